@@ -1,0 +1,1 @@
+"""The loop replayed on fully labelled data, with no warehouse."""

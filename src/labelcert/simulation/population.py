@@ -1,0 +1,88 @@
+"""A frame held in memory with every true label: the stand-in for the SQL half in simulations."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from labelcert import grid
+from labelcert.frame import NO_LABEL, ORDER_SIZE, Bools, Cells, Floats, Ints, Pool
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    """Each array has one entry per item."""
+
+    cells: Cells
+    labels: tuple[str, ...]
+    item_id: NDArray[np.object_]
+    cell: Ints
+    confidence: Floats
+    weight: Floats
+    truth: Ints
+
+    @classmethod
+    def of(
+        cls,
+        machine: ArrayLike,
+        truth: ArrayLike,
+        confidence: ArrayLike,
+        *,
+        segment: ArrayLike | None = None,
+        weight: ArrayLike | None = None,
+        item_id: ArrayLike | None = None,
+        random_number: Ints | None = None,
+        earlier_cuts: Floats | None = None,
+    ) -> "Population":
+        """Tally a frame. Labels are compared as text, and an empty one is an abstention or a skip."""
+        scores = np.asarray(confidence, dtype=float)
+        size = len(scores)
+        said, true = np.asarray(machine).astype(str), np.asarray(truth).astype(str)
+        machine_labels = tuple(str(name) for name in np.unique(said) if name)
+        labels = machine_labels + tuple(str(name) for name in np.unique(true) if name and name not in machine_labels)
+        segments, segment_code = np.unique(np.asarray(["all"] * size if segment is None else segment).astype(str),
+                                           return_inverse=True)  # fmt: skip
+        weights = np.ones(size) if weight is None else np.asarray(weight, dtype=float)
+        pilot = np.random.default_rng(0).integers(ORDER_SIZE, size=size) if random_number is None else random_number
+        coarse = segment is not None or weight is not None
+        cuts = grid.choose_cuts(grid.quantiles(scores, pilot), coarse=coarse, earlier=earlier_cuts)
+        keys = (_codes(said, labels), grid.band_of(scores, cuts), segment_code, grid.band_of(weights, grid.WEIGHT_CUTS))
+        packed = np.ravel_multi_index((keys[0] + 1, *keys[1:]), [int(key.max()) + 2 for key in keys])
+        _, first, cell = np.unique(packed, return_index=True, return_inverse=True)
+        lowest, highest = np.full(len(first), np.nan), np.full(len(first), np.nan)
+        np.fmin.at(lowest, cell, scores)
+        np.fmax.at(highest, cell, scores)
+        label, band, segment_code, weight_class = (key[first] for key in keys)
+        cells = Cells(machine_labels, tuple(map(str, segments)), cuts, label, band, segment_code, weight_class,
+                      np.bincount(cell), np.bincount(cell, weights).astype(float), lowest, highest)  # fmt: skip
+        ids = np.asarray(np.arange(size) if item_id is None else item_id).astype(object)
+        return cls(cells, labels, ids, cell, scores, weights, _codes(true, labels))
+
+    @property
+    def wrong(self) -> Bools:
+        return np.asarray(self.cells.label[self.cell] != self.truth)
+
+    def draw(self, rng: np.random.Generator, reach: Floats) -> tuple[Pool, Ints]:
+        """The pool of a fresh random order, with no answers yet, and the item behind each of its rows."""
+        return self.pool(rng.integers(ORDER_SIZE, size=len(self.cell)), reach)
+
+    def pool(self, random_number: Ints, reach: Floats) -> tuple[Pool, Ints]:
+        """As `draw`, for a given order. `reach` has one share per cell."""
+        items = np.flatnonzero(random_number < (reach * ORDER_SIZE)[self.cell])
+        items = items[np.argsort(random_number[items])]
+        count = len(items)
+        pool = Pool(self.labels, self.item_id[items], random_number[items], self.cell[items], self.confidence[items],
+                    self.weight[items], np.full(count, NO_LABEL), np.zeros(count, bool), np.full(count, np.nan))  # fmt: skip
+        return pool, items
+
+    def answer(self, pool: Pool, items: Ints, rows: Ints | Bools) -> Pool:
+        """The pool after people have answered its `rows`."""
+        human, closed = pool.human.copy(), pool.closed.copy()
+        human[rows], closed[rows] = self.truth[items[rows]], True
+        return replace(pool, human=human, closed=closed)
+
+
+def _codes(names: NDArray[np.str_], labels: tuple[str, ...]) -> Ints:
+    code = {name: index for index, name in enumerate(labels)}
+    distinct, which = np.unique(names, return_inverse=True)
+    return np.asarray(np.array([code.get(name, NO_LABEL) for name in distinct], dtype=np.int64)[which])

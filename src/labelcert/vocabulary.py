@@ -1,0 +1,18 @@
+"""When two spellings are one label."""
+
+import re
+import unicodedata
+
+_DECIMAL = re.compile(r"(-?\d+)\.(\d*?)0*", re.ASCII)
+
+
+def label_key(spelling: str | None) -> str | None:
+    """The form in which labels are compared, or None for an abstention or a skip.
+
+    >>> label_key(" Positive "), label_key("1.0"), label_key("2.50"), label_key("007"), label_key(" ")
+    ('positive', '1', '2.5', '007', None)
+    """
+    key = unicodedata.normalize("NFC", (spelling or "").strip().casefold())
+    if number := _DECIMAL.fullmatch(key):
+        return f"{number[1]}.{number[2]}" if number[2] else number[1]
+    return key or None
