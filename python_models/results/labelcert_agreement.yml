@@ -1,0 +1,45 @@
+version: 2
+models:
+  - name: labelcert_agreement
+    description: >-
+      Agreement among people, and between the model and people, weighted for the sampling design. One row per
+      contract, period and measure.
+    columns:
+      - name: contract_id
+        data_type: string
+        description: The contract's id.
+      - name: task
+        data_type: string
+        description: The task.
+      - name: period
+        data_type: string
+        description: The period.
+      - name: source
+        data_type: string
+        description: The source of the machine labels.
+      - name: measure
+        data_type: string
+        description: >-
+          `krippendorff_alpha` among the people, `cohen_kappa` between the machine label and the reference label, or
+          `pairwise_disagreement`: how often two people differ on an item.
+      - name: metric
+        data_type: string
+        description: >-
+          `nominal`, or `interval` for alpha where the contract has `scoring: rmse` or a `score_range`.
+      - name: estimate
+        data_type: double
+        description: The measure, or NULL where it is undefined.
+      - name: lower_bound
+        data_type: double
+        description: The lower end of an approximate interval at the contract's confidence.
+      - name: upper_bound
+        data_type: double
+        description: The upper end.
+      - name: labels_used
+        data_type: bigint
+        description: >-
+          The sampled items behind it: those with a reference label for kappa, and with two answers or more for the
+          rest.
+      - name: reason
+        data_type: string
+        description: Why the estimate is NULL.

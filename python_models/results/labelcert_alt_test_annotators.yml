@@ -1,0 +1,42 @@
+version: 2
+models:
+  - name: labelcert_alt_test_annotators
+    description: >-
+      Whom the model beats, one row per alt_test contract, period and annotator. Results are NULL for an annotator who
+      is not tested.
+    columns:
+      - name: contract_id
+        data_type: string
+        description: The contract's id.
+      - name: task
+        data_type: string
+        description: The task.
+      - name: period
+        data_type: string
+        description: The period.
+      - name: source
+        data_type: string
+        description: The source of the machine labels.
+      - name: annotator_id
+        data_type: string
+        description: The annotator.
+      - name: shared_items
+        data_type: bigint
+        description: Their sampled items that someone else also answered.
+      - name: is_tested
+        data_type: boolean
+        description: Whether the test has run and they have at least 30 shared items.
+      - name: model_win_rate
+        data_type: double
+        description: >-
+          The share of those items on which the model scores at least as high as they do. An abstention never wins.
+      - name: annotator_win_rate
+        data_type: double
+        description: The share on which they score at least as high as the model.
+      - name: p_value
+        data_type: double
+        description: >-
+          Against their win rate exceeding the model's by the margin or more, before the correction across annotators.
+      - name: is_beaten
+        data_type: boolean
+        description: Whether the model beats them, after the Benjamini-Yekutieli correction.
