@@ -1,0 +1,49 @@
+"""Plausible error rates for each rung, given the resolved answers. They steer requests and forecasts, never a test."""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import expit, logit, ndtri
+
+from labelcert.frame import Floats
+from labelcert.risk.ladder import Walk
+
+SCENARIOS = 24
+KNOTS = np.linspace(-2.4, 2.4, 7)
+"""Where the curve may bend, in normal scores of the rank by confidence."""
+
+PRIOR_SLOPE = 0.9
+PRIOR_SPREAD = np.r_[1.3, 0.6, np.full(len(KNOTS), 0.35)]
+"""The standard deviations of the intercept, the slope and each bend."""
+
+
+@lru_cache(maxsize=1)
+def _normals() -> Floats:
+    """Fixed draws: each row takes evenly spaced normal quantiles, in an order of its own."""
+    evenly = ndtri((np.arange(SCENARIOS) + 0.5) / SCENARIOS)
+    return np.random.default_rng(0).permuted(np.tile(evenly, (len(PRIOR_SPREAD) + 1, 1)), axis=1)
+
+
+def luck() -> Floats:
+    """For each scenario, by how many standard deviations the errors still to come exceed their mean."""
+    return np.asarray(_normals()[-1])
+
+
+def error_rates(walk: Walk, error: float) -> Floats:
+    """Draws, rung by scenario, from Laplace's approximation to a Bayesian logistic regression on the rank."""
+    ladder = walk.ladder
+    score = ndtri((ladder.items - ladder.rung_items / 2) / ladder.size)
+    bends = np.exp(-0.5 * ((score[:, None] - KNOTS) / (KNOTS[1] - KNOTS[0])) ** 2)
+    basis = np.c_[np.ones(len(score)), score, bends] * PRIOR_SPREAD
+    prior = logit(error) + PRIOR_SLOPE * score
+    answers = np.bincount(walk.rung[walk.right | walk.wrong], minlength=len(ladder))
+    errors = np.bincount(walk.rung[walk.wrong], minlength=len(ladder))
+    fitted = logit((errors + expit(prior)) / (answers + 1))
+    for _ in range(6):
+        rate = expit(fitted)
+        weight = answers * rate * (1 - rate)
+        precision = np.eye(basis.shape[1]) + (basis.T * weight) @ basis
+        mode = np.linalg.solve(precision, basis.T @ (weight * (fitted - prior) + errors - answers * rate))
+        fitted = prior + basis @ mode
+    spread = np.linalg.cholesky(np.linalg.inv(precision))
+    return np.asarray(expit(fitted[:, None] + basis @ spread @ _normals()[:-1]))

@@ -1,0 +1,132 @@
+"""A frame's thresholds from strict to liberal, and the pool rows that each of them is tested on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from labelcert.contract import Contract
+from labelcert.frame import NO_LABEL, ORDER_SIZE, Bools, Cells, Floats, Ints, Pool, reach_for
+from labelcert.outcome import Terms
+
+CLASSES_AT_FULL_DEPTH = 8
+"""With `per_class`, the r-th largest label is walked this / r as far as the largest, which bounds the pool."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ladder:
+    """The thresholds of all machine labels together, or of one under `per_class`. No answer bears on them.
+
+    A rung is an index into `thresholds`. An item's rung is the strictest threshold that it reaches.
+    """
+
+    label: str | None
+    cells: Ints
+    cell_rung: Ints
+    thresholds: Floats
+    items: Ints
+    """How many items lie at or above each threshold."""
+    depth: int
+    """How many items of the order are walked above each threshold."""
+    reach: Floats
+    """The share of the order that is read on each rung."""
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    @property
+    def size(self) -> int:
+        return int(self.items[-1])
+
+    @property
+    def rung_items(self) -> Ints:
+        return np.diff(self.items, prepend=0)
+
+    def rung_of(self, threshold: float) -> int:
+        """The most liberal rung that keeps nothing below `threshold`, or -1."""
+        return int(np.count_nonzero(self.thresholds >= threshold)) - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Walk:
+    """A ladder's pool rows, in the frame's order."""
+
+    ladder: Ladder
+    rows: Ints
+    rung: Ints
+    place: Floats
+    """The share of the order that comes before each row."""
+    closed: Bools
+    right: Bools
+    """People gave the machine's label."""
+    wrong: Bools
+    """People gave another label. An unresolved row is neither right nor wrong."""
+    reach: Floats
+    """The share of the order that the rows cover on each rung."""
+
+    def above(self, end: int) -> Bools:
+        """For each threshold, which of the first `end` rows it is tested on."""
+        member = self.rung[:end] <= np.arange(len(self.ladder))[:, None]
+        member &= self.place[:end] < self.reach[:, None]
+        if end > self.ladder.depth:
+            member &= member.cumsum(axis=1, dtype=np.int32) <= self.ladder.depth
+        return member
+
+    @property
+    def end(self) -> int:
+        """How many rows it takes to hold every closed one."""
+        return int(np.flatnonzero(self.closed).max(initial=-1)) + 1
+
+
+def ladders_of(contract: Contract, cells: Cells, terms: Terms) -> list[Ladder]:
+    """One ladder, or one per machine label with the largest first. Abstentions are on none."""
+    labelled = np.flatnonzero(cells.label != NO_LABEL)
+    if not len(labelled):
+        return []
+    codes, first = np.unique(cells.label[labelled], return_index=True)
+    groups = np.split(labelled, first[1:]) if contract.per_class else [labelled]
+    names = [cells.labels[code] for code in codes] if contract.per_class else [None]
+    sizes = np.array([cells.items[group].sum() for group in groups])
+    uniform = float(reach_for(terms.sample_size, sizes.sum()))
+    least_to_pass = np.log(terms.level / len(groups)) / np.log1p(-contract.error)
+    values = np.r_[cells.cuts, -np.inf]
+    ladders = []
+    for rank, index in enumerate(np.argsort(-sizes, kind="stable"), start=1):
+        group = groups[index]
+        bands, rung = np.unique(np.minimum(cells.band[group], len(cells.cuts)), return_inverse=True)
+        items = np.bincount(rung, cells.items[group]).astype(np.int64).cumsum()
+        depth = min(terms.sample_size, terms.sample_size * CLASSES_AT_FULL_DEPTH // rank)
+        is_pursued = contract.is_sequential and (rank <= CLASSES_AT_FULL_DEPTH or depth >= least_to_pass)
+        shares = np.maximum(reach_for(depth * is_pursued, items), uniform)
+        ladders.append(Ladder(names[index], group, rung, values[bands], items, terms.sample_size, shares))
+    return ladders
+
+
+def reach(contract: Contract, cells: Cells, terms: Terms) -> Floats:
+    """The share of the order that the pool must hold of each cell."""
+    shares = np.zeros(len(cells.items))
+    for ladder in ladders_of(contract, cells, terms):
+        shares[ladder.cells] = ladder.reach[ladder.cell_rung]
+    return shares
+
+
+def walks_of(contract: Contract, cells: Cells, pool: Pool, terms: Terms) -> list[Walk]:
+    """Each ladder with its rows. Rows beyond the reach that was asked for are dropped."""
+    ladders = ladders_of(contract, cells, terms)
+    owner, rung = np.full((2, len(cells.items)), -1)
+    for index, ladder in enumerate(ladders):
+        owner[ladder.cells], rung[ladder.cells] = index, ladder.cell_rung
+    by_owner = np.argsort(owner[pool.cell], kind="stable")
+    edges = np.searchsorted(owner[pool.cell[by_owner]], np.arange(len(ladders) + 1))
+    walks = []
+    for index, ladder in enumerate(ladders):
+        rows = by_owner[edges[index] : edges[index + 1]]
+        if contract.is_external:
+            place, shares = np.arange(len(rows)) / ladder.size, np.full(len(ladder), len(rows) / ladder.size)
+        else:
+            rows = rows[pool.random_number[rows] < ladder.reach[rung[pool.cell[rows]]] * ORDER_SIZE]
+            place, shares = pool.random_number[rows] / ORDER_SIZE, ladder.reach
+        cell, human = pool.cell[rows], pool.human[rows]
+        right = human == cells.label[cell]
+        wrong = ~right & (human != NO_LABEL)
+        walks.append(Walk(ladder, rows, rung[cell], place, pool.closed[rows], right, wrong, shares))
+    return walks
