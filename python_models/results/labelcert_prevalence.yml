@@ -1,0 +1,54 @@
+version: 2
+
+models:
+  - name: labelcert_prevalence
+    description: >-
+      The rate at which the annotators would give each label, with an interval. One row per contract, period, segment
+      and label. Each interval holds with the contract's confidence when taken alone.
+    columns:
+      - name: contract_id
+        data_type: string
+        description: The contract's id.
+      - name: task
+        data_type: string
+        description: The task.
+      - name: period
+        data_type: string
+        description: The period.
+      - name: source
+        data_type: string
+        description: The source of the machine labels.
+      - name: segment
+        data_type: string
+        description: >-
+          The segment, or `all` for the whole frame. A segment that is itself called `all` appears as `all (segment)`.
+      - name: label
+        data_type: string
+        description: The label, or `mean` where the contract has a `score_range`.
+      - name: items
+        data_type: bigint
+        description: The frame's items in the segment, leaving out those of weight 0.
+      - name: machine_rate
+        data_type: double
+        description: >-
+          The share of the segment that the machine gave this label, or its mean score. Weighted where the contract
+          has a `weight`.
+      - name: estimate
+        data_type: double
+        description: >-
+          The corrected rate or mean score. NULL with under 10 resolved items, unless those are the whole segment.
+      - name: lower_bound
+        data_type: double
+        description: >-
+          The interval's lower end, with every unresolved item counted against it. NULL where the estimate is.
+      - name: upper_bound
+        data_type: double
+        description: >-
+          The interval's upper end, with every unresolved item counted against it. NULL where the estimate is.
+      - name: labels_used
+        data_type: bigint
+        description: The sampled items of the segment that have a reference label.
+      - name: status
+        data_type: string
+        description: >-
+          `met` once the segment has enough answers and none of its sampled items is open; otherwise `insufficient`.

@@ -1,0 +1,127 @@
+"""The strata and their sample sizes. Nothing here reads an answer."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from labelcert.contract import Contract
+from labelcert.frame import NO_LABEL, Cells, Floats, Ints, reach_for
+from labelcert.outcome import Terms
+from labelcert.rates.allocation import apportion, fill
+from labelcert.rates.arrays import crossed, parent_of, ratio, sum_before, total
+from labelcert.rates.claims import cell_claims, segment_blocks
+from labelcert.rates.scale import named_labels, verdicts
+from labelcert.rates.stratum_names import stratum_names
+
+LEAST_ANSWERS = 2
+"""The fewest answers that show a variance."""
+
+LABEL_ANSWERS = 4
+"""What a machine label must earn to be sampled apart from the others."""
+
+BAND_ANSWERS = 20
+"""A label gets one confidence stratum for each this many answers, up to MOST_BANDS."""
+
+MOST_BANDS = 8
+
+LIGHT_TAIL = 0.01
+"""The lightest items, up to this share of the weight, form one tier."""
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A stratified sample of the cells that have weight. The others bear on no rate, and are never sampled."""
+
+    cells: Cells
+    """The cells that have weight. `stratum`, `tier` and `verdict` have an entry for each."""
+    place: Ints
+    """For each cell of the frame, its index in `cells`, or -1."""
+    stratum: Ints
+    tier: Ints
+    """Items in one tier differ in weight by less than a factor of four, but for the light tail."""
+    verdict: Ints
+    items: Ints
+    """Per stratum, like `sample_size` and `names`."""
+    sample_size: Ints
+    names: tuple[str, ...]
+
+
+_designs: WeakKeyDictionary[Cells, dict[tuple[Contract, int], Design]] = WeakKeyDictionary()
+
+
+def design_for(contract: Contract, cells: Cells, size: int) -> Design:
+    """The design of `size` answers, kept for as long as `cells` lives."""
+    known = _designs.setdefault(cells, {})
+    if (contract, size) not in known:
+        known[contract, size] = _draw_up(contract, cells, size)
+    return known[contract, size]
+
+
+def reach(contract: Contract, cells: Cells, terms: Terms) -> Floats:
+    """The share of the order, per cell, that holds the contract's sample."""
+    design = design_for(contract, cells, terms.sample_size)
+    return np.asarray(np.r_[reach_for(design.sample_size, design.items)[design.stratum], 0.0][design.place])
+
+
+def _draw_up(contract: Contract, frame: Cells, size: int) -> Design:
+    has_weight = frame.weight > 0
+    per_cell = (field.name for field in fields(frame) if field.name not in ("labels", "segments", "cuts"))
+    kept: dict[str, Any] = {name: getattr(frame, name)[has_weight] for name in per_cell}
+    cells = replace(frame, **kept)
+    verdict = verdicts(contract, cells)
+    size = 0 if contract.is_external else min(max(size, 0), cells.size)
+    if contract.design == "uniform" or not size:
+        stratum = np.zeros(len(verdict), dtype=np.int64)
+        tier, expected = _tiers(cells, stratum), cells.items.astype(float)
+    else:
+        block, expected = _expected_answers(contract, cells, size)
+        tier = _tiers(cells, block)
+        by_label = _split_by_label(contract, cells, crossed(block, tier), verdict, expected)
+        stratum = _split_by_confidence(cells, by_label, expected)
+    items = total(stratum, cells.items).astype(np.int64)
+    sample_size = apportion(total(stratum, expected), items, size, LEAST_ANSWERS)
+    place = np.where(has_weight, np.cumsum(has_weight) - 1, -1)
+    return Design(cells, place, stratum, tier, verdict, items, sample_size, stratum_names(contract, cells, stratum))
+
+
+def _expected_answers(contract: Contract, cells: Cells, size: int) -> tuple[Ints, Floats]:
+    """Each cell's block of segments, and the answers that it earns, which never exceed its items."""
+    claim = np.maximum(cell_claims(contract, cells, size), 1e-100)
+    block, answers = segment_blocks(cells, claim, size)
+    expected = np.zeros(len(claim))
+    members = np.split(np.argsort(block, kind="stable"), np.cumsum(np.bincount(block))[:-1])
+    for own, count in zip(members, answers, strict=True):
+        expected[own] = fill(claim[own], np.zeros(len(own)), cells.items[own].astype(float), count)
+    return block, np.maximum(expected, 1e-100)
+
+
+def _tiers(cells: Cells, block: Ints) -> Ints:
+    """Pairs of weight classes, with the light tail of each block as one."""
+    lightest_first = crossed(block, -(cells.weight_class // 2))
+    parent = parent_of(lightest_first, block)
+    share = total(lightest_first, cells.weight) / total(block, cells.weight)[parent]
+    in_tail = np.round(sum_before(parent, share) + share, 9) < LIGHT_TAIL
+    return np.where(in_tail[lightest_first], -1, cells.weight_class // 2)
+
+
+def _split_by_label(contract: Contract, cells: Cells, parent: Ints, verdict: Ints, expected: Floats) -> Ints:
+    """Set apart the abstentions, the labels aimed at, and every other label that earns enough answers."""
+    child = crossed(parent, verdict)
+    is_special = (verdict == NO_LABEL) | np.isin(cells.label, named_labels(contract, cells.labels))
+    can_afford = np.round(total(parent, expected), 6)[parent] >= 2 * LABEL_ANSWERS
+    earns = np.round(total(child, expected), 6)[child] >= LABEL_ANSWERS
+    is_apart = can_afford & (is_special | (earns & (not contract.labels)))
+    return crossed(parent, np.where(is_apart, verdict, NO_LABEL - 1))
+
+
+def _split_by_confidence(cells: Cells, parent: Ints, expected: Floats) -> Ints:
+    """Cut each parent into runs of confidence bands that earn about equal answers."""
+    band = crossed(parent, -cells.band)
+    owner, earned = parent_of(band, parent), total(band, expected)
+    whole = total(owner, earned)
+    count = np.clip(np.round(whole, 6) // BAND_ANSWERS, 1, MOST_BANDS)[owner]
+    middle = ratio(sum_before(owner, earned) + earned / 2, whole[owner])
+    run = np.clip(np.floor(np.round(middle * count, 6)), 0, count - 1).astype(np.int64)
+    return crossed(parent, run[band])

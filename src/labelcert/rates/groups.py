@@ -1,0 +1,70 @@
+"""Post-strata: the groups of items within which the sample's mean stands for the frame's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from labelcert.frame import Floats, Ints
+from labelcert.rates.arrays import crossed, parent_of, ratio, total
+from labelcert.rates.design import LEAST_ANSWERS
+from labelcert.rates.interval import Evidence
+from labelcert.rates.sampling import Drawn
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """A partition of the frame that depends on which items were sampled, and on nothing that people said."""
+
+    of_cell: Ints
+    of_item: Ints
+    mass: Floats
+    """The share of its group that each sampled item stands for."""
+    evidence: Evidence
+
+    def __len__(self) -> int:
+        return len(self.evidence.domain)
+
+    def over_domains(self, values: Floats) -> Floats:
+        """The weighted mean of the groups' values in each domain."""
+        starts = np.flatnonzero(np.diff(self.evidence.domain, prepend=-1))
+        return np.asarray(np.add.reduceat(self.evidence.share * values, starts, axis=-1))
+
+
+def group(drawn: Drawn, domain: Ints) -> Groups:
+    """Split each domain by stratum, weight tier and machine label. `domain` has a code per cell, without gaps."""
+    design, cells = drawn.design, drawn.design.cells
+    of_cell = _split_by_verdict(crossed(domain, design.stratum, design.tier), design.verdict, drawn.cell)
+    of_item = of_cell[drawn.cell]
+    items, weight = total(of_cell, cells.items), total(of_cell, cells.weight)
+    count = len(items)
+    sampled = np.bincount(of_item, minlength=count)
+
+    probability = np.where((sampled == items)[of_item], 1.0, drawn.sample.inclusion_probability)
+    mass = drawn.weight / weight[of_item] / probability
+    mass /= total(of_item, mass, count)[of_item]
+    squares = total(of_item, mass**2, count)
+    # The finite-population factor is 1 - n / N for equal probabilities; unequal ones get credit for the least only.
+    least = np.ones(count)
+    np.minimum.at(least, of_item, probability)
+    seen = ratio(sampled, items) * ratio(least * sampled, total(of_item, probability, count))
+
+    owner = parent_of(of_cell, domain)
+    share = weight / total(owner, weight)[owner]
+    step = ratio(total(of_item, mass**3, count), squares)
+    return Groups(of_cell, of_item, mass, Evidence(owner, share, step, ratio(1, squares), np.maximum(1 - seen, 0)))
+
+
+def _split_by_verdict(parent: Ints, verdict: Ints, sampled_cell: Ints) -> Ints:
+    """Split by machine label, pooling labels with too few items in the sample.
+
+    If the pool itself has too few, it takes in the label with the next fewest.
+    """
+    child = crossed(parent, verdict)
+    owner = parent_of(child, parent)
+    sampled = np.bincount(child[sampled_cell], minlength=len(owner))
+    pooled = sampled < LEAST_ANSWERS
+    is_short = (total(owner, pooled) > 0) & (total(owner, sampled * pooled) < LEAST_ANSWERS)
+    order = np.lexsort((sampled, pooled, owner))
+    next_fewest = order[np.flatnonzero(np.diff(owner[order], prepend=-1))]
+    pooled[next_fewest[is_short]] = True
+    return crossed(parent, np.where(pooled, -1, np.arange(len(owner)))[child])

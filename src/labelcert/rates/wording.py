@@ -1,0 +1,79 @@
+"""The reason and the statement of a rates contract."""
+
+import math
+
+import numpy as np
+
+from labelcert.contract import Contract
+from labelcert.frame import Cells, Pool
+from labelcert.outcome import Terms, percent
+from labelcert.rates.means import LEAST_REPORTED
+from labelcert.rates.prevalence import Rates
+from labelcert.rates.sampling import Drawn
+from labelcert.rates.scale import named_labels, unseen_labels
+
+MOST_STATED = 3
+"""A statement gives this many labels at most."""
+
+
+def no_weight(contract: Contract) -> str:
+    return f"No item has a {contract.weight or 'weight'} above 0, so there is no rate. Check the items table."
+
+
+def reason(contract: Contract, pool: Pool, drawn: Drawn, rates: tuple[Rates, ...]) -> str:
+    """What to do next, and what widens or limits the result."""
+    size, still_open = len(drawn.cell), int((~drawn.closed).sum())
+    unresolved = int((drawn.closed & ~drawn.resolved).sum())
+    if still_open:
+        ask = "Load their remaining answers" if contract.is_external else "Have the queue answered"
+        sentences = [f"{still_open:,} of the sample's {size:,} items are still open. {ask}, then build again."]
+    elif rates[0].progress.is_met[0]:
+        sentences = ["The sample is complete. Read the rates in labelcert_prevalence."]
+    else:
+        cure = "Load more answers" if contract.is_external else "Raise sample_size or labelcert_budget"
+        sentences = [f"The sample has {size - unresolved:,} resolved items, and a rate needs {LEAST_REPORTED}. {cure}."]
+    if unresolved:
+        sentences.append(f"Skips and ties ({unresolved:,}) widen the intervals; answer those items to narrow them.")
+    if not still_open and len(rates) > 1 and (short := int((~rates[1].progress.has_enough).sum())):
+        sentences.append(
+            f"Segments with too few answers for a number: {short:,} of {len(rates[1].segments):,}. "
+            "Enlarge the sample or use fewer segments."
+        )
+    if unseen := unseen_labels(contract, pool.labels):
+        sentences.append(f"Neither the machine nor people have given {_quoted(unseen)}; check the spelling in labels.")
+    return " ".join(sentences)
+
+
+def statement(contract: Contract, cells: Cells, overall: Rates, terms: Terms) -> str:
+    scale, means = overall.scale, overall.means
+    named = named_labels(contract, scale.names)
+    stated = (named if len(named) else np.argsort(-means.estimate[:, 0], kind="stable"))[:MOST_STATED]
+    unit, factor = ("", 1) if contract.score_range else ("%", 100)
+    findings = []
+    for measure in stated:
+        estimate, lower, upper = (
+            factor * scale.shown(values)[measure, 0] for values in (means.estimate, means.lower, means.upper)
+        )
+        subject = "a mean score of" if contract.score_range else f"'{scale.names[measure]}' to"
+        findings.append(f"{subject} {_figure(estimate, lower, upper, unit)}")
+    weighted = f", weighted by {contract.weight}" if contract.weight else ""
+    used = int(overall.progress.used[0])
+    return (
+        f"Of the {cells.size:,} items that {terms.subject} labelled{weighted}, the annotators would give "
+        f"{', '.join(findings[:-1])}{' and ' if len(findings) > 1 else ''}{findings[-1]}, with "
+        f"{percent(1 - terms.level)} confidence{' for each interval alone' if len(findings) > 1 else ''} "
+        f"({used:,} blind answer{'s' if used != 1 else ''})."
+    )
+
+
+def _figure(estimate: float, lower: float, upper: float, unit: str) -> str:
+    """Rounded to two digits of the width, and outwards, so that the printed interval holds the computed one."""
+    if upper == lower:
+        return f"{estimate:.4g}{unit} (every item answered)"
+    digits = max(1 - math.floor(math.log10(upper - lower)), 0)
+    lower, upper = math.floor(lower * 10**digits) / 10**digits, math.ceil(upper * 10**digits) / 10**digits
+    return f"{estimate:.{digits}f}{unit} ({lower:.{digits}f}{unit} to {upper:.{digits}f}{unit})"
+
+
+def _quoted(labels: tuple[str, ...]) -> str:
+    return ", ".join(f"'{label}'" for label in labels)
