@@ -19,13 +19,13 @@ models:
         description: The source of the machine labels.
       - name: winning_rate
         data_type: double
-        description: The share of the tested annotators that the model beats. The contract is met at 0.5 or more.
+        description: The share of the tested annotators that the model beats in the published t-test.
       - name: advantage_probability
         data_type: double
         description: The model's win rate, averaged over the tested annotators. Use it to compare models.
-      - name: annotators_beaten
-        data_type: bigint
-        description: How many annotators the model beats.
+      - name: confirmed_winning_rate
+        data_type: double
+        description: The share that it beats in an exact test too. The contract is met at 0.5 or more.
       - name: annotators_tested
         data_type: bigint
         description: How many annotators have at least 30 shared items.

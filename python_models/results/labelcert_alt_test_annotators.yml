@@ -36,7 +36,14 @@ models:
       - name: p_value
         data_type: double
         description: >-
-          Against their win rate exceeding the model's by the margin or more, before the correction across annotators.
+          The published t-test's, against their win rate exceeding the model's by the margin or more, before the
+          correction across annotators.
       - name: is_beaten
         data_type: boolean
-        description: Whether the model beats them, after the Benjamini-Yekutieli correction.
+        description: Whether the model beats them in the t-test, after the Benjamini-Yekutieli correction.
+      - name: exact_p_value
+        data_type: double
+        description: The p-value of an exact test of the same question.
+      - name: is_confirmed
+        data_type: boolean
+        description: Whether the model beats them on the larger of the two p-values, after the same correction.

@@ -1,8 +1,10 @@
 """The `alt_test` contract: can the model stand in for one of the annotators?"""
 
 import math
+from dataclasses import replace
 
 import numpy as np
+from scipy.special import ndtr
 
 from labelcert.checks import listed
 from labelcert.contract import Contract
@@ -10,18 +12,20 @@ from labelcert.errors import InputError
 from labelcert.frame import NO_LABEL, Answers, Bools, Cells, Floats, Ints, Pool
 from labelcert.outcome import Outcome, Row, Terms, percent
 from labelcert.people.fixed_sample import FixedSample, Verdict, next_level
-from labelcert.people.paired_test import Contests, benjamini_yekutieli, p_values
+from labelcert.people.paired_test import Contests, benjamini_yekutieli, exact_test, score, t_test
 from labelcert.people.tallies import as_numbers, others_agreeing, sums
 
 LEAST_ANNOTATORS = 3
 LEAST_ITEMS = 30
 """An annotator is tested on at least this many items that someone else also answered."""
 
-_UNTESTED = dict.fromkeys(("model_win_rate", "annotator_win_rate", "p_value", "is_beaten"))
+_UNTESTED = dict.fromkeys(
+    ("model_win_rate", "annotator_win_rate", "p_value", "is_beaten", "exact_p_value", "is_confirmed")
+)
 
 
 def alt_test_is_ready(contract: Contract, cells: Cells, pool: Pool, answers: Answers) -> bool:
-    """Whether enough annotators share enough items for the test to run, once its sample is complete."""
+    """Whether an external sample has enough annotators with enough shared items for the test to run."""
     sample = FixedSample.of(contract, cells, pool, answers, contract.sample_size or len(pool))
     _, _, items = _shared_items(sample)
     return int(np.sum(items >= LEAST_ITEMS)) >= LEAST_ANNOTATORS
@@ -31,7 +35,8 @@ def alt_test(contract: Contract, cells: Cells, pool: Pool, answers: Answers, ter
     """The alternative annotator test (Calderon, Reichart and Dror, ACL 2025).
 
     Each annotator in turn is left out, and scored beside the model against the others. The model beats an annotator
-    whose win rate is shown to exceed its own by less than `margin`, and passes if it beats at least half of them.
+    whose win rate is shown to exceed its own by less than `margin`. The tables give the published t-test's results.
+    The contract is met if an exact test confirms that the model beats at least half of the annotators.
     """
     sample = FixedSample.of(contract, cells, pool, answers, terms.sample_size)
     advantage = _model_advantage(sample, pool.labels, len(cells.labels))
@@ -39,7 +44,7 @@ def alt_test(contract: Contract, cells: Cells, pool: Pool, answers: Answers, ter
     tested = items >= LEAST_ITEMS
     level = min(contract.fdr or 1, terms.level)
     summary: Row = {
-        **dict.fromkeys(("winning_rate", "advantage_probability", "annotators_beaten")),
+        **dict.fromkeys(("winning_rate", "advantage_probability", "confirmed_winning_rate")),
         "annotators_tested": int(tested.sum()),
         "shared_items": int(np.sum(sample.answers_per_row > 1)),
         "margin": float(contract.margin),
@@ -57,8 +62,9 @@ def alt_test(contract: Contract, cells: Cells, pool: Pool, answers: Answers, ter
         return sample.outcome(_too_few(sample, names, items), tables)
 
     contests = Contests(items[tested], sums(person, advantage > 0)[tested], sums(person, advantage < 0)[tested])
-    p_value = p_values(contests, contract.margin)
+    p_value, exact_p_value = t_test(contests, contract.margin), exact_test(contests, contract.margin)
     beaten = benjamini_yekutieli(p_value, level)
+    confirmed = benjamini_yekutieli(np.maximum(p_value, exact_p_value), level)
     model_win_rate = 1 - contests.annotator_alone / contests.items
     for index, place in enumerate(np.flatnonzero(tested)):
         rows[place].update(
@@ -67,13 +73,15 @@ def alt_test(contract: Contract, cells: Cells, pool: Pool, answers: Answers, ter
             annotator_win_rate=float(model_win_rate[index] + contests.lead[index]),
             p_value=float(p_value[index]),
             is_beaten=bool(beaten[index]),
+            exact_p_value=float(exact_p_value[index]),
+            is_confirmed=bool(confirmed[index]),
         )
     summary.update(
         winning_rate=float(beaten.mean()),
         advantage_probability=float(model_win_rate.mean()),
-        annotators_beaten=int(beaten.sum()),
+        confirmed_winning_rate=float(confirmed.mean()),
     )
-    return sample.outcome(_verdict(sample, contests, beaten, level, terms), tables)
+    return sample.outcome(_verdict(sample, contests, beaten, confirmed, level, terms), tables)
 
 
 def _shared_items(sample: FixedSample) -> tuple[list[str], Ints, Floats]:
@@ -152,34 +160,37 @@ def _passes(beaten: Bools) -> bool:
     return bool(2 * beaten.sum() >= len(beaten))
 
 
-def _verdict(sample: FixedSample, contests: Contests, beaten: Bools, level: float, terms: Terms) -> Verdict:
+def _verdict(
+    sample: FixedSample, contests: Contests, beaten: Bools, confirmed: Bools, level: float, terms: Terms
+) -> Verdict:
     contract = sample.contract
-    score = f"{beaten.sum()} of {len(beaten)} annotators"
-    finding = f"The model beats {score}, and needs {math.ceil(len(beaten) / 2)}."
+    tally = f"{confirmed.sum()} of {len(confirmed)} annotators"
+    if beaten.sum() > confirmed.sum():
+        tally += f" in an exact test ({beaten.sum()} in the published t-test)"
+    finding = f"The model beats {tally}, and needs {math.ceil(len(confirmed) / 2)}."
     if contract.fdr and level < contract.fdr:
         finding += (
             f" Look {terms.look} allows a false discovery rate of {level:.3g}, stricter than fdr {contract.fdr:g}."
         )
-    if _passes(beaten):
+    if _passes(confirmed):
         statement = (
             f"On {sample.size:,} random items answered blind, {terms.subject} passed the alternative annotator test "
-            f"(Calderon, Reichart and Dror, 2025): it beat {score} by {contract.scoring} at a margin of "
-            f"{contract.margin:g}, with the false discovery rate among annotators held to "
-            f"{percent(float(f'{level:.3g}'))}."
+            f"(Calderon, Reichart and Dror, 2025), scored by {contract.scoring} with a margin of {contract.margin:g}: "
+            f"it beat {tally}, at a false discovery rate among annotators of {percent(float(f'{level:.3g}'))}."
         )
         return Verdict("met", finding, 0, statement)
-    if not _passes(~_clearly_ahead(contests, contract.margin, level)):
-        reason = (
-            f"{finding} Most of them lead it by more than the margin, so more answers will not help; improve the model."
-        )
-        return Verdict("infeasible", reason)
-    later = min(contract.fdr or 1, next_level(terms))
+    clearly_ahead = benjamini_yekutieli(ndtr(-score(contests, contract.margin)), level)
+    if not _passes(~clearly_ahead):
+        cure = "Most of them lead it by more than the margin, so more answers will not help; improve the model."
+        return Verdict("infeasible", f"{finding} {cure}")
+    return sample.undecided(finding, _size_needed(sample, contests, min(contract.fdr or 1, next_level(terms))))
+
+
+def _size_needed(sample: FixedSample, contests: Contests, level: float) -> int | None:
+    """The least sample that would pass at `level` with the same win rates, and one more loss to be safe."""
     for size in sample.larger_sizes():
-        if _passes(benjamini_yekutieli(p_values(contests.scaled(size / sample.size), contract.margin), later)):
-            return sample.undecided(finding, size)
-    return sample.undecided(finding, None)
-
-
-def _clearly_ahead(contests: Contests, margin: float, level: float) -> Bools:
-    """The annotators whose lead is shown to exceed the margin."""
-    return benjamini_yekutieli(1 - p_values(contests, margin), level)
+        larger = contests.scaled(size / sample.size)
+        larger = replace(larger, annotator_alone=larger.annotator_alone + 1)
+        if _passes(benjamini_yekutieli(ndtr(score(larger, sample.contract.margin)), level)):
+            return size
+    return None

@@ -70,7 +70,7 @@ def annotators(answers: Sequence[tuple[str, str, str | None]], gold: Mapping[str
         ),
     ]  # fmt: skip
     tests = sum(int(np.sum((each.size > 0) & (each.rest_size > 0))) for each in comparisons)
-    corrected = 1 - (1 - confidence) / max(tests, 1)
+    corrected = 1 - 2 * (1 - confidence) / max(tests, 2)  # Only the upper end of each interval is read.
 
     answered, agreed, shared = np.bincount(person, minlength=len(names)), total(score), crowd_size + pair_size
     skips = np.bincount([place[name] for _, name in skipped], minlength=len(names))

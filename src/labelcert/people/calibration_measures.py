@@ -24,7 +24,7 @@ BANDS = 5
 """Bands hold about equal shares of the machine's labels. Equal confidences stay together."""
 
 BIAS_FACTOR = 1.7
-"""The multiple of a gap's estimated bias that leaves the least bias in the worst case: a quarter of a standard error."""
+"""Taking off this multiple of a gap's estimated bias leaves at most a quarter of a standard error, either way."""
 
 _NO_ANSWERS = "No sampled item here has both a machine label and a reference label yet."
 _NO_CONFIDENCE = "The source states no confidence."

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import xlogy
 
-from labelcert.frame import NO_LABEL, Answers, Floats, Ints
+from labelcert.frame import Answers, Floats, Ints
 from labelcert.people.tallies import item_label_codes, sums
 
 SPLITS = 10
@@ -29,9 +29,9 @@ def model_distance(answers: Answers, machine: Ints, probabilities: Floats | None
     code = item_label_codes(answers.row, answers.label)
     _, first, votes = np.unique(code, return_index=True, return_counts=True)
     row, label = answers.row[first], answers.label[first]
-    model = ((machine[row] == label) & (machine[row] != NO_LABEL)).astype(float)
+    model = (machine[row] == label).astype(float)
     if probabilities is not None:
-        stated = probabilities[row, label] / probabilities[: len(machine)].sum(axis=1)[row]
+        stated = probabilities[row, label] / np.maximum(probabilities[: len(machine)].sum(axis=1), 1)[row]
         model = np.where(np.isnan(stated), model, stated)
     return distance(row, model, votes / out_of[row], len(machine))
 

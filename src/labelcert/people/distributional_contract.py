@@ -33,7 +33,7 @@ def distributional(
     if len(sample.open_rows):
         return sample.outcome(sample.waiting(), {"distributional": [row]})
     if not measured.any():
-        return sample.outcome(_no_overlap(sample), {"distributional": [row]})
+        return sample.outcome(_no_overlap(sample, terms.level), {"distributional": [row]})
 
     distance = model_distance(sample.answers, sample.machine, probabilities, count)
     worst = model_distance(sample.answers, sample.machine, probabilities, count.clip(contract.annotators_per_item))
@@ -80,11 +80,15 @@ def _group_row(sample: FixedSample, group: str, probabilities: Floats | None, le
     }
 
 
-def _no_overlap(sample: FixedSample) -> Verdict:
+def _no_overlap(sample: FixedSample, level: float) -> Verdict:
     wanted = sample.contract.annotators_per_item
     if not sample.size:
-        reason = f"No answers yet. Load blind answers to random items, from {wanted} different people each."
-        return Verdict("insufficient", reason)
+        least = min(math.ceil(math.log(level) / math.log1p(-sample.contract.max_distance)), sample.frame_size)
+        reason = (
+            f"No answers yet. Load blind answers to random items, from {wanted} different people each; even a perfect "
+            f"model needs {least:,} items."
+        )
+        return Verdict("insufficient", reason, least)
     reason = (
         f"None of the {sample.size:,} sampled items has {LEAST_ANSWERS} answers. Have {wanted} different people "
         "answer each of them."
@@ -109,14 +113,15 @@ def _verdict(sample: FixedSample, row: Row, worst: Floats, terms: Terms) -> Verd
     if row["lower_bound"] > target:
         reason = f"{finding} More items will not help; improve the model's probabilities, or raise max_distance."
         return Verdict("infeasible", reason)
+    size_needed = _size_needed(sample, worst, next_level(terms))
     if short := row["short_items"]:
         finding += (
             f" On {short:,} of the items, fewer than {contract.annotators_per_item} people answered, and each missing "
             "answer counts against the model."
         )
-        if row["mean_distance"] < target:
+        if size_needed is None and row["mean_distance"] < target:
             return Verdict("insufficient", f"{finding} Have those items answered.", short)
-    return sample.undecided(finding, _size_needed(sample, worst, next_level(terms)))
+    return sample.undecided(finding, size_needed)
 
 
 def _size_needed(sample: FixedSample, distance: Floats, level: float) -> int | None:

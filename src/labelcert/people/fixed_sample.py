@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from labelcert.contract import MOST_ANSWERS, Contract
-from labelcert.errors import InputError
 from labelcert.frame import Answers, Cells, Floats, Ints, Pool, reach_for
 from labelcert.outcome import Outcome, Row, Sample, Status, Terms
 from labelcert.people.tallies import take
@@ -41,7 +40,6 @@ class FixedSample:
     def of(cls, contract: Contract, cells: Cells, pool: Pool, answers: Answers, sample_size: int) -> "FixedSample":
         answers = take(answers, np.argsort(answers.row, kind="stable"))
         if contract.is_external:
-            _require_equal_probabilities(contract, pool)
             return cls(contract, cells.size, cells.label[pool.cell], answers, np.zeros(0, dtype=np.int64))
         turn = np.arange(len(answers.row)) - np.searchsorted(answers.row, answers.row)
         counted = take(answers, (answers.row < sample_size) & (turn < contract.annotators_per_item))
@@ -108,12 +106,3 @@ class FixedSample:
 def next_level(terms: Terms) -> float:
     """The level of the look after this one, as look k gets a share in proportion to 1 / k²."""
     return terms.level * (terms.look / (terms.look + 1)) ** 2
-
-
-def _require_equal_probabilities(contract: Contract, pool: Pool) -> None:
-    stated = pool.inclusion_probability[~np.isnan(pool.inclusion_probability)]
-    if len(stated) and not np.allclose(stated, stated[0], rtol=1e-6, atol=0):
-        raise InputError(
-            f"contract '{contract.id}': inclusion_probability runs from {stated.min():g} to {stated.max():g}, but "
-            f"{contract.kind} needs items drawn with equal probabilities; remove `sample: external` to draw them here"
-        )
