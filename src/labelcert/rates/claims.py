@@ -11,11 +11,21 @@ from labelcert.rates.allocation import fill
 from labelcert.rates.arrays import crossed, parent_of, sum_before, total
 from labelcert.rates.scale import named_labels
 
-PROPORTIONAL = 0.3
-"""The part of the sample that follows weight alone, in case the machine is wrong where it is sure."""
+DOUBTFUL_END = 0.05
+"""The chance of an error is taken to halve over this share of a label's items, from the least sure; less if it is rare."""
 
-DECAY = 3.0
-"""The chance of an error is taken to fall by e ** DECAY from the least sure item to the surest."""
+SURE_ERRORS = 0.1
+"""A chance of an error that every item has, relative to the mean, in case the machine is wrong where it is sure."""
+
+FEW_HITS = 15
+"""A sample that should meet a label less often than this is spread evenly. The interval's width is then set by what
+could hide in the stratum that is sampled most thinly."""
+
+ABSTENTION_DOUBT = 3.0
+"""An abstention counts as this many times as doubtful as the average label."""
+
+STAKE_POWER = 0.8
+"""Below 1, since a rare machine label is wrong less often than `_stake` assumes."""
 
 SEGMENT_ANSWERS = 20
 """The least that a segment is given if it is sampled on its own."""
@@ -24,11 +34,19 @@ SEGMENT_PART = 0.6
 """The part of the sample that would go to segments in equal shares if none earned more by its weight."""
 
 
-def cell_claims(contract: Contract, cells: Cells, size: int) -> Floats:
-    """A mix of Neyman allocation (weight × expected standard deviation) and proportional allocation."""
+def cell_claims(contract: Contract, cells: Cells, verdict: Ints, size: int) -> Floats:
+    """Neyman allocation: weight × the standard deviation that a cell's confidence rank and machine label suggest."""
     share = cells.weight / cells.weight.sum()
-    neyman = share * np.sqrt(_doubt(cells) * _stake(contract, cells, share, size))
-    return np.asarray((1 - PROPORTIONAL) * neyman / neyman.sum() + PROPORTIONAL * share)
+    if contract.score_range:
+        return np.asarray(share * np.sqrt(_doubt(cells, verdict, DOUBTFUL_END) + SURE_ERRORS))
+    least = min(1 / size, 0.5)
+    rate = np.clip(total(cells.label + 1, share, len(cells.labels) + 1)[1:], least, 1 - least)
+    aimed = named_labels(contract, cells.labels) if contract.labels else np.flatnonzero(rate)
+    variance = (rate * (1 - rate))[aimed] if len(aimed) else np.array([least])
+    doubt = _doubt(cells, verdict, DOUBTFUL_END * min(4 * variance.sum(), 1))
+    hits = size * np.exp(np.log(variance).mean())
+    stake = _stake(rate, aimed)[cells.label]
+    return np.asarray(share * np.sqrt((doubt + SURE_ERRORS + (FEW_HITS / hits) ** 2) * stake**STAKE_POWER))
 
 
 def segment_blocks(cells: Cells, claim: Floats, size: int) -> tuple[Ints, Floats]:
@@ -50,26 +68,24 @@ def segment_blocks(cells: Cells, claim: Floats, size: int) -> tuple[Ints, Floats
     return block[segment], fill(earned, least, items, size)
 
 
-def _doubt(cells: Cells) -> Floats:
-    """The relative chance of an error in each cell, from the rank of its confidence. It averages 1."""
-    band = crossed(-cells.band)
-    width = total(band, cells.items) / cells.size
-    start = sum_before(parent_of(band, np.zeros_like(band)), width)
-    doubt = np.exp(-DECAY * start) * np.expm1(-DECAY * width) / np.expm1(-DECAY) / width
-    return np.asarray(np.where(cells.label == NO_LABEL, doubt[0], doubt[band]))
+def _doubt(cells: Cells, verdict: Ints, end: float) -> Floats:
+    """The relative chance of an error: 1 / (u + end) at the share u of a label's items from the least sure.
+
+    It averages 1 in each label, and reads only ranks, so the scale of the confidences does not matter.
+    """
+    band = crossed(verdict, -cells.band)
+    label, items = parent_of(band, crossed(verdict)), total(band, cells.items)
+    width = items / total(label, items)[label]
+    doubt = np.log1p(width / (sum_before(label, width) + end)) / width / np.log1p(1 / end)
+    return np.where(cells.label == NO_LABEL, ABSTENTION_DOUBT, doubt[band])
 
 
-def _stake(contract: Contract, cells: Cells, share: Floats, size: int) -> Floats:
-    """What an error in each cell does to the rates that the contract aims at.
+def _stake(rate: Floats, aimed: Ints) -> Floats:
+    """What an error does to the rates that the contract aims at, per machine label and lastly for an abstention.
 
     If an erring machine label is replaced by one drawn at the machine's rates r, it adds variance r to the rate of
     another label and 1 - r to its own. The stake sums these over the labels, each relative to r (1 - r).
     """
-    aimed = named_labels(contract, cells.labels) if contract.labels else np.arange(len(cells.labels))
-    if contract.score_range or not len(aimed):
-        return np.ones(len(share))
-    least = min(1 / size, 0.5)
-    rate = np.clip(total(cells.label + 1, share, len(cells.labels) + 1)[1:], least, 1 - least)
-    stake = np.full(len(rate) + 1, np.sum(1 / (1 - rate[aimed])))
+    stake = np.full(len(rate) + 1, max(np.sum(1 / (1 - rate[aimed])), 1.0))
     stake[aimed] += 1 / rate[aimed] - 1 / (1 - rate[aimed])
-    return np.asarray(stake[cells.label])
+    return stake

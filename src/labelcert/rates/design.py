@@ -21,10 +21,10 @@ LEAST_ANSWERS = 2
 LABEL_ANSWERS = 4
 """What a machine label must earn to be sampled apart from the others."""
 
-BAND_ANSWERS = 20
+BAND_ANSWERS = 15
 """A label gets one confidence stratum for each this many answers, up to MOST_BANDS."""
 
-MOST_BANDS = 8
+MOST_BANDS = 16
 
 LIGHT_TAIL = 0.01
 """The lightest items, up to this share of the weight, form one tier."""
@@ -46,6 +46,8 @@ class Design:
     """Per stratum, like `sample_size` and `names`."""
     sample_size: Ints
     names: tuple[str, ...]
+    least_apart: int
+    """How many sampled items of a stratum a machine label needs to be estimated apart from the stratum's others."""
 
 
 _designs: WeakKeyDictionary[Cells, dict[tuple[Contract, int], Design]] = WeakKeyDictionary()
@@ -72,23 +74,25 @@ def _draw_up(contract: Contract, frame: Cells, size: int) -> Design:
     cells = replace(frame, **kept)
     verdict = verdicts(contract, cells)
     size = 0 if contract.is_external else min(max(size, 0), cells.size)
-    if contract.design == "uniform" or not size:
+    is_uniform = contract.design == "uniform" or not size
+    if is_uniform:
         stratum = np.zeros(len(verdict), dtype=np.int64)
         tier, expected = _tiers(cells, stratum), cells.items.astype(float)
     else:
-        block, expected = _expected_answers(contract, cells, size)
+        block, expected = _expected_answers(contract, cells, verdict, size)
         tier = _tiers(cells, block)
         by_label = _split_by_label(contract, cells, crossed(block, tier), verdict, expected)
         stratum = _split_by_confidence(cells, by_label, expected)
     items = total(stratum, cells.items).astype(np.int64)
     sample_size = apportion(total(stratum, expected), items, size, LEAST_ANSWERS)
     place = np.where(has_weight, np.cumsum(has_weight) - 1, -1)
-    return Design(cells, place, stratum, tier, verdict, items, sample_size, stratum_names(contract, cells, stratum))
+    names, least_apart = stratum_names(contract, cells, stratum), LEAST_ANSWERS if is_uniform else BAND_ANSWERS
+    return Design(cells, place, stratum, tier, verdict, items, sample_size, names, least_apart)
 
 
-def _expected_answers(contract: Contract, cells: Cells, size: int) -> tuple[Ints, Floats]:
+def _expected_answers(contract: Contract, cells: Cells, verdict: Ints, size: int) -> tuple[Ints, Floats]:
     """Each cell's block of segments, and the answers that it earns, which never exceed its items."""
-    claim = np.maximum(cell_claims(contract, cells, size), 1e-100)
+    claim = np.maximum(cell_claims(contract, cells, verdict, size), 1e-100)
     block, answers = segment_blocks(cells, claim, size)
     expected = np.zeros(len(claim))
     members = np.split(np.argsort(block, kind="stable"), np.cumsum(np.bincount(block))[:-1])

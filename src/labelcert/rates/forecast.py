@@ -57,7 +57,11 @@ def _width(design: Design, first: Floats, second: Floats, level: float) -> Float
     cells = design.cells
     answers = cells.items * (design.sample_size / design.items)[design.stratum]
     by_label = crossed(design.stratum, design.tier, design.verdict)
-    group = crossed(design.stratum, design.tier, np.where(total(by_label, answers)[by_label] >= 2, design.verdict, -2))
+    group = crossed(
+        design.stratum,
+        design.tier,
+        np.where(total(by_label, answers)[by_label] >= design.least_apart, design.verdict, -2),
+    )
     weight, size = total(group, cells.weight), np.maximum(total(group, answers), 1)
     mean, square = (
         np.array([total(group, row * cells.weight) / weight for row in moment]) for moment in (first, second)

@@ -6,7 +6,6 @@ import numpy as np
 
 from labelcert.frame import Floats, Ints
 from labelcert.rates.arrays import crossed, parent_of, ratio, total
-from labelcert.rates.design import LEAST_ANSWERS
 from labelcert.rates.interval import Evidence
 from labelcert.rates.sampling import Drawn
 
@@ -33,7 +32,7 @@ class Groups:
 def group(drawn: Drawn, domain: Ints) -> Groups:
     """Split each domain by stratum, weight tier and machine label. `domain` has a code per cell, without gaps."""
     design, cells = drawn.design, drawn.design.cells
-    of_cell = _split_by_verdict(crossed(domain, design.stratum, design.tier), design.verdict, drawn.cell)
+    of_cell = _split_by_verdict(crossed(domain, design.stratum, design.tier), drawn)
     of_item = of_cell[drawn.cell]
     items, weight = total(of_cell, cells.items), total(of_cell, cells.weight)
     count = len(items)
@@ -54,16 +53,16 @@ def group(drawn: Drawn, domain: Ints) -> Groups:
     return Groups(of_cell, of_item, mass, Evidence(owner, share, step, ratio(1, squares), np.maximum(1 - seen, 0)))
 
 
-def _split_by_verdict(parent: Ints, verdict: Ints, sampled_cell: Ints) -> Ints:
+def _split_by_verdict(parent: Ints, drawn: Drawn) -> Ints:
     """Split by machine label, pooling labels with too few items in the sample.
 
     If the pool itself has too few, it takes in the label with the next fewest.
     """
-    child = crossed(parent, verdict)
+    child = crossed(parent, drawn.design.verdict)
     owner = parent_of(child, parent)
-    sampled = np.bincount(child[sampled_cell], minlength=len(owner))
-    pooled = sampled < LEAST_ANSWERS
-    is_short = (total(owner, pooled) > 0) & (total(owner, sampled * pooled) < LEAST_ANSWERS)
+    sampled = np.bincount(child[drawn.cell], minlength=len(owner))
+    pooled = sampled < drawn.design.least_apart
+    is_short = (total(owner, pooled) > 0) & (total(owner, sampled * pooled) < drawn.design.least_apart)
     order = np.lexsort((sampled, pooled, owner))
     next_fewest = order[np.flatnonzero(np.diff(owner[order], prepend=-1))]
     pooled[next_fewest[is_short]] = True

@@ -10,6 +10,9 @@ from labelcert.frame import Floats, Ints
 TOLERANCE = 1.2
 """Where counts are coarse, the chance of a miss swings around the level, and may reach this multiple of it."""
 
+BLUR = 5.0
+"""A normal blur damps a lattice with 2π² here. A quarter of that keeps more of the correction."""
+
 _LOG_TILTS = (-8.0, 32.0)
 _HALVINGS = 32
 _TINY = 1e-300
@@ -42,16 +45,19 @@ def margin(evidence: Evidence, mean: Floats, spread: Floats, level: float) -> Fl
     which is p (1 - p) at p = m + d for 0s and 1s. The likeliest way to raise the domain's mean has
     d = t × share × step × unseen × v(d) in every group, for one tilt t. The margin is D = Σ share × d at the tilt where
 
-        D = max(z(level) σ, z(TOLERANCE × level) σ + h / 2),
+        D = max(z(level) σ, z(TOLERANCE × level) σ + ρ h / 2),
 
     σ² = Σ share² × step × unseen × v(d) × size / (size - 1) being the variance there, and h the variance-weighted mean
     of share × step. The first term alone is Wilson's interval, extended to strata; the second corrects for continuity.
+    That is needed only where the estimate falls on a lattice, and unequal steps blur it: ρ = exp(-BLUR Σ σ_g² (1 / h -
+    1 / h_g)²) over the groups g, which is 1 where all steps are equal.
     """
     domain, share = evidence.domain, evidence.share
     starts = np.flatnonzero(np.diff(domain, prepend=-1))
     room = np.maximum(1 - mean, 0)
     slope = room - spread / np.maximum(room, 1e-12)
     jump = share * evidence.step
+    per_jump = 1 / (jump + 1e-100)
     pull = np.maximum(jump * evidence.unseen, 1e-30)
     # A group with under two answers shows no spread, so it is given the most that there can be.
     is_lone = evidence.size < 1.5
@@ -67,8 +73,10 @@ def margin(evidence: Evidence, mean: Floats, spread: Floats, level: float) -> Fl
         variances = per_spread * shift * inverse + blind
         variance = np.add.reduceat(variances, starts, axis=-1)
         grain = np.add.reduceat(variances * jump, starts, axis=-1) / (variance + _TINY)
+        blur = np.add.reduceat(variances * (1 / (grain[..., domain] + 1e-100) - per_jump) ** 2, starts, axis=-1)
         sigma = np.sqrt(variance)
-        return np.add.reduceat(share * shift, starts, axis=-1), np.maximum(z * sigma, z_corrected * sigma + grain / 2)
+        allowance = np.maximum(z * sigma, z_corrected * sigma + np.exp(-BLUR * blur) * grain / 2)
+        return np.add.reduceat(share * shift, starts, axis=-1), allowance
 
     # Bisection. The upper end of the bracket is returned, so rounding widens the interval.
     width = _LOG_TILTS[1] - _LOG_TILTS[0]
