@@ -20,9 +20,8 @@ def agreement(contract: Contract, cells: Cells, pool: Pool, answers: Answers, sa
     """One row for each measure, on the items of `sample` that have the answers that it needs."""
     count = np.bincount(answers.row, minlength=len(pool))
     shared_weight, resolved_weight = np.zeros(len(pool)), np.zeros(len(pool))
-    answered = pool.closed | (contract.is_external & (count > 0))
     for weight, usable in ((shared_weight, count > 1), (resolved_weight, pool.human != NO_LABEL)):
-        weight[sample.rows] = design_weights(sample, (answered | usable)[sample.rows]) * usable[sample.rows]
+        weight[sample.rows] = design_weights(sample, (pool.closed | usable)[sample.rows]) * usable[sample.rows]
 
     counted = shared_weight[answers.row] > 0
     rows, item = np.unique(answers.row[counted], return_inverse=True)
