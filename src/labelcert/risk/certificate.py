@@ -10,7 +10,6 @@ from labelcert.outcome import Outcome, Row, Terms, percent
 from labelcert.risk.ladder import Ladder
 from labelcert.risk.precedent import Kept, Precedent
 from labelcert.risk.verdict import Verdict
-from labelcert.risk.violation import Challenge
 
 MOST_LABELS_NAMED = 5
 
@@ -29,26 +28,29 @@ class RiskOutcome(Outcome):
     precedent: Precedent | None = None
 
 
-def certify(contract: Contract, cells: Cells, terms: Terms, verdicts: list[Verdict], answers: int) -> RiskOutcome:
+def certify(contract: Contract, cells: Cells, terms: Terms, verdicts: list[Verdict], reason: str) -> RiskOutcome:
     """The certificate of the ladders that passed."""
     passed = [verdict for verdict in verdicts if verdict.passed.any()]
     kept = tuple(
-        Kept(each.walk.ladder.label, float(each.walk.ladder.thresholds[each.rung]),
-             int(each.sample_size[each.rung]), int(each.errors[each.rung]))
+        Kept(each.walk.ladder.label, float(each.walk.ladder.thresholds[each.rung]), int(each.checkpoint[each.rung]))
         for each in passed
-    )  # fmt: skip
+    )
     kept_items = sum(verdict.kept_items for verdict in passed)
     shown = {each.walk.ladder.label: shown_threshold(cells, each.walk.ladder, each.rung) for each in passed}
     statement = (
-        f"Of the {counted(kept_items, 'item')} that {terms.subject} labelled{_scope(shown)}, "
+        f"Of the {counted(kept_items, 'item')} that {terms.subject} labelled{scope(shown)}, "
         f"at most {percent(contract.error)}{' under each label' if contract.per_class else ''} carry a label that the "
         f"annotators would not give, with {percent(contract.confidence)} confidence "
-        f"({counted(answers, 'blind answer')}, look {terms.look})."
+        f"({counted(answers_used(verdicts), 'blind answer')}, look {terms.look})."
     )
     return RiskOutcome(
-        "met", "", statement, labels_needed=0, kept={each.label: each.threshold for each in kept},
+        "met", reason, statement, labels_needed=0, kept={each.label: each.threshold for each in kept},
         kept_items=kept_items, threshold=shown.get(None), coverage=kept_items / cells.size, precedent=Precedent(kept),
     )  # fmt: skip
+
+
+def answers_used(verdicts: list[Verdict]) -> int:
+    return sum(int(verdict.used.sum()) for verdict in verdicts)
 
 
 def shown_threshold(cells: Cells, ladder: Ladder, rung: int) -> float | None:
@@ -62,38 +64,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _scope(shown: dict[str | None, float | None]) -> str:
+def scope(shown: dict[str | None, float | None]) -> str:
+    """The words that follow `labelled` in a statement, for thresholds by machine label."""
     if len(shown) > MOST_LABELS_NAMED:
         return f" with one of {len(shown):,} labels at or above that label's certified threshold"
     return " or".join(
         ("" if label is None else f" '{label}'")
         + ("" if value is None else f" with confidence of at least {repr(value).removesuffix('.0')}")
         for label, value in shown.items()
-    )
-
-
-def violation_reason(contract: Contract, cells: Cells, terms: Terms, challenge: Challenge) -> str:
-    ladder = challenge.walk.ladder
-    return (
-        f"The last period's threshold no longer holds: of the items that {terms.subject} labelled"
-        f"{_scope({ladder.label: shown_threshold(cells, ladder, challenge.rung)})}, people disagreed with "
-        f"{challenge.errors:,} of {challenge.answers:,}, which shows more than {percent(contract.error)} error with "
-        f"{percent(contract.confidence)} confidence. Find what changed in the items or the model."
-    )
-
-
-def infeasible_reason(contract: Contract, verdicts: list[Verdict]) -> str:
-    errors = sum(int(verdict.walk.wrong.sum()) for verdict in verdicts)
-    answers = errors + sum(int(verdict.walk.right.sum()) for verdict in verdicts)
-    is_flat = all(len(verdict.walk.ladder) == 1 for verdict in verdicts)
-    finding = (
-        f"the model's confidence separates nothing, and its labels as a whole cannot be shown to meet {percent(contract.error)} error"
-        if is_flat
-        else f"no threshold is likely ever to pass at {percent(contract.error)} error"
-    )
-    return (
-        f"People disagreed with {errors:,} of {counted(answers, 'label')}: {finding}. "
-        "Improve the model or its confidence, or allow more error. Its rates can still be corrected."
     )
 
 

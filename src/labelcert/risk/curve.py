@@ -9,6 +9,13 @@ from labelcert.frame import Floats
 from labelcert.risk.ladder import Walk
 
 SCENARIOS = 24
+
+HOPEFUL = 0
+"""The first scenario is the best that the answers still allow. A contract is infeasible only if that one fails too."""
+
+HOPE = 2.2
+"""How many standard deviations below the fit that scenario lies."""
+
 KNOTS = np.linspace(-2.4, 2.4, 7)
 """Where the curve may bend, in normal scores of the rank by confidence."""
 
@@ -24,9 +31,11 @@ def _normals() -> Floats:
     return np.random.default_rng(0).permuted(np.tile(evenly, (len(PRIOR_SPREAD) + 1, 1)), axis=1)
 
 
-def luck() -> Floats:
-    """For each scenario, by how many standard deviations the errors still to come exceed their mean."""
-    return np.asarray(_normals()[-1])
+def errors_to_come(rates: Floats, items: Floats, error: float) -> Floats:
+    """By threshold, scenario and column: the errors among `items`, which has a row per rung, with some luck."""
+    mean = (rates[:, :, None].astype(np.float32) * items[:, None, :].astype(np.float32)).cumsum(axis=0)
+    luck = (np.r_[-1, _normals()[-1]] * np.sqrt(1 - error)).astype(np.float32)
+    return np.asarray(np.maximum(np.rint(mean + np.sqrt(mean) * luck[:, None]), 0))
 
 
 def error_rates(walk: Walk, error: float) -> Floats:
@@ -36,7 +45,7 @@ def error_rates(walk: Walk, error: float) -> Floats:
     bends = np.exp(-0.5 * ((score[:, None] - KNOTS) / (KNOTS[1] - KNOTS[0])) ** 2)
     basis = np.c_[np.ones(len(score)), score, bends] * PRIOR_SPREAD
     prior = logit(error) + PRIOR_SLOPE * score
-    answers = np.bincount(walk.rung[walk.right | walk.wrong], minlength=len(ladder))
+    answers = np.bincount(walk.rung[walk.resolved], minlength=len(ladder))
     errors = np.bincount(walk.rung[walk.wrong], minlength=len(ladder))
     fitted = logit((errors + expit(prior)) / (answers + 1))
     for _ in range(6):
@@ -45,5 +54,6 @@ def error_rates(walk: Walk, error: float) -> Floats:
         precision = np.eye(basis.shape[1]) + (basis.T * weight) @ basis
         mode = np.linalg.solve(precision, basis.T @ (weight * (fitted - prior) + errors - answers * rate))
         fitted = prior + basis @ mode
-    spread = np.linalg.cholesky(np.linalg.inv(precision))
-    return np.asarray(expit(fitted[:, None] + basis @ spread @ _normals()[:-1]))
+    spread = basis @ np.linalg.cholesky(np.linalg.inv(precision))
+    offsets = np.c_[-HOPE * np.linalg.norm(spread, axis=1), spread @ _normals()[:-1]]
+    return np.asarray(expit(fitted[:, None] + offsets))

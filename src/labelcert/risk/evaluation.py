@@ -5,19 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from labelcert.contract import Contract
-from labelcert.frame import Cells, Pool
+from labelcert.frame import Cells, Ints, Pool
 from labelcert.outcome import Terms
-from labelcert.risk import certificate, planner
-from labelcert.risk.certificate import RiskOutcome
-from labelcert.risk.curve import error_rates
+from labelcert.risk import reasons
+from labelcert.risk.certificate import RiskOutcome, answers_used, certify, threshold_rows
 from labelcert.risk.design import design_for
-from labelcert.risk.ladder import walks_of
+from labelcert.risk.forecast import forecast_rows
+from labelcert.risk.ladder import Walk, walks_of
+from labelcert.risk.planner import advise, first_then
 from labelcert.risk.precedent import Precedent
-from labelcert.risk.prospects import prospects_of
 from labelcert.risk.sample import stratified_sample, uniform_sample
 from labelcert.risk.sequential import run_sequential
-from labelcert.risk.split import run_split
-from labelcert.risk.violation import challenges
+from labelcert.risk.split import advise_after_split, planned_rows, run_split
+from labelcert.risk.verdict import Advice, Verdict
+from labelcert.risk.violation import Challenge, challenges
 
 
 def evaluate(
@@ -29,49 +30,70 @@ def evaluate(
     anchor: Precedent | None = None,
     previous: Precedent | None = None,
 ) -> RiskOutcome:
-    """The contract's state on this frame."""
+    """The contract's state on this frame.
+
+    `anchor` steers the sequential test, so it must be fixed before the frame's first answer is read. `previous` is the
+    earlier period's certificate as it stands now, and can only make the contract `violated`.
+    """
     walks = walks_of(contract, cells, pool, terms)
     if not walks:
-        return RiskOutcome("infeasible", "The model gave no label in this frame, so there is nothing to keep.")
-    level = terms.level / len(walks)
-    rows = np.sort(np.concatenate([walk.rows for walk in walks]))
-    forecast = []
+        return RiskOutcome("infeasible", reasons.NO_LABELS)
+    if anchor:
+        anchor = Precedent(tuple(kept for kept in anchor.kept if kept.threshold in (*cells.cuts, -np.inf)))
     if contract.is_sequential:
-        designs = [design_for(walk, contract.error, level) for walk in walks]
+        designs = [design_for(walk, contract.error, terms.level / len(walks), anchor) for walk in walks]
         verdicts = [run_sequential(walk, design) for walk, design in zip(walks, designs, strict=True)]
-        prospects = [
-            prospects_of(v, d, error_rates(v.walk, contract.error), 4 * terms.sample_size)
-            for v, d in zip(verdicts, designs, strict=True)
-        ]
-        budgets = planner.share_budget(prospects, terms.budget_left)
-        keys = [planner.urgency(p, planner.plan(p, b)) for p, b in zip(prospects, budgets, strict=True)]
-        wants = planner.in_order([walk.rows for walk in walks], keys) if pool.closed[rows].any() else rows
-        cheapest = float(np.median(np.min([p.cost.min(axis=0) for p in prospects], axis=0)))
-        needed = int(cheapest) + 1 if np.isfinite(cheapest) else None
-        sample = stratified_sample(cells, pool, walks)
-        for more in (100, 200, 400, 800, 1600) if terms.forecast else ():
-            kept = sum(p.kept_items + p.gain(np.array([more])).mean() for p in prospects)
-            forecast.append(
-                {"further_answers": more, "error": contract.error, "expected_coverage": float(kept / cells.size)}
-            )
+        advice = advise(verdicts, designs, terms)
+        is_uniform = contract.is_external
+        rows = planned_rows(walks, len(pool))
     else:
-        rows = rows[: terms.sample_size]
-        wants = rows[~pool.closed[rows]]
-        needed = min(terms.sample_size, sum(w.ladder.size for w in walks)) - len(rows) + len(wants)
-        verdicts = [run_split(w, np.isin(w.rows, rows) & (not needed), contract.error, level) for w in walks]
-        needed = needed or terms.sample_size
-        sample = uniform_sample(cells, rows)
-    answers = sum(int(verdict.used.sum()) for verdict in verdicts)
-    broken = [c for c in challenges(walks, previous, contract.error, 1 - contract.confidence) if c.is_violated]
-    tables = {"thresholds": certificate.threshold_rows(cells, verdicts, is_void=bool(broken)), "forecast": forecast}
+        is_uniform, rows = True, planned_rows(walks, terms.sample_size)
+        verdicts, advice = _split(contract, walks, rows, pool, terms)
+
+    tests = challenges(verdicts, previous, contract.error, 1 - contract.confidence)
+    if contract.is_sequential:
+        advice = _with_challenges(advice, tests)
+    outcome = _outcome(contract, cells, terms, verdicts, advice, [test for test in tests if test.is_violated])
+    tables = {"thresholds": threshold_rows(cells, verdicts, is_void=outcome.status == "violated")}
+    if terms.forecast and outcome.status != "violated":
+        tables["forecast"] = forecast_rows(contract, walks, terms, anchor, cells.size)
+    return replace(
+        outcome,
+        labels_used=answers_used(verdicts),
+        wants=outcome.wants[:0] if contract.is_external else outcome.wants,
+        sample=uniform_sample(cells, rows) if is_uniform else stratified_sample(cells, pool, walks),
+        tables=tables,
+    )
+
+
+def _split(contract: Contract, walks: list[Walk], rows: Ints, pool: Pool, terms: Terms) -> tuple[list[Verdict], Advice]:
+    """Nothing is tested, and no answer counts as used, until every row of the checkpoint is closed."""
+    missing = min(terms.sample_size, sum(walk.ladder.size for walk in walks)) - int(pool.closed[rows].sum())
+    end = 0 if missing else rows[-1] + 1
+    verdicts = [run_split(walk, walk.rows < end, contract.error, terms.level / len(walks)) for walk in walks]
+    if missing or any(verdict.passed.any() for verdict in verdicts):
+        return verdicts, Advice(rows[~pool.closed[rows]], missing)
+    return verdicts, advise_after_split(walks, terms, contract.error)
+
+
+def _with_challenges(advice: Advice, tests: list[Challenge]) -> Advice:
+    wants = advice.wants
+    for test in tests:
+        wants = first_then(test.wants, wants) if test.is_suspect else first_then(wants, test.wants)
+    return replace(advice, wants=wants)
+
+
+def _outcome(
+    contract: Contract, cells: Cells, terms: Terms, verdicts: list[Verdict], advice: Advice, broken: list[Challenge]
+) -> RiskOutcome:
+    walks = [verdict.walk for verdict in verdicts]
     if broken:
-        outcome = RiskOutcome("violated", certificate.violation_reason(contract, cells, terms, broken[0]))
-    elif any(verdict.passed.any() for verdict in verdicts):
-        outcome = replace(certificate.certify(contract, cells, terms, verdicts, answers), wants=wants, reason="Met.")
-    elif needed is None and not len(wants):
-        outcome = RiskOutcome("infeasible", certificate.infeasible_reason(contract, verdicts))
-    else:
-        outcome = RiskOutcome("insufficient", "Have the queue answered.", labels_needed=needed, wants=wants)
-    if contract.is_external:
-        outcome = replace(outcome, wants=rows[:0])
-    return replace(outcome, labels_used=answers, sample=sample, tables=tables)
+        return RiskOutcome("violated", reasons.violated(contract, cells, terms, broken[0]))
+    if any(verdict.passed.any() for verdict in verdicts):
+        return replace(
+            certify(contract, cells, terms, verdicts, reasons.met(len(advice.wants) > 0)), wants=advice.wants
+        )
+    if advice.labels_needed is None and not len(advice.wants):
+        return RiskOutcome("infeasible", reasons.infeasible(contract, walks))
+    reason = reasons.insufficient(contract, walks, advice.labels_needed)
+    return RiskOutcome("insufficient", reason, labels_needed=advice.labels_needed, wants=advice.wants)

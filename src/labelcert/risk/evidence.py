@@ -4,14 +4,14 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import bdtr, gammaln
+from scipy.special import bdtr, bdtrik, gammaln
 
 from labelcert.frame import Bools, Floats, Ints
 
-BETS = np.array([0.15, 0.45, 0.65, 0.8])
+BETS = np.array([0.2, 0.45, 0.65, 0.82])
 """The error rates that the test bets on, as shares of the target."""
 
-STAKES = np.array([0.2, 0.3, 0.3, 0.2])
+STAKES = np.array([0.2, 0.3, 0.35, 0.15])
 
 CERTAIN = 700.0
 """The log evidence of a sample that the null hypothesis cannot give. Its exponential is still a float."""
@@ -77,7 +77,13 @@ def peaks(member: Bools, right: Bools, items: Ints, error: float) -> tuple[Float
 
 def binomial_p_value(sample_size: ArrayLike, errors: ArrayLike, error: float) -> Floats:
     """The exact one-sided binomial test: the chance of at most `errors` errors at the rate `error`."""
-    return np.asarray(bdtr(errors, sample_size, error))
+    return np.asarray(bdtr(np.asarray(errors, dtype=float), sample_size, error))
+
+
+def binomial_limit(sample_size: Floats, error: float, level: float) -> Floats:
+    """The most errors with which the binomial test passes, or -1."""
+    size = np.maximum(sample_size, 1)
+    return np.asarray(np.where((1 - error) ** size <= level, np.floor(bdtrik(level, size, error)), -1))
 
 
 _SIZES = np.geomspace(1, 1e7, 120)

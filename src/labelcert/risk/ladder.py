@@ -1,6 +1,6 @@
 """A frame's thresholds from strict to liberal, and the pool rows that each of them is tested on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from labelcert.frame import NO_LABEL, ORDER_SIZE, Bools, Cells, Floats, Ints, Po
 from labelcert.outcome import Terms
 
 CLASSES_AT_FULL_DEPTH = 8
-"""With `per_class`, the r-th largest label is walked this / r as far as the largest, which bounds the pool."""
+"""With `per_class`, the pool reaches this / r as far for the r-th largest label as for the largest."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +29,8 @@ class Ladder:
     """How many items of the order are walked above each threshold."""
     reach: Floats
     """The share of the order that is read on each rung."""
+    is_pursued: bool
+    """Whether the planner may ask for more than a uniform sample."""
 
     def __len__(self) -> int:
         return len(self.items)
@@ -72,6 +74,22 @@ class Walk:
         return member
 
     @property
+    def resolved(self) -> Bools:
+        return self.right | self.wrong
+
+    def as_tested(self) -> "Walk":
+        """The walk in which skips and ties are errors."""
+        return replace(self, wrong=self.closed & ~self.right)
+
+    def as_resolved(self) -> "Walk":
+        """The walk in which skips and ties are still to be answered."""
+        return replace(self, closed=self.resolved)
+
+    def tally(self, rows: Bools) -> Ints:
+        """How many of `rows` lie at or above each threshold."""
+        return np.bincount(self.rung[rows], minlength=len(self.ladder)).cumsum()
+
+    @property
     def end(self) -> int:
         """How many rows it takes to hold every closed one."""
         return int(np.flatnonzero(self.closed).max(initial=-1)) + 1
@@ -97,7 +115,7 @@ def ladders_of(contract: Contract, cells: Cells, terms: Terms) -> list[Ladder]:
         depth = min(terms.sample_size, terms.sample_size * CLASSES_AT_FULL_DEPTH // rank)
         is_pursued = contract.is_sequential and (rank <= CLASSES_AT_FULL_DEPTH or depth >= least_to_pass)
         shares = np.maximum(reach_for(depth * is_pursued, items), uniform)
-        ladders.append(Ladder(names[index], group, rung, values[bands], items, terms.sample_size, shares))
+        ladders.append(Ladder(names[index], group, rung, values[bands], items, terms.sample_size, shares, is_pursued))
     return ladders
 
 

@@ -1,17 +1,72 @@
-"""Which items to ask about next: those that should buy the most coverage within the budget."""
+"""Which items to ask about next: those that most scenarios need for the most coverage within the budget."""
+
+import math
 
 import numpy as np
 
-from labelcert.frame import Floats, Ints
-from labelcert.risk.prospects import Prospects
+from labelcert.frame import Bools, Floats, Ints
+from labelcert.outcome import Terms
+from labelcert.risk.design import Design
+from labelcert.risk.prospects import Prospects, prospects_of
+from labelcert.risk.verdict import Advice, Verdict
+
+ANCHORED_PILOT = 24
+"""How many requests are uniform in a later period. In a first period, one queue is."""
+
+LEAST_SUPPORT = 0.2
+"""Once a threshold has passed, the share of scenarios in which a row must pay for itself to be asked about."""
+
+ANCHORED_PRICE = 0.3
+"""In a later period, further answers must each buy this share of what one buys at the anchor's checkpoint."""
+
+LEAST_FOR_INFEASIBLE = 20
+"""The resolved answers that it takes to give up."""
+
+
+def advise(verdicts: list[Verdict], designs: list[Design], terms: Terms) -> Advice:
+    """The rows worth an answer, and the answers that a first certificate should take."""
+    walks = [verdict.walk for verdict in verdicts]
+    rows = np.concatenate([walk.rows for walk in walks])
+    by_order = np.argsort(rows)
+    rows, closed = rows[by_order], np.concatenate([walk.closed for walk in walks])[by_order]
+    resolved = sum(int(walk.resolved.sum()) for walk in walks)
+    pursued = pursued_of(verdicts, designs)
+    if not pursued:
+        items = sum(walk.ladder.size for walk in walks)
+        is_census = len(walks) == 1 or items <= terms.sample_size
+        return Advice(rows[~closed], items - resolved or None) if is_census else Advice(rows[:0], None)
+
+    prospects = [prospects_of(verdict.walk.as_tested(), verdict, design) for verdict, design in pursued]
+    budgets = share_budget(prospects, terms.budget_left)
+    urgency = np.concatenate([_urgency(each, budget) for each, budget in zip(prospects, budgets, strict=True)])
+    ranked = np.argsort(urgency, kind="stable")[: np.isfinite(urgency).sum()]
+    wants = np.concatenate([each.walk.rows for each in prospects])[ranked]
+    if closed.sum() > resolved:
+        prospects = [prospects_of(verdict.walk.as_resolved(), verdict, design) for verdict, design in pursued]
+    needed = _labels_needed(prospects, terms)
+    if needed is None and closed.sum() < LEAST_FOR_INFEASIBLE and not closed.all():
+        return Advice(rows[~closed], LEAST_FOR_INFEASIBLE - resolved)
+    pilot = min(terms.queue_size, ANCHORED_PILOT) if any(design.anchor for design in designs) else terms.queue_size
+    return Advice(first_then(rows[:pilot][~closed[:pilot]], wants) if len(wants) else wants, needed)
+
+
+def pursued_of(verdicts: list[Verdict], designs: list[Design]) -> list[tuple[Verdict, Design]]:
+    """The ladders that are planned for."""
+    pairs = zip(verdicts, designs, strict=True)
+    return [(verdict, design) for verdict, design in pairs if design.is_testable and verdict.walk.ladder.is_pursued]
+
+
+def first_then(first: Ints, then: Ints) -> Ints:
+    """Two lists of rows as one, with no row twice."""
+    return np.concatenate([first, then[~np.isin(then, first, kind="table")]])
 
 
 def share_budget(prospects: list[Prospects], budget: int) -> Floats:
-    """Give each ladder in turn the further answers that buy the most items per answer."""
+    """Give out the budget piece by piece, each time to the ladder where it buys the most items per answer."""
     if len(prospects) == 1:
         return np.array([float(budget)])
-    amounts = np.linspace(0, budget, 25)
-    gains = np.array([each.gain(amounts).mean(axis=1) for each in prospects])
+    amounts = np.linspace(0, budget, 33)
+    gains = np.array([each.gain(amounts) for each in prospects])
     given, ladders = np.zeros(len(prospects), dtype=np.int64), np.arange(len(prospects))
     while (left := len(amounts) - 1 - given.sum()) > 0:
         more = np.arange(len(amounts)) - given[:, None]
@@ -23,39 +78,55 @@ def share_budget(prospects: list[Prospects], budget: int) -> Floats:
     return amounts[given]
 
 
-def plan(prospects: Prospects, budget: float) -> Floats:
-    """How far into the order each rung should be answered: nowhere, once more answers are not worth their cost."""
-    items, cost = prospects.walk.ladder.items, prospects.cost
-    gain = (items - prospects.kept_items)[:, None]
-    useful = (gain > 0) & (cost <= gain)
-    if prospects.kept_items and useful.any(axis=0).mean() < 0.25:
-        return np.zeros(len(items))
-    affordable = (gain > 0) & (cost <= budget)
-    rungs = np.arange(len(items))[:, None]
-    if affordable.any():
-        goal = np.where(affordable, rungs, -1).max(axis=0)
-    else:
-        cheapest = np.where(gain > 0, cost, np.inf)
-        goal = np.where(np.isfinite(cheapest.min(axis=0)), cheapest.argmin(axis=0), -1)
-    scenario = np.flatnonzero(goal >= 0)
-    if not len(scenario):
-        return np.zeros(len(items))
-    goal = goal[scenario]
+def _urgency(prospects: Prospects, budget: float) -> Floats:
+    """For each row of the walk: lower is sooner, and infinity is never.
+
+    A row is wanted if enough scenarios need it for their most profitable threshold. It is urgent in so far as they
+    need it for the most liberal threshold that the budget buys or, failing that, for the cheapest.
+    """
+    walk, design, cost = prospects.walk, prospects.design, prospects.cost
+    if (due := _due_at_checkpoint(prospects)).any():
+        return np.where(due, walk.place - 2, np.inf)
+    gain = (walk.ladder.items - prospects.kept_items)[:, None]
+    cost = np.where(gain > 0, cost, np.inf)
+    price = 1.0
+    if design.anchor and prospects.kept_items:
+        price = max(price, ANCHORED_PRICE * walk.ladder.items[design.anchor.rung] / design.anchor.checkpoint)
+    profit = gain - price * cost
+    support = _needs(prospects, profit.argmax(axis=0), profit.max(axis=0) >= 0).mean(axis=1)
+    wanted = ~walk.closed & (support > LEAST_SUPPORT * bool(prospects.kept_items))
+
+    bought = np.where(cost <= budget, gain, 0)
+    worth = bought.max(axis=0)
+    within_budget = _needs(prospects, bought.argmax(axis=0), worth > 0) @ (worth / max(worth.sum(), 1))
+    cheapest = _needs(prospects, cost.argmin(axis=0), np.isfinite(cost.min(axis=0))).mean(axis=1)
+    return np.where(wanted, 1e-6 * walk.place - 1e-4 * support - 1e-3 * cheapest - within_budget, np.inf)
+
+
+def _due_at_checkpoint(prospects: Prospects) -> Bools:
+    """The open rows of a later period's first binomial test of its anchor."""
+    walk, design = prospects.walk, prospects.design
+    if not design.anchor or not design.checkpoints:
+        return np.zeros(len(walk.rows), dtype=bool)
+    return ~walk.closed & (walk.rung <= design.anchor.rung) & (walk.place < design.checkpoints[0][0])
+
+
+def _needs(prospects: Prospects, goal: Ints, has_goal: Bools) -> Bools:
+    """By row and scenario: whether the cheapest route to that scenario's `goal` threshold takes the row."""
+    scenario = np.arange(len(goal))
     start = prospects.route_cost[:, goal, scenario].argmin(axis=0)
-    need = np.where(rungs <= goal, prospects.need[start, :, scenario].T, 0)
-    steps = np.maximum.accumulate(need[::-1])[::-1]
-    return np.asarray(prospects.places[steps].mean(axis=1))
+    on_route = has_goal & (np.arange(prospects.need.shape[1])[:, None] <= goal)
+    need = np.where(on_route, prospects.need[start, :, scenario].T, 0)
+    depth = prospects.places[np.maximum.accumulate(need[::-1])[::-1]]
+    return np.asarray(depth[prospects.walk.rung] > prospects.walk.place[:, None])
 
 
-def urgency(prospects: Prospects, depth: Floats) -> Floats:
-    """For each row, its place as a share of its rung's planned depth: lower is sooner, infinity is never."""
-    walk = prospects.walk
-    wanted = ~walk.closed & (depth[walk.rung] > 0) & (walk.place < prospects.places[-1])
-    return np.where(wanted, walk.place / np.maximum(depth[walk.rung], 1e-300), np.inf)
-
-
-def in_order(rows: list[Ints], keys: list[Floats]) -> Ints:
-    """The rows with a finite key, lowest first."""
-    row, key = np.concatenate(rows), np.concatenate(keys)
-    wanted = np.flatnonzero(np.isfinite(key))
-    return row[wanted[np.argsort(key[wanted], kind="stable")]]
+def _labels_needed(prospects: list[Prospects], terms: Terms) -> int | None:
+    """The median cost of the cheapest certificate, in whole queues, since people answer a queue in shuffled order."""
+    cheapest = np.min([each.cost.min(axis=0) for each in prospects], axis=0)
+    if not np.isfinite(cheapest).any():
+        return None
+    answers = max(math.ceil(float(min(np.median(cheapest), cheapest[np.isfinite(cheapest)].max()))), 1)
+    queue = max(terms.queue_size, 1)
+    in_queues = -(-answers // queue) * queue
+    return min(in_queues, terms.budget_left) if answers <= terms.budget_left else answers

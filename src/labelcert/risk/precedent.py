@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Kept:
-    """One certified threshold, and the sample that it passed on."""
+    """One certified threshold."""
 
     label: str | None
     """The machine label of a `per_class` contract, or None."""
     threshold: float
-    sample_size: int
-    errors: int
+    checkpoint: int
+    """How many items above it a test of fixed size should need to certify it again."""
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ import numpy as np
 
 from labelcert.contract import MOST_ANSWERS
 from labelcert.frame import Floats, Ints
-from labelcert.risk.curve import luck
+from labelcert.risk.curve import HOPEFUL, error_rates, errors_to_come
 from labelcert.risk.design import MOST_ANSWERED, Design
-from labelcert.risk.evidence import allowed_share
+from labelcert.risk.evidence import allowed_share, binomial_limit
 from labelcert.risk.ladder import Walk
 from labelcert.risk.verdict import Verdict
 
 STEPS = 40
+LONG_STEPS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,12 +21,10 @@ class Prospects:
     """A route runs from a start to a threshold, and every threshold on it must pass."""
 
     walk: Walk
+    design: Design
     kept_items: int
     places: Floats
     """Rising shares of the order, from 0. A step is an index into them."""
-    open_items: Floats
-    """By rung and step: the items up to that place that are not closed."""
-    starts: Ints
     need: Ints
     """By start, rung and scenario: the step at which the threshold passes, or len(places) if it never does."""
     route_cost: Floats
@@ -37,46 +36,65 @@ class Prospects:
         return np.asarray(self.route_cost.min(axis=0))
 
     def gain(self, answers: Floats) -> Floats:
-        """By number of further `answers` and scenario: how many more items are kept."""
-        onward = np.minimum.accumulate(self.cost[::-1])[::-1]
+        """For each number of further `answers`: how many more items are kept, on average over the fair scenarios."""
+        onward = np.minimum.accumulate(np.delete(self.cost, HOPEFUL, axis=1)[::-1])[::-1]
         affordable = (onward <= answers[:, None, None]).sum(axis=1)
-        return np.asarray(np.maximum(np.r_[0, self.walk.ladder.items][affordable] - self.kept_items, 0), dtype=float)
+        return np.asarray(np.maximum(np.r_[0, self.walk.ladder.items][affordable] - self.kept_items, 0).mean(axis=1))
 
 
-def prospects_of(verdict: Verdict, design: Design, rates: Floats, horizon: float = MOST_ANSWERS) -> Prospects:
-    """Play each scenario of `rates` forward, as far as `horizon` answers above the first start."""
-    walk, items = verdict.walk, verdict.walk.ladder.items
-    starts = np.flatnonzero(design.starts)
-    deepest = min(MOST_ANSWERED, horizon / items[starts[0]])
-    places = np.r_[0, np.geomspace(min(2 / design.error / items[-1], deepest / 2), deepest, STEPS - 1)]
+def prospects_of(walk: Walk, verdict: Verdict, design: Design) -> Prospects:
+    """Play the walk forward in each scenario."""
+    items, starts = walk.ladder.items, np.flatnonzero(design.starts)
+    places = _places(walk, design)
     right, wrong, open_items = _tallies(walk, places)
     sample_size = np.maximum((right + wrong + open_items).cumsum(axis=0), 1e-9)
-    to_come = (rates[:, :, None] * open_items[:, None, :]).astype(np.float32).cumsum(axis=0)
-    noise = np.sqrt(to_come * (1 - design.error)) * luck()[:, None].astype(np.float32)
-    errors = np.maximum(np.rint(to_come + noise), 0) + wrong.cumsum(axis=0, dtype=np.float32)[:, None, :]
-    need = np.zeros((len(starts), *rates.shape), dtype=np.int64)
+    is_new = open_items.cumsum(axis=0) > 0
+    errors = errors_to_come(error_rates(walk, design.error), open_items, design.error)
+    errors += wrong.cumsum(axis=0)[:, None, :]
+    need = np.zeros((len(starts), *errors.shape[:2]), dtype=np.int64)
     for index in range(len(starts)):
         levels = design.starts[starts[index:]].cumsum()
-        for level, low, high in zip(levels, starts[index:], np.r_[starts[index + 1 :], len(items)], strict=True):
-            size = sample_size[low:high]
-            allowed = size * allowed_share(size, items[low:high, None], design.error, level)
-            allowed[open_items[:high].cumsum(axis=0)[low:] == 0] = -1
-            passes = errors[low:high] <= allowed[:, None, :].astype(np.float32)
-            step = passes.argmax(axis=2)
+        for level, low, high in zip(levels, starts[index:], [*starts[index + 1 :], len(items)], strict=True):
+            allowed = _allowed_errors(sample_size[low:high], items[low:high], places, design, level)
+            allowed = np.where(is_new[low:high], allowed, -1).astype(np.float32)
+            step = (errors[low:high] <= allowed[:, None, :]).argmax(axis=2)
             need[index, low:high] = np.where(step, step, STEPS) * (verdict.p_value[low:high, None] > level)
-    return Prospects(walk, verdict.kept_items, places, open_items, starts, need, _route_cost(need, starts, open_items))
+    return Prospects(walk, design, verdict.kept_items, places, need, _route_cost(need, starts, open_items))
+
+
+def _places(walk: Walk, design: Design) -> Floats:
+    """Fine steps as far as a usual budget goes, and then a few long ones. Each checkpoint is a step."""
+    ladder = walk.ladder
+    deepest = min(MOST_ANSWERED, MOST_ANSWERS / ladder.items[np.flatnonzero(design.starts)[0]])
+    fine = min(4 * max(ladder.depth, 800) / ladder.size, deepest / 1.15**LONG_STEPS)
+    first = min(2 / design.error / ladder.size, fine / 2)
+    places = np.r_[
+        0, np.geomspace(first, fine, STEPS - LONG_STEPS - 1), np.geomspace(fine, deepest, LONG_STEPS + 1)[1:]
+    ]
+    for place, _ in design.checkpoints:
+        if place <= deepest:
+            places[1 + np.abs(places[1:] - place).argmin()] = place
+    return np.asarray(places)
+
+
+def _allowed_errors(sample_size: Floats, items: Ints, places: Floats, design: Design, level: float) -> Floats:
+    """By threshold and step: the most errors with which the sample passes at `level`."""
+    allowed = sample_size * allowed_share(sample_size, items[:, None], design.error, level * design.anytime_share)
+    for place, share in design.checkpoints:
+        at = places == place
+        allowed[:, at] = np.maximum(
+            allowed[:, at], binomial_limit(np.rint(sample_size[:, at]), design.error, level * share)
+        )
+    return allowed
 
 
 def _tallies(walk: Walk, places: Floats) -> tuple[Floats, Floats, Floats]:
-    """By rung and step: the right, the wrong and the open items. Beyond the pool the open ones are as expected.
-
-    A skip or a tie is counted as wrong, as the test counts it, though it does not bear on the rates to come.
-    """
+    """By rung and step: the right, the wrong and the open items. Beyond the pool the open ones are as expected."""
     shape = (len(walk.ladder), len(places) + 1)
     slot = walk.rung * shape[1] + np.searchsorted(places, walk.place, side="right")
     right, wrong, waiting = (
         np.bincount(slot[rows], minlength=shape[0] * shape[1]).reshape(shape)[:, :-1].cumsum(axis=1, dtype=float)
-        for rows in (walk.right, walk.closed & ~walk.right, ~walk.closed)
+        for rows in (walk.right, walk.wrong, ~walk.closed)
     )
     return right, wrong, waiting + walk.ladder.rung_items[:, None] * np.maximum(places - walk.reach[:, None], 0)
 

@@ -10,7 +10,7 @@ LEAST_FOR_OWN_STRATA = 20
 """Under `per_class`, labels with fewer sampled items share their strata."""
 
 
-def closed_prefixes(walk: Walk) -> Ints:
+def _closed_prefixes(walk: Walk) -> Ints:
     """The pool rows that come before the first open row of their rung."""
     first_open = np.full(len(walk.ladder), len(walk.rows))
     waiting = np.flatnonzero(~walk.closed)
@@ -28,7 +28,7 @@ def uniform_sample(cells: Cells, rows: Ints) -> Sample:
 
 def stratified_sample(cells: Cells, pool: Pool, walks: list[Walk]) -> Sample:
     """A stratum is a confidence band, with the nearest bands that hold no sampled item."""
-    prefixes = [closed_prefixes(walk) for walk in walks]
+    prefixes = [_closed_prefixes(walk) for walk in walks]
     rows = np.sort(np.concatenate(prefixes))
     if not len(rows):
         return Sample()

@@ -21,6 +21,8 @@ class Verdict:
     passed: Bools
     used: Bools
     """For each row of the walk, whether the tests read an answer there."""
+    checkpoint: Ints
+    """The size at which the next period should test the threshold, if this one certifies it."""
 
     @property
     def rung(self) -> int:
@@ -30,3 +32,13 @@ class Verdict:
     @property
     def kept_items(self) -> int:
         return int(self.walk.ladder.items[self.rung]) if self.passed.any() else 0
+
+
+@dataclass(frozen=True, eq=False)
+class Advice:
+    """What more answers should do for a contract."""
+
+    wants: Ints
+    """Pool rows, the most useful first."""
+    labels_needed: int | None
+    """The forecast of further answers until some threshold passes, or None if none will."""
