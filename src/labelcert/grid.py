@@ -26,9 +26,12 @@ def quantiles(confidence: Floats, random_number: Ints) -> Floats:
     """What the SQL model `labelcert_int_quantiles` computes, for a frame held in memory."""
     pilot = confidence[random_number % -(-len(confidence) // PILOT_SIZE) == 0]
     ranked = np.sort(pilot[~np.isnan(pilot)])[::-1]
-    if not len(ranked):
-        return ranked
-    return np.asarray(ranked[-(-np.arange(1, QUANTILES + 1) * len(ranked) // QUANTILES) - 1])
+    return np.asarray(ranked[quantile_ranks(len(ranked)) - 1])
+
+
+def quantile_ranks(size: int) -> Ints:
+    """The rank, from 1, of each thousandth among `size` confidences."""
+    return -(-np.arange(1, QUANTILES + 1 if size else 1) * size // QUANTILES)
 
 
 def choose_cuts(quantile: Floats, *, coarse: bool = False, earlier: Floats | None = None) -> Floats:
@@ -51,5 +54,5 @@ def choose_cuts(quantile: Floats, *, coarse: bool = False, earlier: Floats | Non
 
 
 def band_of(value: Floats, cuts: Floats) -> Ints:
-    """The number of cuts above each value, and len(cuts) + 1 for NaN. The macro `_band_of` is its twin in SQL."""
+    """The number of cuts above each value, and len(cuts) + 1 for NaN. `literals.band_of` writes it in SQL."""
     return np.asarray(np.where(np.isnan(value), len(cuts) + 1, np.searchsorted(-cuts, -value)), dtype=np.int64)

@@ -1,0 +1,118 @@
+"""The budget and the queue of one task and period."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import chain, zip_longest
+
+from labelcert.engine.keys import random_number
+from labelcert.engine.rows import next_number
+from labelcert.engine.settings import Settings
+from labelcert.engine.trial import Trial
+from labelcert.frame import ORDER_SIZE
+from labelcert.outcome import Outcome, Row
+
+
+class Budget:
+    """An answer costs budget if it was asked for. A request that no contract still waits on costs nothing.
+
+    `responses` counts, by item, the people who have answered or skipped it.
+    """
+
+    def __init__(self, settings: Settings, requests: list[Row], responses: Mapping[str, int]) -> None:
+        self._settings, self._responses = settings, responses
+        self._latest: dict[str, Row] = {}
+        self._batch = next_number(requests, "batch_number")
+        self.spent_by_test: Counter[str | None] = Counter()
+        self._extras_spent = 0
+        for request in sorted(requests, key=lambda request: request["batch_number"]):
+            earlier = self._latest.get(request["item_id"], request)
+            before = min(earlier["answers_before"], request["answers_before"])
+            self._latest[request["item_id"]] = request | {"answers_before": before}
+        for item, request in self._latest.items():
+            received = min(responses.get(item, 0), request["answers_wanted"])
+            extras = max(0, received - (request["answers_wanted"] - request["extra_answers"]))
+            self._extras_spent += extras
+            self.spent_by_test[request["test_key"]] += max(0, received - extras - request["answers_before"])
+
+    @property
+    def left(self) -> int:
+        """The answers that contracts can still have, open requests included."""
+        settings = self._settings
+        return max(0, settings.budget - settings.overlap_budget - self.spent_by_test.total())
+
+    def cost(self, outcomes: Mapping[Trial, Outcome]) -> int:
+        """The answers that it takes to close everything that these outcomes want."""
+        wanted = _answers_wanted(outcomes)
+        return sum(max(0, answers - self._responses.get(item, 0)) for item, answers in wanted.items())
+
+    def queue(self, outcomes: Mapping[Trial, Outcome]) -> tuple[list[Row], list[Row]]:
+        """The requests that are open after this build, and the new ones among them."""
+        wanted = _answers_wanted(outcomes)
+        asking = {trial.slot.test_key for trial, outcome in outcomes.items() if len(outcome.wants)}
+        current = {trial.slot.test_key for trial in outcomes}
+        standing = [
+            request
+            for item, request in self._latest.items()
+            if self._responses.get(item, 0) < request["answers_wanted"] >= wanted.get(item, 0)
+            and (
+                item in wanted
+                or request["test_key"] in asking
+                or (request["test_key"] in current and self._responses.get(item, 0) > 0)
+            )
+        ]
+        standing.sort(key=lambda request: (request["batch_number"], request["item_id"]))
+        left, extras_left = self.left, self._settings.overlap_budget - self._extras_spent
+        opened: dict[str, Row] = {}
+        added = []
+        for request in chain(standing, self._candidates(outcomes, wanted)):
+            item, is_new = request["item_id"], request["batch_number"] == self._batch
+            if is_new and len(opened) >= self._settings.batch_size:
+                break
+            if item in opened:
+                continue
+            if is_new:
+                request = self._with_overlap(request, extras_left)
+            needed = request["answers_wanted"] - self._responses.get(item, 0)
+            extras = min(needed, request["extra_answers"])
+            if needed - extras > left:
+                break
+            if needed > 0:
+                left, extras_left = left - needed + extras, extras_left - extras
+                opened[item] = request | {"answers_needed": needed}
+                added += [request] * is_new
+        return list(opened.values()), added
+
+    def _candidates(self, outcomes: Mapping[Trial, Outcome], wanted: Mapping[str, int]) -> Iterator[Row]:
+        """What the contracts want, taking turns."""
+        turns = (
+            [(trial.slot, item) for item in trial.pool.item_id[outcome.wants[: 2 * self._settings.batch_size]]]
+            for trial, outcome in sorted(outcomes.items(), key=lambda pair: str(pair[0].slot.test_key))
+        )
+        for slot, item in filter(None, chain.from_iterable(zip_longest(*turns))):
+            yield {
+                "task": slot.contract.task,
+                "period": slot.period,
+                "item_id": item,
+                "batch_number": self._batch,
+                "test_key": slot.test_key,
+                "answers_wanted": wanted[item],
+                "answers_before": self._responses.get(item, 0),
+                "extra_answers": 0,
+            }
+
+    def _with_overlap(self, request: Row, extras_left: int) -> Row:
+        settings = self._settings
+        extras = settings.overlap_answers - request["answers_wanted"]
+        if not 0 < extras <= extras_left:
+            return request
+        if random_number(f"overlap {settings.seed}", request["item_id"]) >= settings.overlap_share * ORDER_SIZE:
+            return request
+        return request | {"answers_wanted": settings.overlap_answers, "extra_answers": extras}
+
+
+def _answers_wanted(outcomes: Mapping[Trial, Outcome]) -> dict[str, int]:
+    """For each wanted item, the most answers that any contract needs of it."""
+    wanted: dict[str, int] = {}
+    for trial in sorted(outcomes, key=lambda trial: trial.contract.annotators_per_item):
+        wanted |= dict.fromkeys(trial.pool.item_id[outcomes[trial].wants], trial.contract.annotators_per_item)
+    return wanted

@@ -1,0 +1,105 @@
+"""A contract's certificate on one period, from the state of each of its tiers."""
+
+from dataclasses import dataclass, field
+
+from labelcert.engine.rules import KEEP_ALL, Rules
+from labelcert.engine.slot import Slot
+from labelcert.outcome import Outcome, Row, percent
+
+
+@dataclass(frozen=True)
+class Tier:
+    """A slot as this build leaves it. A contract that is no cascade has one."""
+
+    slot: Slot
+    outcome: Outcome
+    item_count: int | None = None
+    look: Row = field(default_factory=dict)
+    rules: Rules = field(default_factory=dict)
+    kept_items: int = 0
+    is_closed: bool = False
+
+
+def untested(slot: Slot, item_count: int | None = None) -> Tier:
+    """The tier of a slot that is stale or has no frame."""
+    if slot.stale_reason:
+        return Tier(slot, Outcome("stale", slot.stale_reason), item_count)
+    escalations = f"{slot.source} must first label every item that labelcert_escalations lists for it."
+    return Tier(slot, Outcome("insufficient", slot.waiting_reason or escalations), item_count)
+
+
+def certificate(tiers: list[Tier], notes: list[str]) -> Row:
+    first = tiers[0]
+    slot, contract = first.slot, first.slot.contract
+    outcome = _cascade(tiers) if len(contract.source) > 1 else first.outcome
+    is_risk, is_met = contract.kind == "selective_risk", outcome.status == "met"
+    kept = sum(tier.kept_items for tier in tiers) if is_met else 0
+    look = max((tier.look for tier in tiers if tier.look), key=lambda look: look["look"], default={})
+    return {
+        "certificate_key": f"{contract.id}/{slot.period}",
+        "contract_id": contract.id,
+        "task": contract.task,
+        "period": slot.period,
+        "kind": contract.kind,
+        "source": ", ".join(contract.source) or None,
+        "status": outcome.status,
+        "reason": " ".join([outcome.reason, *notes]),
+        "statement": outcome.statement if is_met else None,
+        "threshold": _threshold(first) if is_met else None,
+        "coverage": (kept / first.item_count if first.item_count else 0.0) if is_risk else None,
+        "items_kept": kept if is_risk else None,
+        "items_in_frame": first.item_count,
+        "items_outside_frame": slot.items_outside,
+        "labels_used": outcome.labels_used,
+        "labels_needed": outcome.labels_needed and outcome.labels_needed * contract.annotators_per_item,
+        "error": contract.error if is_risk else None,
+        "confidence": contract.confidence,
+        "method": contract.method if is_risk else contract.design if contract.kind == "ppi" else None,
+        "look": look.get("look"),
+        "level": look["level"] * len(contract.source) if look else None,
+        "model_version": slot.model_version or None,
+        "prompt_version": slot.prompt_version or None,
+    }
+
+
+def _threshold(tier: Tier) -> float | None:
+    if not tier.is_closed:
+        return getattr(tier.outcome, "threshold", None)
+    frozen = {rule for rule in tier.rules.values() if rule is not None}
+    return min(frozen) if frozen and frozen != {KEEP_ALL} and not tier.slot.contract.per_class else None
+
+
+def _cascade(tiers: list[Tier]) -> Outcome:
+    """Each tier's kept labels meet the target, so all of them together do."""
+    contract, last = tiers[0].slot.contract, tiers[-1]
+    used = sum(tier.outcome.labels_used for tier in tiers)
+    for tier in tiers:
+        if tier.outcome.status in ("stale", "violated"):
+            return Outcome(tier.outcome.status, f"{tier.slot.source}: {tier.outcome.reason}", labels_used=used)
+    kept = sum(tier.kept_items for tier in tiers)
+    steps = [f"{tier.slot.source} keeps {tier.kept_items:,} items." for tier in tiers if tier.is_closed]
+    is_handing_on = last.is_closed and kept < (tiers[0].item_count or 0)
+    if is_handing_on:
+        steps.append(
+            f"Have {contract.source[last.slot.tier]} label the items in labelcert_escalations, and build again."
+        )
+    elif not last.is_closed:
+        steps.append(f"{last.slot.source}: {last.outcome.reason}")
+    if not kept:
+        is_final = last.slot.is_last_tier and last.outcome.status == "infeasible"
+        needed = None if last.is_closed else last.outcome.labels_needed
+        return Outcome("infeasible" if is_final else "insufficient", " ".join(steps), None, used, needed)
+    parts = "; ".join(_part(tier) for tier in tiers if tier.kept_items)
+    look = max(tier.look["look"] for tier in tiers if tier.look)
+    statement = (
+        f"Of the {kept:,} items that the cascade keeps ({parts}), at most {percent(contract.error)} carry a label "
+        f"that the annotators would not give, with {percent(contract.confidence)} confidence "
+        f"({used:,} blind answers, look {look})."
+    )
+    return Outcome("met", " ".join(steps), statement, used, 0)
+
+
+def _part(tier: Tier) -> str:
+    threshold = _threshold(tier)
+    scope = "" if threshold is None else f" with confidence of at least {threshold!r}"
+    return f"{tier.kept_items:,} that {tier.slot.subject} labelled{scope}"

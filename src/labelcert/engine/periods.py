@@ -1,0 +1,48 @@
+"""Which of a contract's periods get a frame."""
+
+from collections.abc import Callable
+
+from labelcert.contract import Contract
+from labelcert.engine.keys import period_order
+from labelcert.engine.settings import Settings
+from labelcert.errors import InputError
+
+WHOLE = "all"
+"""The one period of predictions that have no `period` column."""
+
+MOST_PERIODS = 1000
+BACKLOG_ANSWERS = 2000
+"""Without `since`, a first build opens only as many periods as this many answers pay for."""
+
+
+def choose_periods(
+    contract: Contract, settings: Settings, present: set[str], frozen: set[str], warn: Callable[[str], None]
+) -> tuple[list[str], str | None]:
+    """The periods to report, oldest first, and the one that is still filling, if any.
+
+    `present` are the task's periods in the predictions, and `frozen` those that have a frame.
+    """
+    periods = sorted(present | frozen, key=period_order)
+    if WHOLE in present:
+        return [WHOLE], None
+    periods = [period for period in periods if period != WHOLE] or periods
+    is_filling = bool(periods) and periods[-1] not in frozen and not settings.periods_complete
+    filling = periods.pop() if is_filling else None
+    if contract.since is not None:
+        first = period_order(contract.since)
+        periods = [period for period in periods if period_order(period) >= first]
+    elif not contract.is_external and periods:
+        started = [index for index, period in enumerate(periods) if period in frozen]
+        skipped = started[0] if started else max(0, len(periods) - max(1, BACKLOG_ANSWERS // max(settings.budget, 1)))
+        if skipped and not started:
+            warn(
+                f"contract '{contract.id}' starts at period {periods[skipped]}. The {skipped} before it would take up "
+                f"to {skipped * settings.budget:,} more answers; set `since: '{periods[0]}'` to report them too."
+            )
+        periods = periods[skipped:]
+    if len(periods) > MOST_PERIODS:
+        raise InputError(
+            f"contract '{contract.id}' has {len(periods):,} periods, and the limit is {MOST_PERIODS:,}; "
+            "set `since` to a later period, or make `period` coarser, such as the week"
+        )
+    return periods, filling

@@ -1,0 +1,210 @@
+"""Which frame serves each contract, period and tier, and which frames this build must freeze."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from labelcert import checks
+from labelcert.contract import Contract
+from labelcert.engine import inputs
+from labelcert.engine.keys import digest
+from labelcert.engine.periods import WHOLE, choose_periods
+from labelcert.engine.rows import grouped
+from labelcert.engine.settings import Settings
+from labelcert.engine.sizes import with_sizes
+from labelcert.engine.slot import Slot, key_of_test
+from labelcert.errors import PARTIAL_BUILD, InputError
+from labelcert.outcome import Row
+
+OUTSIDE_SHARE = 0.01
+"""A rate is stale once more than this share of its period lies outside the frame."""
+
+Versions = tuple[str, str]
+
+
+def plan(
+    settings: Settings,
+    slices: list[Row],
+    answer_tallies: list[Row],
+    drift: list[Row],
+    ledger: Callable[[str], list[Row]],
+    warn: Callable[[str], None],
+) -> list[Slot]:
+    """Check the inputs, then plan. Nothing is written to a ledger unless this returns."""
+    frames = sorted(ledger("labelcert_ledger_frames"), key=lambda frame: (frame["freeze_number"], frame["frame_id"]))
+    known = {(row["task"], row["source"]) for row in slices}
+    known |= {(row["task"], row["source"]) for row in frames if not slices or _is_named(row, settings)}
+    contracts = [inputs.resolve(contract, known) for contract in settings.contracts]
+    for contract in contracts:
+        inputs.check_labels(contract, slices, answer_tallies)
+    answers = ledger("labelcert_ledger_answers")
+    closed = {row["test_key"] for row in ledger("labelcert_ledger_tiers")}
+    loads = max((row["load_number"] for row in answers), default=0)
+    planner = _Planner(settings, contracts, slices, drift, frames, closed, loads)
+    slots = [slot for contract in contracts for slot in planner.slots(contract, warn)]
+    answer_counts: Counter[str] = Counter()
+    for row in answer_tallies:
+        answer_counts[row["task"]] += row["row_count"]
+    answer_counts |= Counter(task for task, _, _ in grouped(answers, "task", "item_id", "annotator_id"))
+    looks, requests = ledger("labelcert_ledger_looks"), ledger("labelcert_ledger_requests")
+    return with_sizes(slots, settings, looks, requests, answer_counts)
+
+
+def _is_named(frame: Row, settings: Settings) -> bool:
+    """Whether a contract names this frame's source, which keeps it known after its predictions are purged."""
+    return any(frame["source"] in c.source and c.task in (None, frame["task"]) for c in settings.contracts)
+
+
+@dataclass(frozen=True)
+class _Planner:
+    settings: Settings
+    contracts: list[Contract]
+    slices: list[Row]
+    drift: list[Row]
+    frames: list[Row]
+    """Oldest first."""
+    closed_tests: set[str]
+    loads: int
+
+    @cached_property
+    def _slices(self) -> dict[Any, list[Row]]:
+        return grouped(self.slices, "task", "period")
+
+    @cached_property
+    def _frames(self) -> dict[Any, list[Row]]:
+        return grouped(self.frames, "task", "period")
+
+    @cached_property
+    def _drift(self) -> dict[Any, list[Row]]:
+        return grouped(self.drift, "content_key", "fingerprint")
+
+    def slots(self, contract: Contract, warn: Callable[[str], None]) -> Iterator[Slot]:
+        present = {period for (task, period), rows in self._slices.items() if task == contract.task and rows}
+        frozen = {frame["period"] for frame in self.frames if frame["task"] == contract.task}
+        periods, filling = choose_periods(contract, self.settings, present, frozen, warn)
+        if not periods and not filling:
+            since = f" from period {contract.since} on" if present else ""
+            yield Slot(contract, WHOLE, waiting_reason=f"labelcert_predictions has no rows{since}. Load some.")
+        for period in periods:
+            slot = self._slot(Slot(contract, period))
+            yield slot
+            while slot.test_key in self.closed_tests and not (slot.is_last_tier or slot.stale_reason):
+                slot = self._slot(Slot(contract, period, slot.tier + 1, parent_key=slot.test_key))
+                yield slot
+        if filling:
+            reason = (
+                f"Period {filling} is the newest, so it counts as still filling. It is frozen once a later one "
+                "appears, or when labelcert_periods_complete is true."
+            )
+            slot = Slot(contract, filling, waiting_reason=reason)
+            present_versions = self._versions(slot)
+            model, prompt = min(present_versions) if len(present_versions) == 1 else (None, None)
+            items = sum(row["row_count"] for rows in present_versions.values() for row in rows)
+            yield replace(slot, model_version=model, prompt_version=prompt, items_outside=items)
+
+    def _versions(self, slot: Slot) -> dict[Versions, list[Row]]:
+        rows = [row for row in self._slices[slot.contract.task, slot.period] if _fits(row, slot)]
+        return dict(grouped(rows, "model_version", "prompt_version"))
+
+    def _slot(self, slot: Slot) -> Slot:
+        contract, present = slot.contract, self._versions(slot)
+        own = [
+            frame
+            for frame in self._frames[contract.task, slot.period]
+            if _fits(frame, slot)
+            and (frame["reading"], frame["seed"], frame["attributes"], frame["parent_key"])
+            == (contract.frame, self.settings.seed, slot.attributes, slot.parent_key)
+        ]
+        if len(present) > 1:
+            names = checks.listed(f"model {model or '-'}, prompt {prompt or '-'}" for model, prompt in sorted(present))
+            reason = (
+                f"labelcert_predictions mixes versions of {slot.source}: {names}. Pin one with the contract's "
+                "model_version and prompt_version, or keep only one in the table."
+            )
+            if own:
+                return replace(self._served_by(slot, own[-1]), stale_reason=reason)
+            items = sum(row["row_count"] for rows in present.values() for row in rows)
+            return replace(slot, stale_reason=reason, items_outside=items)
+        if not present:
+            if own:  # the predictions were purged or closed, and the frame stands
+                return self._served_by(slot, own[-1])
+            pins = " under the pinned versions" if contract.model_version or contract.prompt_version else ""
+            cure = "Have it label the items in labelcert_escalations." if slot.parent_key else "Load its labels."
+            return replace(slot, waiting_reason=f"{slot.source} has labelled no item of this period{pins}. {cure}")
+        ((versions, rows),) = present.items()
+        for frame in own:
+            if (frame["model_version"], frame["prompt_version"]) == versions:
+                return self._checked_for_drift(self._served_by(slot, frame), frame, rows)
+        return self._new_frame(replace(slot, model_version=versions[0], prompt_version=versions[1]), rows)
+
+    def _served_by(self, slot: Slot, frame: Row) -> Slot:
+        copied = {name: frame[name] for name in ("model_version", "prompt_version", "frame_id", "salt", "loads_before")}
+        key = key_of_test(slot.contract, frame["frame_id"], self.settings.leave_out_annotators)
+        return replace(slot, test_key=key, **copied)
+
+    def _drift_of(self, frame: Row, rows: list[Row]) -> Row:
+        fingerprint = sum(row["fingerprint"] for row in rows)
+        if fingerprint == frame["fingerprint"]:
+            return {"items_changed": 0, "items_outside": 0, "items_removed": 0}
+        found = self._drift[frame["content_key"], fingerprint]
+        if not found:
+            raise InputError(PARTIAL_BUILD)
+        return found[0]
+
+    def _checked_for_drift(self, slot: Slot, frame: Row, rows: list[Row]) -> Slot:
+        drift = self._drift_of(frame, rows)
+        outside = 0 if slot.parent_key else drift["items_outside"]
+        reason = None
+        if drift["items_changed"]:
+            reason = (
+                f"The label or confidence of {drift['items_changed']:,} frozen items has changed under an unchanged "
+                f"version, as for item '{drift['changed_item']}'. Restore them, give the predictions a new "
+                "model_version or prompt_version, or give the contract a new `frame` value."
+            )
+        elif slot.contract.kind == "ppi" and outside > OUTSIDE_SHARE * (outside + frame["item_count"]):
+            reason = (
+                f"{outside:,} items arrived after the frame was frozen, which is over 1% of the period. Give the "
+                "contract a new `frame` value to freeze again."
+            )
+        return replace(slot, items_outside=outside, stale_reason=reason)
+
+    def _new_frame(self, slot: Slot, rows: list[Row]) -> Slot:
+        contract, seed = slot.contract, self.settings.seed
+        frames = self._frames[contract.task, slot.period]
+        first_tiers = [frame for frame in frames if frame["parent_key"] is None and frame["seed"] == seed]
+        same_source = [frame for frame in first_tiers if frame["source"] == slot.source]
+        versions = (slot.model_version, slot.prompt_version)
+        unchanged = [
+            frame
+            for frame in same_source
+            if (frame["model_version"], frame["prompt_version"]) == versions
+            and not (drift := self._drift_of(frame, rows))["items_changed"]
+            and not drift["items_removed"]
+        ]
+        rivals = [c for c in self.contracts if (c.task, c.source[:1]) == (contract.task, contract.source[:1])]
+        may_reuse = all(c.reuse_sample for c in rivals if c.frame == contract.frame)
+        donors = [] if slot.parent_key else (same_source or first_tiers) if may_reuse else unchanged
+        if donors:
+            salt, loads_before = donors[-1]["salt"], donors[-1]["loads_before"]
+        else:
+            period_rows = self._slices[contract.task, slot.period]
+            present = sorted(grouped(period_rows, "source", "model_version", "prompt_version"))
+            counter = len({frame["salt"] for frame in frames})
+            salt = digest(seed, contract.task, slot.period, present, counter, slot.parent_key)
+            loads_before = self.loads if any(frame["source"] == slot.source for frame in frames) else 0
+        identity = (contract.task, slot.period, slot.source, versions, contract.frame, slot.attributes, salt)
+        frame = {"frame_id": int(digest(*identity), 16), "salt": salt, "loads_before": loads_before}
+        served = self._served_by(slot, frame | {"model_version": versions[0], "prompt_version": versions[1]})
+        return replace(served, is_new=True)
+
+
+def _fits(row: Row, slot: Slot) -> bool:
+    """Whether a slice or a frame is of the slot's source and pinned versions."""
+    contract = slot.contract
+    return (
+        row["source"] == slot.source
+        and contract.model_version in (None, row["model_version"])
+        and contract.prompt_version in (None, row["prompt_version"])
+    )

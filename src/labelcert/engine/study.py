@@ -1,0 +1,218 @@
+"""One build's statistics: every task and period in turn, and the rows that they add to each table."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+from labelcert import people, rates, risk
+from labelcert.engine import diagnostics
+from labelcert.engine.certificates import Tier, certificate, untested
+from labelcert.engine.cutoffs import cell_cutoffs, pool_key, slots_by_frame
+from labelcert.engine.evidence import Evidence
+from labelcert.engine.keys import period_order
+from labelcert.engine.period import PeriodResult, run_period
+from labelcert.engine.rows import grouped
+from labelcert.engine.rules import Rules, kept_items, rules_of
+from labelcert.engine.settings import Settings
+from labelcert.engine.slot import Slot
+from labelcert.engine.tallies import Frame
+from labelcert.engine.trial import Trial
+from labelcert.errors import PARTIAL_BUILD, InputError
+from labelcert.outcome import Row
+
+
+class Study:
+    def __init__(
+        self,
+        settings: Settings,
+        frames: dict[int, Frame],
+        evidence: Evidence,
+        anchoring: list[Row],
+        *,
+        looks: list[Row],
+        requests: list[Row],
+        tiers: list[Row],
+    ) -> None:
+        self._settings, self._frames, self._evidence = settings, frames, evidence
+        self._anchoring = {row.pop("frame_id"): row for row in anchoring}
+        self._looks, self._requests = grouped(looks, "task", "period"), grouped(requests, "task", "period")
+        self._closed: dict[str | None, Rules] = {
+            key: {row["spelling"]: row["threshold"] for row in rows} for key, rows in grouped(tiers, "test_key").items()
+        }
+        self._precedents: dict[Any, risk.Precedent | None] = {}
+        self._last_rates: dict[str, Tier] = {}
+        self._last_certified: dict[str, list[Row]] = {}
+        self._tables: defaultdict[str, list[Row]] = defaultdict(list)
+
+    def tables(self, slots: list[Slot]) -> dict[str, list[Row]]:
+        self._check_pools(slots)
+        in_order = sorted(slots, key=lambda slot: (period_order(slot.period), slot.contract.id, slot.tier))
+        for task in sorted({str(slot.contract.task) for slot in slots}):
+            periods: dict[str, list[Slot]] = {}
+            for slot in in_order:
+                if slot.contract.task == task:
+                    periods.setdefault(slot.period, []).append(slot)
+            readings = {slot.contract.frame for slot in slots if slot.contract.task == task}
+            responders = self._evidence.responders(task, readings)
+            responses = {item: len(people) for item, people in responders.items()}
+            for period, own in periods.items():
+                result = self._period(task, period, own, responses)
+                self._tables["open_requests"] += [
+                    request | {"answered_by": ", ".join(sorted(responders.get(request["item_id"], ()))) or None}
+                    for request in result.open_requests
+                ]
+        for row in {row["contract_id"]: row for row in self._tables["certificates"]}.values():
+            row["is_latest"] = True
+        for rows in self._last_certified.values():
+            for row in rows:
+                row["is_last_certified"] = True
+        return self._tables
+
+    def _check_pools(self, slots: list[Slot]) -> None:
+        for frame_id, own in slots_by_frame(slots).items():
+            if frame := self._frames.get(frame_id or 0):
+                cutoffs = cell_cutoffs(frame, own)
+                if self._evidence.pool_keys(frame) != ({pool_key(frame, cutoffs)} if cutoffs.any() else set()):
+                    raise InputError(PARTIAL_BUILD)
+
+    def _period(self, task: str, period: str, slots: list[Slot], responses: dict[str, int]) -> PeriodResult:
+        looks = self._looks[task, period]
+        trials = [self._trial(slot) for slot in slots if slot.frame_id in self._frames and not slot.stale_reason]
+        stale = {trial.slot: reason for trial in trials if (reason := _changed_probabilities(trial, looks))}
+        trials = [trial for trial in trials if trial.slot not in stale]
+        result = run_period(trials, self._settings, looks, self._requests[task, period], responses, forecast=True)
+        self._tables["looks"] += result.spent_looks
+        self._tables["requests"] += result.new_requests
+        tested = {trial.slot: self._tested(trial, result) for trial in trials}
+        by_contract: dict[str, list[tuple[Tier, list[str]]]] = {}
+        for slot in slots:
+            frame = self._frames.get(slot.frame_id or 0)
+            idle = replace(slot, stale_reason=stale.get(slot, slot.stale_reason))
+            entry = tested.get(slot) or (untested(idle, frame.cells.size if frame else None), [])
+            by_contract.setdefault(slot.contract.id, []).append(entry)
+        for entries in by_contract.values():
+            self._certify([tier for tier, _ in entries], entries[-1][1])
+        return result
+
+    def _trial(self, slot: Slot) -> Trial:
+        trial = self._evidence.trial(slot, self._frames[slot.frame_id or 0])
+        return replace(trial, previous=self._precedents.get(_lineage(slot)), is_closed=slot.test_key in self._closed)
+
+    def _tested(self, trial: Trial, result: PeriodResult) -> tuple[Tier, list[str]]:
+        """The trial's tier and the notes for its reason. Its own tables get their rows here."""
+        slot, contract, outcome = trial.slot, trial.contract, result.outcomes[trial]
+        frame, notes = self._frames[slot.frame_id or 0], list[str]()
+        tables = outcome.tables | diagnostics.trial_tables(trial, outcome, self._anchoring.get(slot.frame_id))
+        tables["forecast"] = [row | {"is_forecast": True} for row in tables.get("forecast", [])]
+        tier = Tier(slot, outcome, frame.cells.size, result.looks[trial])
+        if isinstance(outcome, rates.RateOutcome):
+            if before := self._last_rates.get(contract.id):
+                assert isinstance(before.outcome, rates.RateOutcome)
+                changes = rates.changes(contract, before.outcome, outcome)
+                tables["changes"] = [row | {"previous_period": before.slot.period} for row in changes]
+            self._last_rates[contract.id] = tier
+        if isinstance(outcome, risk.RiskOutcome):
+            if outcome.status in ("met", "violated"):
+                self._precedents[_lineage(slot)] = outcome.precedent
+            if trial in result.closing and slot.test_key not in self._closed:
+                self._closed[slot.test_key] = rules_of(frame, outcome.kept)
+                self._tables["tiers"] += [
+                    {"test_key": slot.test_key, "frame_id": slot.frame_id, "spelling": spelling, "threshold": rule}
+                    for spelling, rule in self._closed[slot.test_key].items()
+                ]
+            rules = self._closed.get(slot.test_key) or rules_of(frame, outcome.kept)
+            is_closed = slot.test_key in self._closed
+            tier = replace(tier, rules=rules, kept_items=kept_items(frame, rules), is_closed=is_closed)
+            notes += filter(None, [people.disagreement_note(contract, tables["agreement"])])
+        if outcome.status == "insufficient" and not tier.is_closed:
+            notes += _shortfall(tier, self._settings, result)
+        for name, rows in tables.items():
+            self._tables[name] += [_names(slot) | row for row in rows]
+        return tier, notes
+
+    def _certify(self, tiers: list[Tier], notes: list[str]) -> None:
+        slot = tiers[0].slot
+        if slot.waiting_reason and slot.items_outside and self._has_certificate(slot):
+            return  # the period that is still filling
+        row = certificate(tiers, notes) | {"is_latest": False}
+        self._tables["certificates"].append(row)
+        if slot.contract.kind == "ppi" and row["status"] == "stale":
+            self._tables["prevalence"] += self._stale_rates(slot)
+        if slot.contract.kind != "selective_risk":
+            return
+        rules = [self._rule_rows(tier, is_kept=row["status"] == "met") for tier in tiers]
+        self._tables["rules"] += [rule for own in rules for rule in own]
+        if row["status"] in ("met", "stale", "violated"):
+            self._last_certified[slot.contract.id] = rules[0]
+
+    def _has_certificate(self, slot: Slot) -> bool:
+        return any(row["contract_id"] == slot.contract.id for row in self._tables["certificates"])
+
+    def _stale_rates(self, slot: Slot) -> list[Row]:
+        frame = self._frames.get(slot.frame_id or 0)
+        labels = ("mean",) if slot.contract.score_range else frame.cells.labels if frame else ()
+        return [
+            _names(slot) | {"segment": "all", "label": name, "labels_used": 0, "status": "stale"} for name in labels
+        ]
+
+    def _rule_rows(self, tier: Tier, *, is_kept: bool) -> list[Row]:
+        slot, frame = tier.slot, self._frames.get(tier.slot.frame_id or 0)
+        common = _names(slot) | {
+            "tier": slot.tier,
+            "frame_id": slot.frame_id,
+            "model_version": slot.model_version,
+            "prompt_version": slot.prompt_version,
+            "next_source": slot.contract.source[slot.tier] if tier.is_closed else None,
+            "is_last_certified": False,
+        }
+        return [
+            common
+            | {
+                "spelling": spelling,
+                "label": frame.label_of(spelling),
+                "tier_threshold": tier.rules.get(spelling),
+                "threshold": tier.rules.get(spelling) if is_kept else None,
+            }
+            for spelling in frame.code_of_spelling
+        ] if frame else []  # fmt: skip
+
+
+def _names(slot: Slot) -> Row:
+    return {"contract_id": slot.contract.id, "task": slot.contract.task, "period": slot.period, "source": slot.source}
+
+
+def _lineage(slot: Slot) -> tuple[Any, ...]:
+    return slot.contract.id, slot.tier, slot.model_version, slot.prompt_version
+
+
+def _shortfall(tier: Tier, settings: Settings, result: PeriodResult) -> list[str]:
+    """What stands between an insufficient contract and the answers that it needs."""
+    slot, contract = tier.slot, tier.slot.contract
+    if contract.is_external:
+        tuned = (
+            "Answers that were read before these labels are left out, since the labels may have been tuned on them. "
+            "If they were not, set `reuse_sample: true` and a new `frame` value."
+        )
+        return [tuned] if slot.loads_before else []
+    missing = (tier.outcome.labels_needed or 0) * contract.annotators_per_item - result.budget_left
+    if missing <= 0:
+        return []
+    return [f"That is about {missing:,} more answers than are left; raise labelcert_budget from {settings.budget:,}."]
+
+
+def _changed_probabilities(trial: Trial, looks: list[Row]) -> str | None:
+    """Probabilities are not frozen with the frame, so each look records a digest of those that it read."""
+    slot = trial.slot
+    size = len(trial.answers.row) if slot.contract.is_external else slot.sample_size
+    for look in looks:
+        is_same_sample = (look["salt"], look["source"], look["sample_size"]) == (slot.salt, slot.source, size)
+        if (
+            is_same_sample
+            and trial.probabilities_key
+            and look["probabilities_key"] not in (None, trial.probabilities_key)
+        ):
+            return (
+                "labelcert_probabilities changed after people's answers were read. Restore it, or give the "
+                "predictions a new model_version or prompt_version, which draws a fresh sample."
+            )
+    return None

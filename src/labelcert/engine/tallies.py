@@ -1,0 +1,101 @@
+"""A frame's cells, from the rows that SQL tallied."""
+
+import json
+from dataclasses import dataclass
+
+import numpy as np
+
+from labelcert.engine.rows import grouped
+from labelcert.errors import PARTIAL_BUILD, InputError
+from labelcert.frame import NO_LABEL, Cells, Ints
+from labelcert.outcome import Row
+from labelcert.vocabulary import label_key
+
+MOST_CELLS = 2_000_000
+
+CellKey = tuple[int, int, int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Cells, with what it takes to go between their codes and the text that SQL holds."""
+
+    record: Row
+    cells: Cells
+    label_keys: tuple[str, ...]
+    code_of_spelling: dict[str, int]
+    code_of_segment: dict[str, int]
+    cell_of_key: dict[CellKey, int]
+
+    def cells_of(self, rows: list[Row]) -> Ints:
+        keys = (_key(row, self.code_of_spelling, self.code_of_segment) for row in rows)
+        return np.array([self.cell_of_key[key] for key in keys], dtype=np.int64)
+
+    def label_of(self, spelling: str) -> str | None:
+        code = self.code_of_spelling[spelling]
+        return None if code == NO_LABEL else self.cells.labels[code]
+
+
+def load_frames(
+    plan: list[Row], records: list[Row], cell_rows: list[Row], shown: dict[tuple[str, str], str]
+) -> dict[int, Frame]:
+    """The planned frames that are frozen, by id. `shown` spells each (task, label key)."""
+    planned, tallied = {row["frame_id"] for row in plan}, grouped(cell_rows, "content_key")
+    current = [record for record in records if record["frame_id"] in planned]
+    if sum(len(tallied[record["content_key"]]) for record in current) > MOST_CELLS:
+        raise InputError(
+            f"the frames have over {MOST_CELLS:,} combinations of period, label, segment, weight and confidence band; "
+            "set `since` to a later period, or use fewer segments"
+        )
+    return {record["frame_id"]: _frame(record, tallied[record["content_key"]], shown) for record in current}
+
+
+def _frame(record: Row, rows: list[Row], shown: dict[tuple[str, str], str]) -> Frame:
+    if not rows:
+        raise InputError(PARTIAL_BUILD)
+    if sum(row["item_count"] for row in rows) != record["item_count"]:
+        raise InputError(
+            f"labelcert_ledger_frame_items does not hold the {record['item_count']:,} items of frame "
+            f"{record['frame_id']}; restore all the ledgers from one backup, and build with --full-refresh"
+        )
+    key_of = {spelling: label_key(spelling) for spelling in sorted({row["label"] for row in rows}, reverse=True)}
+    fallback = {key: spelling.strip() for spelling, key in key_of.items() if key}
+    keys = tuple(sorted(fallback))
+    code_of_key = {key: code for code, key in enumerate(keys)}
+    labels = {spelling: code_of_key.get(key or "", NO_LABEL) for spelling, key in key_of.items()}
+    segments = {name: code for code, name in enumerate(sorted({row["segment"] for row in rows}))}
+    distinct, cell = np.unique([_key(row, labels, segments) for row in rows], axis=0, return_inverse=True)
+    cell = cell.ravel()
+
+    def column(name: str) -> np.ndarray:
+        return np.array([row[name] for row in rows], dtype=float)
+
+    lowest, highest = np.full((2, len(distinct)), np.nan)
+    np.fmin.at(lowest, cell, column("lowest"))
+    np.fmax.at(highest, cell, column("highest"))
+    items = np.bincount(cell, column("item_count")).astype(float)
+    weight = items if rows[0]["weight"] is None else np.bincount(cell, column("weight"))
+    label, band, segment, weight_class = distinct.T
+    cells = Cells(
+        labels=tuple(shown.get((record["task"], key), fallback[key]) for key in keys),
+        segments=tuple(segments),
+        cuts=np.array(json.loads(record["cuts"]), dtype=float),
+        label=label,
+        band=band,
+        segment=segment,
+        weight_class=weight_class,
+        items=items.astype(np.int64),
+        # The last bits of a sum depend on the order of its rows.
+        weight=weight if weight is items else np.array([float(f"{total:.9g}") for total in weight]),
+        lowest=lowest,
+        highest=highest,
+    )
+    return Frame(record, cells, keys, labels, segments, {tuple(key): n for n, key in enumerate(distinct.tolist())})
+
+
+def _key(row: Row, labels: dict[str, int], segments: dict[str, int]) -> CellKey:
+    return labels[row["label"]], row["band"], segments[row["segment"]], row["weight_class"]
+
+
+def shown_labels(vocabulary: list[Row]) -> dict[tuple[str, str], str]:
+    return {(row["task"], row["label_key"]): row["label"] for row in vocabulary}
