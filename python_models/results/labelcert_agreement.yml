@@ -4,6 +4,8 @@ models:
     description: >-
       Agreement among people, and between the model and people, weighted for the sampling design. One row per
       contract, period and measure.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string

@@ -4,6 +4,8 @@ models:
     description: >-
       The alternative annotator test, one row per alt_test contract and period. Results are NULL until the sample is
       complete and three annotators have 30 shared items each.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string

@@ -4,6 +4,8 @@ models:
     description: >-
       Whom the model beats, one row per alt_test contract, period and annotator. Results are NULL for an annotator who
       is not tested.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string

@@ -5,6 +5,8 @@ models:
       Agreement with the machine among blind and among non-blind answers, one row per contract and period that has
       both. The two sets of items may differ, and neither rate is weighted for the sampling design, so a difference is
       a hint of anchoring and no proof. The intervals treat answers as independent.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string

@@ -4,6 +4,8 @@ models:
     description: >-
       Each annotator against the others and against gold labels, one row per task and annotator. The machine's labels
       play no part.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: task
         data_type: string

@@ -4,6 +4,8 @@ models:
     description: >-
       Stated confidence against measured accuracy, weighted for the sampling design. For each contract and period, one
       row per band of confidence and two for the whole frame. Abstentions, ties and skips are left out.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string

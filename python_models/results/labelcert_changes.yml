@@ -5,6 +5,8 @@ models:
     description: >-
       The change in each rate since the period before, with an interval. One row per contract, period, segment and
       label.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string

@@ -6,6 +6,8 @@ models:
       answers, one row per distributional contract, period and annotator group. Distances are NULL, and groups are not
       listed, until the sample is complete. They depend on the answers per item, so compare only rows with about the
       same number.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string

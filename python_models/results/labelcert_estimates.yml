@@ -5,6 +5,8 @@ models:
     description: >-
       The usual estimates of each rate, for comparison with labelcert_prevalence. One row per contract, period,
       segment, label and method, leaving out segments with too few answers. Their bounds carry no guarantee.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string

@@ -5,6 +5,8 @@ models:
     description: >-
       The precision and recall of each machine label on the whole frame, from the sample that gives the rates. One row
       per contract, period and machine label. Weighted where the contract has a `weight`; empty for scores.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string

@@ -5,6 +5,8 @@ models:
     description: >-
       The rate at which the annotators would give each label, with an interval. One row per contract, period, segment
       and label. Each interval holds with the contract's confidence when taken alone.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string

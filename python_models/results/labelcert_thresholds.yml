@@ -5,6 +5,8 @@ models:
     description: >
       The test behind each selective-risk certificate: one row per threshold, from strict to liberal. The most liberal
       threshold that is certified is the one in the certificate.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string

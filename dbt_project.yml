@@ -1,0 +1,20 @@
+name: labelcert
+version: "0.1.0"
+config-version: 2
+require-dbt-version: [">=1.10.5", "<2.0.0"]
+
+# Only used when this folder is the root project, which builds the demo.
+profile: labelcert
+
+model-paths: [models, python_models]
+macro-paths: [macros]
+seed-paths: [seeds]
+test-paths: [tests/dbt]
+clean-targets: [target, logs]
+
+flags:
+  require_generic_test_arguments_property: true
+
+models:
+  labelcert:
+    +materialized: table

@@ -1,0 +1,4 @@
+{#- A literal filter on frame_id, which lets the warehouse skip the blocks of other frames. -#}
+{% macro _is_one_of(frames) -%}
+    frame_id in ({{ frames | map(attribute='frame_id') | unique | join(', ') }})
+{%- endmacro %}

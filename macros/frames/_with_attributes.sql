@@ -1,0 +1,47 @@
+{#- Predictions with the segment and weight that `attributes` asks of the items table, which it checks first. -#}
+{% macro _with_attributes(predictions, attributes, items) -%}
+    {%- set string, double = labelcert._type('string'), labelcert._type('double') -%}
+    {%- if not attributes.segment_by and not attributes.weight -%}
+        select predictions.*, cast(null as {{ string }}) as segment, cast(null as {{ double }}) as weight
+        from ({{ predictions }}) as predictions
+    {%- else -%}
+        {%- set needed = attributes.segment_by + ([attributes.weight] if attributes.weight else []) -%}
+        {%- set columns = labelcert._columns('labelcert_items', items, ['item_id'] + needed) -%}
+        {%- set keys = ['item_id'] + ['task', 'period'] | select('in', columns) | list -%}
+        {%- set segment -%}
+            {%- for name in attributes.segment_by -%}
+                {{ labelcert._python().literal((', ' if not loop.first else '') ~ name ~ '=') }}
+                || coalesce({{ labelcert._as_text(columns, name) }}, '(null)'){{ ' || ' if not loop.last }}
+            {%- else -%}
+                cast(null as {{ string }})
+            {%- endfor -%}
+        {%- endset -%}
+        {%- set joined -%}
+            select
+                predictions.*,
+                {{ 'coalesce(items.segment, ' ~ "'(not in the items table)')" if attributes.segment_by else 'items.segment' }}
+                    as segment,
+                items.weight,
+                items.is_ambiguous
+            from ({{ predictions }}) as predictions
+            left join (
+                select
+                    {{ keys | join(', ') }},
+                    min(segment) as segment,
+                    min(weight) as weight,
+                    min(segment) <> max(segment) or min(weight) <> max(weight) as is_ambiguous
+                from (
+                    select
+                        {% for key in keys %}{{ labelcert._as_text(columns, key) }} as {{ key }}, {% endfor %}
+                        {{ segment }} as segment,
+                        {{ labelcert._as_number(columns, attributes.weight or '') }} as weight
+                    from {{ items }}
+                ) as item_rows
+                group by {{ keys | join(', ') }}
+            ) as items
+                on {% for key in keys %}predictions.{{ key }} = items.{{ key }}{{ ' and ' if not loop.last }}{% endfor %}
+        {%- endset -%}
+        {%- do labelcert._check_attributes(joined, attributes) -%}
+        select frame_id, salt, task, period, item_id, label, confidence, segment, weight from ({{ joined }}) as joined
+    {%- endif -%}
+{%- endmacro %}

@@ -1,0 +1,15 @@
+{#- An input's column as text, where 1 and 1.0 are both '1'. A missing column is `otherwise`. -#}
+{% macro _as_text(columns, name, otherwise='null') -%}
+    {%- set string, column = labelcert._type('string'), columns.get(name | lower) -%}
+    {%- if not column -%}
+        cast({{ otherwise }} as {{ string }})
+    {%- elif modules.re.match('double|float|real|decimal|numeric|bignumeric', column.type) -%}
+        case
+            when {{ column.name }} = floor({{ column.name }}) and abs({{ column.name }}) < 1e18
+                then cast(cast({{ column.name }} as bigint) as {{ string }})
+            else nullif(nullif(cast({{ column.name }} as {{ string }}), 'nan'), 'NaN')
+        end
+    {%- else -%}
+        cast({{ column.name }} as {{ string }})
+    {%- endif -%}
+{%- endmacro %}

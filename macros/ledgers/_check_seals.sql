@@ -1,0 +1,36 @@
+{#- Stop if a ledger holds fewer rows than its last seal records, has lost its seals, or is in another format. -#}
+{% macro _check_seals(names) %}
+    {% set counts %}
+        with seals as (
+            select
+                *,
+                row_number() over (partition by ledger order by seal_number desc) as recency
+            from {{ labelcert._ledger('labelcert_ledger_seals') }} as seals
+        )
+        select ledgers.ledger, ledgers.row_count, seals.row_count as sealed_count, seals.format_version
+        from (
+            {% for name in names %}
+            select '{{ name }}' as ledger, count(*) as row_count from {{ labelcert._ledger(name) }} as ledger_rows
+            {{ 'union all' if not loop.last }}
+            {% endfor %}
+        ) as ledgers
+        left join seals on ledgers.ledger = seals.ledger and seals.recency = 1
+    {% endset %}
+    {% set cure = ". Restore all the ledgers from one backup: going on would spend the error budget twice." %}
+    {% for found in labelcert._rows(counts) %}
+        {% if found.sealed_count is none %}
+            {% if found.row_count %}
+                {% do labelcert._refuse("labelcert_ledger_seals was dropped or emptied, but " ~ found.ledger ~ " remains" ~ cure) %}
+            {% endif %}
+        {% elif found.format_version != labelcert._format_version() %}
+            {% do labelcert._refuse(
+                found.ledger ~ " is in format " ~ found.format_version ~ ", and this release reads format "
+                ~ labelcert._format_version() ~ "; upgrade labelcert to the release that wrote it"
+            ) %}
+        {% elif found.row_count < found.sealed_count %}
+            {% do labelcert._refuse(
+                found.ledger ~ " was dropped or lost rows: it has " ~ found.row_count ~ " of " ~ found.sealed_count ~ cure
+            ) %}
+        {% endif %}
+    {% endfor %}
+{% endmacro %}

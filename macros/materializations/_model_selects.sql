@@ -1,0 +1,11 @@
+{#- The queries whose rows the current model adds. A Python model is run here, in dbt's own process. -#}
+{% macro _model_selects() %}
+    {% if labelcert._is_dry_run() or '/* labelcert: nothing to add */' in compiled_code %}
+        {{ return([]) }}
+    {% elif model.language == 'sql' %}
+        {{ return([compiled_code]) }}
+    {% endif %}
+    {% set python = labelcert._python() %}
+    {% set rows = python.run_model(compiled_code, labelcert._settings(), labelcert._find) %}
+    {{ return(python.selects(rows, labelcert._column_types(model.name))) }}
+{% endmacro %}

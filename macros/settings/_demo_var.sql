@@ -1,0 +1,3 @@
+{% macro _demo_var(name) %}
+    {{ return(none) }}
+{% endmacro %}

@@ -1,0 +1,15 @@
+{#- The Python half of the package: dbt_labelcert.bridge.Bridge. -#}
+{% macro _python() %}
+    {% set version = '0.1.0' %}
+    {% set cure = "Install version " ~ version ~ " in dbt's environment: `pip install ./dbt_packages/labelcert`." %}
+    {% if adapter.labelcert is not defined %}
+        {% do labelcert._refuse("the Python package labelcert is not installed. " ~ cure) %}
+    {% endif %}
+    {% set python = adapter.labelcert() %}
+    {% if python.version != version %}
+        {% do labelcert._refuse(
+            "the dbt package is version " ~ version ~ ", but the Python package is " ~ python.version ~ ". " ~ cure
+        ) %}
+    {% endif %}
+    {{ return(python) }}
+{% endmacro %}

@@ -1,0 +1,50 @@
+{#-
+    Fails unless the contract is met, and the tested model has rows. With periods it looks at the latest one, or at
+    `period`. `dbt build` then skips what lies downstream of the model.
+-#}
+{% test is_certified(model, contract, min_coverage=none, period=none) %}
+    {{ return(adapter.dispatch('test_is_certified', 'labelcert')(model, contract, min_coverage, period)) }}
+{% endtest %}
+
+{% macro default__test_is_certified(tested, contract, min_coverage, period) %}
+    {% set certificates = ref('labelcert', 'labelcert_certificates') %}
+    {% if min_coverage is not none and (min_coverage is not number or not 0 <= min_coverage <= 1) %}
+        {% do labelcert._refuse('is_certified: min_coverage is ' ~ min_coverage ~ '; give a share such as 0.8') %}
+    {% endif %}
+    {% if not execute %}
+        {{ return('') }}
+    {% endif %}
+    {% do labelcert._warn_if_gate_is_loose() %}
+    {% set python = labelcert._python() %}
+
+    with certificates as (
+        select * from {{ certificates }}
+    ),
+
+    certificate as (
+        select * from certificates
+        where
+            contract_id = {{ python.literal(contract | string) }}
+            and {{ 'is_latest' if period is none else 'period = ' ~ python.literal(period | string) }}
+    ),
+
+    tested_rows as (
+        select 1 as found from {{ tested }} limit 1
+    ),
+
+    failures as (
+        select 'no such contract or period' as failure from certificate having count(*) = 0
+        union all
+        select 'the tested model has no rows' as failure from tested_rows having count(*) = 0
+        union all
+        select status || ': ' || reason as failure from certificate where status <> 'met'
+        {% if min_coverage is not none %}
+        union all
+        select 'coverage is below min_coverage' as failure from certificate
+        where status = 'met' and coalesce(coverage, 0) < {{ min_coverage }}
+        {% endif %}
+    )
+
+    -- `--empty` builds no rows anywhere, so there is nothing to hold back.
+    select failure from failures where {{ '1 = 0' if flags.EMPTY else '1 = 1' }}
+{% endmacro %}

@@ -1,0 +1,6 @@
+{#- Filled by `labelcert import` and `labelcert label`. -#}
+{{ config(materialized='labelcert_ledger') }}
+{% do labelcert._check_materializations() %}
+
+-- depends_on: {{ ref('labelcert_ledger_seals') }}
+{{ labelcert._nothing_to_add() }}

@@ -1,0 +1,6 @@
+{#- The one model that is built with no vars set: a gate on a disabled model would be dropped, and let everything pass. -#}
+{% if labelcert._input('labelcert_predictions') %}
+    select * from {{ ref('labelcert_int_certificates') }}
+{% else %}
+    {{ labelcert._no_rows(model.name) }}
+{% endif %}

@@ -1,0 +1,33 @@
+version: 2
+
+models:
+  - name: labelcert_confusion
+    description: Machine label against reference label, over each contract's resolved sample.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+    columns:
+      - name: contract_id
+        data_type: string
+        description: The contract's id.
+      - name: task
+        data_type: string
+        description: The labelling task, or `default` where the predictions name none.
+      - name: period
+        data_type: string
+        description: The period, or `all` where the predictions have none.
+      - name: source
+        data_type: string
+        description: The machine labeller.
+      - name: machine_label
+        data_type: string
+        description: The machine's label, or NULL for an abstention.
+      - name: human_label
+        data_type: string
+        description: The reference label.
+      - name: raw_count
+        data_type: bigint
+        description: The sampled items.
+      - name: weighted_count
+        data_type: double
+        description: >-
+          The frame items that they stand for: the sum of 1 / inclusion_probability.

@@ -1,0 +1,29 @@
+version: 2
+
+models:
+  - name: labelcert_escalations
+    description: The items that a closed tier of a cascade leaves for the next source to label.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+    columns:
+      - name: contract_id
+        data_type: string
+        description: The contract's id.
+      - name: task
+        data_type: string
+        description: The labelling task, or `default` where the predictions name none.
+      - name: period
+        data_type: string
+        description: The period, or `all` where the predictions have none.
+      - name: item_id
+        data_type: string
+        description: The item's id, as text.
+      - name: tier
+        data_type: bigint
+        description: The tier that gets the item, from 2.
+      - name: source
+        data_type: string
+        description: The source that must label it.
+      - name: is_labelled
+        data_type: boolean
+        description: Whether the predictions hold that label yet. The tier opens once they hold all.

@@ -1,0 +1,25 @@
+version: 2
+
+models:
+  - name: labelcert_excluded_answers
+    description: The answers that are not evidence, and why.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+    columns:
+      - name: task
+        data_type: string
+        description: The labelling task, or `default` where the predictions name none.
+      - name: item_id
+        data_type: string
+        description: The item's id, as text.
+      - name: annotator_id
+        data_type: string
+        description: Who answered.
+      - name: label
+        data_type: string
+        description: The answer as it stands today.
+      - name: reason
+        data_type: string
+        description: >-
+          `not blind`, `item is in no frame`, `annotator is left out`, `differs from the answer that was first read` or
+          `item already had its answers`.

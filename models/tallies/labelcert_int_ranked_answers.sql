@@ -1,0 +1,48 @@
+{#- The frozen answers in the order in which they count. Skips and left-out annotators have no rank. -#}
+with ledger as (
+    select * from {{ ref('labelcert_ledger_answers') }}
+),
+
+plan_rows as (
+    select * from {{ ref('labelcert_int_plan') }}
+),
+
+readings as (
+    select distinct
+        task,
+        reading
+    from plan_rows
+),
+
+answers as (
+    select
+        *,
+        {{ labelcert._is_left_out('annotator_id') }} as is_left_out,
+        min(load_number) over (partition by task, item_id) as first_load
+    from ledger
+)
+
+select
+    answers.task,
+    answers.reading,
+    answers.item_id,
+    answers.annotator_id,
+    answers.annotator_group,
+    answers.label,
+    answers.label_key,
+    answers.inclusion_probability,
+    answers.load_number,
+    answers.first_load,
+    answers.is_left_out,
+    case
+        when answers.label_key is not null and not answers.is_left_out
+            then row_number() over (
+                partition by answers.task, answers.reading, answers.item_id, answers.label_key is null, answers.is_left_out
+                order by
+                    answers.load_number asc,
+                    answers.labeled_at asc nulls last,
+                    {{ labelcert._random_number('answers.annotator_id', 'answers.item_id') }} asc
+            )
+    end as answer_rank
+from answers
+inner join readings on answers.task = readings.task and answers.reading = readings.reading

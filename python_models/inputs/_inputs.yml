@@ -1,0 +1,20 @@
+version: 2
+
+models:
+  - name: labelcert_int_vocabulary
+    description: Every spelling of a label in the inputs. Python compares them, since warehouses fold case differently.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+    columns:
+      - name: task
+        data_type: string
+        description: The labelling task, or `default` where the predictions name none.
+      - name: spelling
+        data_type: string
+        description: A label as it was spelled.
+      - name: label_key
+        data_type: string
+        description: The label in the form in which it is compared, or NULL for an abstention or a skip.
+      - name: label
+        data_type: string
+        description: The spelling that results show for this key.

@@ -1,0 +1,76 @@
+"""Python rows as SQL text. Users' text reaches SQL through this module alone."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from sqlglot import exp
+
+STATEMENT_BYTES = 900_000
+"""BigQuery refuses statements over a megabyte."""
+
+STATEMENT_ROWS = 10_000
+
+
+def literal(value: Any, dialect: str) -> str:
+    if value is None:
+        return "null"
+    if isinstance(value, str):
+        return _text(value, dialect)
+    if isinstance(value, datetime):
+        return f"'{value:%Y-%m-%d %H:%M:%S}'"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            raise ValueError(f"{value} cannot be stored")
+        digits = repr(float(value))
+        return digits if "e" in digits else f"{digits}e0"  # without an exponent it is read as a decimal
+    return f"{value:d}"
+
+
+@lru_cache(maxsize=4096)
+def _text(value: str, dialect: str) -> str:
+    quoted = str(exp.Literal.string(value).sql(dialect))
+    # Spark substitutes ${name} even inside a string.
+    return quoted.replace("${", "$\\u007b") if dialect in ("spark", "databricks") else quoted
+
+
+def selects(rows: Sequence[Mapping[str, Any]], types: Mapping[str, str], dialect: str) -> Iterator[str]:
+    """Queries that together return the rows, with the given columns and types. A missing key is NULL."""
+    batch: list[str] = []
+    size = 0
+    for row in rows:
+        values = "(" + ", ".join([literal(row.get(name), dialect) for name in types]) + ")"
+        length = len(values.encode()) + 2
+        if batch and (size + length > STATEMENT_BYTES or len(batch) == STATEMENT_ROWS):
+            yield _select(batch, types, dialect)
+            batch, size = [], 0
+        batch.append(values)
+        size += length
+    if batch:
+        yield _select(batch, types, dialect)
+
+
+def _select(tuples: list[str], types: Mapping[str, str], dialect: str) -> str:
+    body = ",\n".join(tuples)
+    if dialect == "bigquery":
+        fields = ", ".join(f"{name} {kind}" for name, kind in types.items())
+        return f"select * from unnest(array<struct<{fields}>>[\n{body}])"
+    casts = ", ".join(f"cast({name} as {kind}) as {name}" for name, kind in types.items())
+    return f"select {casts} from (values\n{body}) as literal_rows ({', '.join(types)})"
+
+
+def band_of(value: str, cuts: Sequence[float], dialect: str) -> str:
+    """SQL for the number of falling `cuts` above a value, as a binary search. Its twin is `grid.band_of`."""
+
+    def search(first: int, last: int) -> str:
+        if first == last:
+            return str(first)
+        middle = (first + last) // 2
+        cut = literal(cuts[middle], dialect)
+        return f"case when {value} >= {cut} then {search(first, middle)} else {search(middle + 1, last)} end"
+
+    return f"case when {value} is null then {len(cuts) + 1} else {search(0, len(cuts))} end"
