@@ -1,0 +1,25 @@
+import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption("--warehouse", default="duckdb", help="duckdb, postgres or spark")
+
+
+@pytest.fixture
+def new_project(request, tmp_path_factory):
+    from harness.project import Project
+
+    projects = []
+
+    def make(warehouse=None):
+        projects.append(Project(tmp_path_factory.mktemp("project"), warehouse or request.config.option.warehouse))
+        return projects[-1]
+
+    yield make
+    for project in projects:
+        project.warehouse.close()
+
+
+@pytest.fixture
+def project(new_project):
+    return new_project()

@@ -1,0 +1,129 @@
+"""A user's dbt project with the package installed, built by real dbt in this process."""
+
+import contextlib
+import json
+import os
+from pathlib import Path
+
+import yaml
+from dbt.cli.main import dbtRunner
+from dbt.contracts.graph.manifest import Manifest
+
+from harness.warehouses import WAREHOUSES
+
+PACKAGE = Path(__file__).parents[2]
+INPUTS = ("predictions", "human_labels", "items", "probabilities", "gold")
+LEDGERS = [f"labelcert_ledger_{name}" for name in ("frame_items", "frames", "answers", "looks", "requests", "tiers")]
+
+_manifests = {}
+
+
+class Project:
+    def __init__(self, folder, warehouse="duckdb"):
+        self.folder = Path(folder)
+        self.warehouse = WAREHOUSES[warehouse](self.folder)
+        self.vars = {}
+        self.config = {}
+        self.models = {}
+        self.answers = []
+        (self.folder / "dbt_packages").mkdir()
+        (self.folder / "dbt_packages" / "labelcert").symlink_to(PACKAGE)
+        (self.folder / "models").mkdir()
+
+    def set(self, **settings):
+        self.vars |= {f"labelcert_{name}": value for name, value in settings.items()}
+        return self
+
+    def load(self, name, rows, types=None):
+        """Replace one of the input tables, and point its var at it."""
+        self.warehouse.load(name, rows, types)
+        return self.set(**{name: f"{{{{ source('raw', '{name}') }}}}"})
+
+    def add_answers(self, answers):
+        self.answers += [{"annotator_id": "a", "is_blind": True} | answer for answer in answers]
+        return self.load("human_labels", self.answers)
+
+    def write(self):
+        """Write the project's files."""
+        sources = [{"name": "raw", "schema": self.warehouse.schema, "tables": [{"name": name} for name in INPUTS]}]
+        flags = {"send_anonymous_usage_stats": False, "require_generic_test_arguments_property": True}
+        documents = {
+            "dbt_project.yml": {"name": "user", "profile": "user", "flags": flags, "vars": self.vars} | self.config,
+            "profiles.yml": {"user": {"target": "test", "outputs": {"test": self.warehouse.profile}}},
+            "models/sources.yml": {"sources": sources},
+        }
+        for name, document in documents.items():
+            (self.folder / name).write_text(yaml.safe_dump(document))
+        for name, text in self.models.items():
+            (self.folder / "models" / name).write_text(text)
+
+    def dbt(self, *arguments, parse=False):
+        """Run a dbt command. Unless `parse` is set, projects of the same shape share one parse."""
+        self.write()
+        quiet = ["--log-level", "none", "--log-level-file", "none", "--no-write-json", "--no-partial-parse"]
+        inputs = {name: self.vars.get(f"labelcert_{name}") for name in INPUTS}
+        shape = json.dumps([self.warehouse.name, self.warehouse.schema, inputs, self.config, self.models])
+        self.warnings = []
+
+        def note(event):
+            if event.info.level == "warn":
+                self.warnings.append(event.info.msg)
+
+        with _inside(self.folder):
+            if not parse and shape not in _manifests:
+                parsed = dbtRunner().invoke(["parse", *quiet])
+                assert parsed.success, parsed.exception
+                _manifests[shape] = parsed.result.to_msgpack()
+            manifest = None if parse else Manifest.from_msgpack(_manifests[shape])
+            return dbtRunner(manifest=manifest, callbacks=[note]).invoke([*arguments, *quiet])
+
+    def build(self, *arguments, **options):
+        result = self.dbt("build", *arguments, **options)
+        assert result.success, errors_of(result)
+        return self
+
+    def refusal(self, *arguments, **options):
+        """The message of a build that must fail."""
+        result = self.dbt("build", *arguments, **options)
+        assert not result.success
+        return errors_of(result)
+
+    def table(self, name, **where):
+        """A table's rows in a fixed order, by its name without the prefix."""
+        rows = self.warehouse.rows(f"select * from {self.warehouse.schema}.labelcert_{name}")
+        return sorted((row for row in rows if where.items() <= row.items()), key=repr)
+
+    def certificate(self, contract_id, **where):
+        (row,) = self.table("certificates", contract_id=contract_id, **where)
+        return row
+
+    def ledgers(self):
+        return {name: self.table(name.removeprefix("labelcert_")) for name in LEDGERS}
+
+    def play(self, truth):
+        """Build, answer what the queue asks, and repeat until it is empty. `truth` maps (task, item) or item."""
+        while queue := self.build().table("queue"):
+            self.answer(queue, truth)
+        return self
+
+    def answer(self, queue, truth):
+        return self.add_answers(
+            {"task": row["task"], "item_id": row["item_id"], "label": truth.get((row["task"], row["item_id"]), truth.get(row["item_id"]))}
+            for row in queue
+        )  # fmt: skip
+
+
+def errors_of(result):
+    if result.exception:
+        return str(result.exception)
+    return "\n".join(f"{node.node.name}: {node.message}" for node in result.result if node.status in ("error", "fail"))
+
+
+@contextlib.contextmanager
+def _inside(folder):
+    before = Path.cwd()
+    os.chdir(folder)
+    try:
+        yield
+    finally:
+        os.chdir(before)

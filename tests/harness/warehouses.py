@@ -1,0 +1,115 @@
+"""The warehouses that tests build on. Each gives a dbt profile, and loads and reads tables."""
+
+import os
+import uuid
+
+import duckdb
+
+from dbt_labelcert.literals import selects
+
+
+class Warehouse:
+    schema = "main"
+    types = {str: "string", int: "bigint", float: "double", bool: "boolean"}  # noqa: RUF012
+
+    def load(self, name, rows, types=None):
+        """Replace a table. Column types follow the values, unless `types` gives them as Python types."""
+        columns = dict.fromkeys(key for row in rows for key in row)
+        seen = {key: next((type(row[key]) for row in rows if row.get(key) is not None), str) for key in columns}
+        native = {key: self.types[kind] for key, kind in (seen | (types or {})).items()}
+        self.drop(name)
+        self.execute(
+            f"create table {self.schema}.{name} ({', '.join(f'{key} {kind}' for key, kind in native.items())})"
+        )
+        for select in selects(rows, native, self.name):
+            self.execute(f"insert into {self.schema}.{name} {select}")
+
+    def drop(self, name):
+        self.execute(f"drop table if exists {self.schema}.{name} cascade")
+
+    def rows(self, sql):
+        names, rows = self.execute(sql)
+        return [dict(zip((name.lower() for name in names), row, strict=True)) for row in rows]
+
+    def close(self):
+        pass
+
+
+class DuckDB(Warehouse):
+    name = "duckdb"
+
+    def __init__(self, folder):
+        self.path = str(folder / "warehouse.duckdb")
+        self.profile = {"type": "duckdb", "path": self.path, "keep_open": False}
+
+    def execute(self, sql):
+        with duckdb.connect(self.path) as connection:
+            cursor = connection.execute(sql)
+            return [column[0] for column in cursor.description], cursor.fetchall()
+
+
+class Postgres(Warehouse):
+    """A server on loopback, as `scripts/with-postgres` starts one."""
+
+    name = "postgres"
+    types = Warehouse.types | {str: "text", float: "double precision"}
+
+    def __init__(self, folder):
+        import psycopg2
+
+        self.schema = f"test_{uuid.uuid4().hex[:12]}"
+        login = {"host": "127.0.0.1", "port": int(os.environ["LABELCERT_POSTGRES_PORT"]), "user": "analyst",
+                 "password": "", "dbname": "warehouse"}  # fmt: skip
+        self.profile = {"type": "postgres", "schema": self.schema, **login}
+        self.connection = psycopg2.connect(**login, options=f"-c search_path={self.schema}")
+        self.connection.autocommit = True
+        self.execute(f"create schema {self.schema}")
+
+    def execute(self, sql):
+        with self.connection.cursor() as cursor:
+            cursor.execute(sql)
+            return ([column[0] for column in cursor.description], cursor.fetchall()) if cursor.description else ([], [])
+
+    def close(self):
+        self.execute(f"drop schema {self.schema} cascade")
+        self.connection.close()
+
+
+class Spark(Warehouse):
+    """A session in this process, which dbt-spark's `session` method joins."""
+
+    name = "spark"
+
+    def __init__(self, folder):
+        from pyspark.sql import SparkSession
+
+        settings = {
+            "spark.master": "local[2]",
+            "spark.driver.memory": "6g",
+            "spark.driver.host": "127.0.0.1",
+            "spark.driver.bindAddress": "127.0.0.1",
+            "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
+            "spark.sql.shuffle.partitions": "2",
+            "spark.sql.warehouse.dir": str(folder.parent / "spark-warehouse"),
+            "spark.driver.extraJavaOptions": f"-Dderby.system.home={folder.parent}",
+        }
+        self.session = SparkSession.getActiveSession() or (
+            SparkSession.builder.config(map=settings).enableHiveSupport().getOrCreate()
+        )
+        self.session.sparkContext.setLogLevel("OFF")
+        self.schema = f"test_{uuid.uuid4().hex[:12]}"
+        self.profile = {"type": "spark", "method": "session", "host": "localhost", "schema": self.schema}
+        self.execute(f"create schema {self.schema}")
+
+    def drop(self, name):
+        self.execute(f"drop table if exists {self.schema}.{name}")
+
+    def execute(self, sql):
+        if not sql.startswith("create schema"):
+            self.session.catalog.setCurrentDatabase(self.schema)
+        result = self.session.sql(sql)
+        return result.columns, result.collect()
+
+
+WAREHOUSES = {kind.name: kind for kind in (DuckDB, Postgres, Spark)}
