@@ -6,12 +6,10 @@ from labelcert.frame import Floats, Ints
 
 
 def fill(claim: Floats, least: Floats, most: Floats, size: float) -> Floats:
-    """Share `size` in proportion to positive claims, within bounds: clip(λ × claim, least, most) for the λ that fits."""
+    """Share `size` among positive claims: clip(λ × claim, least, most) for the λ that fits."""
     if most.sum() <= size:
         return most.astype(float)
-    knots = np.r_[least / claim, most / claim]
-    order = np.argsort(knots, kind="stable")
-    knots = knots[order]
+    knots = np.sort(np.r_[least / claim, most / claim])
     low, high = 0, len(knots) - 1
     while high - low > 1:
         middle = (low + high) // 2

@@ -24,7 +24,7 @@ class _Rate(NamedTuple):
 def changes(contract: Contract, before: RateOutcome, after: RateOutcome) -> list[Row]:
     """A row for each segment and label of either period, with Newcombe's (1998) interval for a difference.
 
-    The periods' samples are independent, so their margins add in squares; what unresolved items leave open adds in full.
+    The samples are independent, so their margins add in squares; what unresolved items leave open adds in full.
     A label that one period never saw still has an interval there, from 0. A segment that one period lacks has none.
     """
     old, new = dict(_rates(before)), dict(_rates(after))

@@ -12,7 +12,7 @@ from labelcert.rates.arrays import crossed, parent_of, sum_before, total
 from labelcert.rates.scale import named_labels
 
 DOUBTFUL_END = 0.05
-"""The chance of an error is taken to halve over this share of a label's items, from the least sure; less if it is rare."""
+"""The chance of an error is taken to halve over this share of the least sure items, or less for a rare label."""
 
 SURE_ERRORS = 0.1
 """A chance of an error that every item has, relative to the mean, in case the machine is wrong where it is sure."""
@@ -50,7 +50,7 @@ def cell_claims(contract: Contract, cells: Cells, verdict: Ints, size: int) -> F
 
 
 def segment_blocks(cells: Cells, claim: Floats, size: int) -> tuple[Ints, Floats]:
-    """Each cell's block, and each block's answers. A block is one segment, or all those that the sample cannot serve."""
+    """Each cell's block, and each block's answers. A block is one segment, or all that are too small to serve."""
     segment = crossed(cells.segment)
     earned, items = total(segment, claim) / claim.sum() * size, total(segment, cells.items)
     cost = np.minimum(items, SEGMENT_ANSWERS)

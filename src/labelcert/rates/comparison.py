@@ -44,8 +44,9 @@ def estimate_rows(drawn: Drawn, rates: Rates, level: float) -> list[Row]:
 def _estimates(drawn: Drawn, rates: Rates) -> dict[str, tuple[Floats, Floats]]:
     """Each method's estimate and variance: λ × (machine's mean on the frame) + mean(human - λ × machine) on the sample.
 
-    λ is 0 for `human_only` and 1 for `ht_difference`. For `ppi++` it is cov(human, machine) / ((1 + n / N) var(machine)),
-    clipped to [0, 1] (Angelopoulos, Duchi and Zrnic, 2023), and the frame counts as a sample of size N, as in ppi_py.
+    λ is 0 for `human_only` and 1 for `ht_difference`. For `ppi++` it is
+    cov(human, machine) / ((1 + n / N) var(machine)), clipped to [0, 1] (Angelopoulos, Duchi and Zrnic, 2023), and the
+    frame counts as a sample of size N, as in ppi_py.
     """
     cells, scale, known, count = drawn.design.cells, rates.scale, drawn.resolved, len(rates.segments)
     expanded = drawn.weight / drawn.sample.inclusion_probability

@@ -26,6 +26,9 @@ BAND_ANSWERS = 15
 
 MOST_BANDS = 16
 
+MOST_STRATA = 2000
+"""Confidence bands are fewer where they would make more strata than this."""
+
 LIGHT_TAIL = 0.01
 """The lightest items, up to this share of the weight, form one tier."""
 
@@ -125,7 +128,7 @@ def _split_by_confidence(cells: Cells, parent: Ints, expected: Floats) -> Ints:
     band = crossed(parent, -cells.band)
     owner, earned = parent_of(band, parent), total(band, expected)
     whole = total(owner, earned)
-    count = np.clip(np.round(whole, 6) // BAND_ANSWERS, 1, MOST_BANDS)[owner]
+    count = np.clip(np.round(whole, 6) // BAND_ANSWERS, 1, max(min(MOST_BANDS, MOST_STRATA // len(whole)), 1))[owner]
     middle = ratio(sum_before(owner, earned) + earned / 2, whole[owner])
     run = np.clip(np.floor(np.round(middle * count, 6)), 0, count - 1).astype(np.int64)
     return crossed(parent, run[band])

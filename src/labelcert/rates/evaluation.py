@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from labelcert.contract import Contract
+from labelcert.errors import InputError
 from labelcert.frame import Cells, Pool
 from labelcert.outcome import Outcome, Row, Terms
 from labelcert.rates import wording
@@ -26,6 +27,8 @@ from labelcert.rates.prevalence import (
 from labelcert.rates.sampling import draw
 from labelcert.rates.scale import Scale, scale_of
 
+MOST_ROWS = 1_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class RateOutcome(Outcome):
@@ -36,6 +39,11 @@ class RateOutcome(Outcome):
 def evaluate(contract: Contract, cells: Cells, pool: Pool, terms: Terms) -> RateOutcome:
     """Estimate every label's rate from the design's items in the pool."""
     scale = scale_of(contract, cells, pool)
+    if len(cells.segments) * len(scale.names) > MOST_ROWS:
+        raise InputError(
+            f"contract '{contract.id}': {len(cells.segments):,} segments and {len(scale.names):,} labels make over "
+            f"{MOST_ROWS:,} rates a period; give segment_by fewer or coarser columns"
+        )
     design = design_for(contract, cells, terms.sample_size)
     drawn = draw(contract, design, pool)
     tables: dict[str, list[Row]] = {"prevalence": [], "estimates": [], "precision_recall": []}

@@ -6,6 +6,7 @@ import numpy as np
 
 from labelcert.frame import Floats, Ints
 from labelcert.rates.arrays import crossed, parent_of, ratio, total
+from labelcert.rates.design import Design
 from labelcert.rates.interval import Evidence
 from labelcert.rates.sampling import Drawn
 
@@ -32,7 +33,7 @@ class Groups:
 def group(drawn: Drawn, domain: Ints) -> Groups:
     """Split each domain by stratum, weight tier and machine label. `domain` has a code per cell, without gaps."""
     design, cells = drawn.design, drawn.design.cells
-    of_cell = _split_by_verdict(crossed(domain, design.stratum, design.tier), drawn)
+    of_cell = _split_by_verdict(crossed(domain, _strata_within(design, domain), design.tier), drawn)
     of_item = of_cell[drawn.cell]
     items, weight = total(of_cell, cells.items), total(of_cell, cells.weight)
     count = len(items)
@@ -50,7 +51,20 @@ def group(drawn: Drawn, domain: Ints) -> Groups:
     owner = parent_of(of_cell, domain)
     share = weight / total(owner, weight)[owner]
     step = ratio(total(of_item, mass**3, count), squares)
-    return Groups(of_cell, of_item, mass, Evidence(owner, share, step, ratio(1, squares), np.maximum(1 - seen, 0)))
+    return Groups(
+        of_cell, of_item, mass, Evidence(owner, share, step, ratio(1, squares), np.where(seen < 1 - 1e-12, 1 - seen, 0))
+    )
+
+
+def _strata_within(design: Design, domain: Ints) -> Ints:
+    """Each cell's stratum, merging those that span several domains and were sampled within a factor of four alike.
+
+    A domain gets few items from each such stratum, and often none, which would leave that part of it unknown.
+    """
+    spans = np.bincount(parent_of(crossed(design.stratum, domain), design.stratum)) > 1
+    thinness = np.log2(design.items / np.maximum(design.sample_size, 0.5))
+    alike = (np.round(thinness[spans].max(initial=0) - thinness, 6) // 2).astype(np.int64)
+    return np.where(spans, -1 - alike, np.arange(len(spans)))[design.stratum]
 
 
 def _split_by_verdict(parent: Ints, drawn: Drawn) -> Ints:

@@ -67,7 +67,7 @@ def means(
         return np.where(squares > 1e-13 * evidence.step, ratio(squares, evidence.step), 0.0)
 
     down, up = margin(
-        replace(evidence, share=evidence.share * possible * (evidence.size > 0) * (evidence.unseen > 1e-12)),
+        replace(evidence, share=evidence.share * possible),
         np.stack([1 - low, high]),
         np.stack([spread(low, 0.0), spread(high, unknown_square) * possible]),
         level,

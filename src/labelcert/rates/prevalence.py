@@ -26,6 +26,7 @@ class Rates:
     scale: Scale
     groups: Groups
     means: Means
+    """Without meaning for a domain that has too few answers."""
     progress: Progress
     absent: Means
     """The same for a label that nobody gave, which another period may have."""
@@ -93,9 +94,13 @@ def plain(values: Floats) -> list[list[float | None]]:
 
 def _rates(contract: Contract, drawn: Drawn, scale: Scale, level: float, domain: Ints, names: tuple[str, ...]) -> Rates:
     cells = drawn.design.cells
-    groups = group(drawn, domain)
+    state = progress(drawn, domain)
+    # Domains that get no number are merged, as thousands of them would take long.
+    merged = crossed(np.where(state.has_enough[domain], domain, -1))
+    groups = group(drawn, merged)
     with_spare = replace(scale, names=(*scale.names, ""))
     both = means(drawn, groups, with_spare, drawn.human, machine_means(cells, with_spare, groups.of_cell), level)
+    both = both[:, parent_of(domain, merged)]
     counted = cells.weight * (cells.label != NO_LABEL) if contract.score_range else cells.weight
     machine = ratio(scale.sums(domain, len(names), cells.label, counted), total(domain, counted), np.nan)
-    return Rates(names, domain, scale, groups, both[:-1], progress(drawn, domain), both[-1:], machine)
+    return Rates(names, domain, scale, groups, both[:-1], state, both[-1:], machine)
