@@ -31,10 +31,7 @@ class RiskOutcome(Outcome):
 def certify(contract: Contract, cells: Cells, terms: Terms, verdicts: list[Verdict], reason: str) -> RiskOutcome:
     """The certificate of the ladders that passed."""
     passed = [verdict for verdict in verdicts if verdict.passed.any()]
-    kept = tuple(
-        Kept(each.walk.ladder.label, float(each.walk.ladder.thresholds[each.rung]), int(each.checkpoint[each.rung]))
-        for each in passed
-    )
+    kept = tuple(_kept(verdict) for verdict in passed)
     kept_items = sum(verdict.kept_items for verdict in passed)
     shown = {each.walk.ladder.label: shown_threshold(cells, each.walk.ladder, each.rung) for each in passed}
     statement = (
@@ -47,6 +44,11 @@ def certify(contract: Contract, cells: Cells, terms: Terms, verdicts: list[Verdi
         "met", reason, statement, labels_needed=0, kept={each.label: each.threshold for each in kept},
         kept_items=kept_items, threshold=shown.get(None), coverage=kept_items / cells.size, precedent=Precedent(kept),
     )  # fmt: skip
+
+
+def _kept(verdict: Verdict) -> Kept:
+    ladder, rung = verdict.walk.ladder, verdict.rung
+    return Kept(ladder.label, float(ladder.thresholds[rung]), int(verdict.sample_size[rung]), int(verdict.errors[rung]))
 
 
 def answers_used(verdicts: list[Verdict]) -> int:

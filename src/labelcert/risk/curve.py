@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit, logit, ndtri
 
 from labelcert.frame import Floats
+from labelcert.risk.design import Anchor
 from labelcert.risk.ladder import Walk
 
 SCENARIOS = 24
@@ -23,6 +24,9 @@ PRIOR_SLOPE = 0.9
 PRIOR_SPREAD = np.r_[1.3, 0.6, np.full(len(KNOTS), 0.35)]
 """The standard deviations of the intercept, the slope and each bend."""
 
+ANCHOR_WEIGHT = 0.3
+"""What an answer of the earlier period counts for, beside one of this period."""
+
 
 @lru_cache(maxsize=1)
 def _normals() -> Floats:
@@ -38,15 +42,19 @@ def errors_to_come(rates: Floats, items: Floats, error: float) -> Floats:
     return np.asarray(np.maximum(np.rint(mean + np.sqrt(mean) * luck[:, None]), 0))
 
 
-def error_rates(walk: Walk, error: float) -> Floats:
+def error_rates(walk: Walk, error: float, anchor: Anchor | None = None) -> Floats:
     """Draws, rung by scenario, from Laplace's approximation to a Bayesian logistic regression on the rank."""
     ladder = walk.ladder
     score = ndtri((ladder.items - ladder.rung_items / 2) / ladder.size)
     bends = np.exp(-0.5 * ((score[:, None] - KNOTS) / (KNOTS[1] - KNOTS[0])) ** 2)
     basis = np.c_[np.ones(len(score)), score, bends] * PRIOR_SPREAD
     prior = logit(error) + PRIOR_SLOPE * score
-    answers = np.bincount(walk.rung[walk.resolved], minlength=len(ladder))
-    errors = np.bincount(walk.rung[walk.wrong], minlength=len(ladder))
+    answers, errors = (np.diff(walk.tally(rows), prepend=0.0) for rows in (walk.resolved, walk.wrong))
+    if anchor:
+        above = ladder.rung_items * (np.arange(len(ladder)) <= anchor.rung)
+        answers += ANCHOR_WEIGHT * anchor.sample_size * above / above.sum()
+        errors += ANCHOR_WEIGHT * anchor.errors * above * expit(prior) / (above @ expit(prior))
+        errors = np.minimum(errors, answers)
     fitted = logit((errors + expit(prior)) / (answers + 1))
     for _ in range(6):
         rate = expit(fitted)

@@ -41,7 +41,7 @@ def evaluate(
     if anchor:
         anchor = Precedent(tuple(kept for kept in anchor.kept if kept.threshold in (*cells.cuts, -np.inf)))
     if contract.is_sequential:
-        designs = [design_for(walk, contract.error, terms.level / len(walks), anchor) for walk in walks]
+        designs = [design_for(walk.ladder, contract.error, terms.level / len(walks), anchor) for walk in walks]
         verdicts = [run_sequential(walk, design) for walk, design in zip(walks, designs, strict=True)]
         advice = advise(verdicts, designs, terms)
         is_uniform = contract.is_external

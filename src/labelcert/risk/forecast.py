@@ -47,7 +47,7 @@ def _sequential_items(walks: list[Walk], budgets: Ints, error: float, level: flo
     for walk in walks:
         if not walk.ladder.is_pursued and not walk.closed.any():
             continue
-        design = design_for(walk, error, level, anchor)
+        design = design_for(walk.ladder, error, level, anchor)
         verdict = run_sequential(walk, design)
         kept += verdict.kept_items
         if design.is_testable and walk.ladder.is_pursued:

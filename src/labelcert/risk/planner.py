@@ -16,8 +16,11 @@ ANCHORED_PILOT = 24
 LEAST_SUPPORT = 0.2
 """Once a threshold has passed, the share of scenarios in which a row must pay for itself to be asked about."""
 
-ANCHORED_PRICE = 0.3
-"""In a later period, further answers must each buy this share of what one buys at the anchor's checkpoint."""
+RECERTIFIED = 0.9
+"""The share of the anchor's coverage at which a later period counts as certified again."""
+
+ANCHORED_PRICE = 0.7
+"""From there on, an answer must buy this share of the items that one bought in the earlier period."""
 
 LEAST_FOR_INFEASIBLE = 20
 """The resolved answers that it takes to give up."""
@@ -85,13 +88,11 @@ def _urgency(prospects: Prospects, budget: float) -> Floats:
     need it for the most liberal threshold that the budget buys or, failing that, for the cheapest.
     """
     walk, design, cost = prospects.walk, prospects.design, prospects.cost
-    if (due := _due_at_checkpoint(prospects)).any():
-        return np.where(due, walk.place - 2, np.inf)
     gain = (walk.ladder.items - prospects.kept_items)[:, None]
     cost = np.where(gain > 0, cost, np.inf)
     price = 1.0
-    if design.anchor and prospects.kept_items:
-        price = max(price, ANCHORED_PRICE * walk.ladder.items[design.anchor.rung] / design.anchor.checkpoint)
+    if design.anchor and prospects.kept_items >= RECERTIFIED * walk.ladder.items[design.anchor.rung]:
+        price = max(price, ANCHORED_PRICE * walk.ladder.items[design.anchor.rung] / design.anchor.sample_size)
     profit = gain - price * cost
     support = _needs(prospects, profit.argmax(axis=0), profit.max(axis=0) >= 0).mean(axis=1)
     wanted = ~walk.closed & (support > LEAST_SUPPORT * bool(prospects.kept_items))
@@ -101,14 +102,6 @@ def _urgency(prospects: Prospects, budget: float) -> Floats:
     within_budget = _needs(prospects, bought.argmax(axis=0), worth > 0) @ (worth / max(worth.sum(), 1))
     cheapest = _needs(prospects, cost.argmin(axis=0), np.isfinite(cost.min(axis=0))).mean(axis=1)
     return np.where(wanted, 1e-6 * walk.place - 1e-4 * support - 1e-3 * cheapest - within_budget, np.inf)
-
-
-def _due_at_checkpoint(prospects: Prospects) -> Bools:
-    """The open rows of a later period's first binomial test of its anchor."""
-    walk, design = prospects.walk, prospects.design
-    if not design.anchor or not design.checkpoints:
-        return np.zeros(len(walk.rows), dtype=bool)
-    return ~walk.closed & (walk.rung <= design.anchor.rung) & (walk.place < design.checkpoints[0][0])
 
 
 def _needs(prospects: Prospects, goal: Ints, has_goal: Bools) -> Bools:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Kept:
-    """One certified threshold."""
+    """One certified threshold, and its sample."""
 
     label: str | None
     """The machine label of a `per_class` contract, or None."""
     threshold: float
-    checkpoint: int
-    """How many items above it a test of fixed size should need to certify it again."""
+    sample_size: int
+    errors: int
 
 
 @dataclass(frozen=True)

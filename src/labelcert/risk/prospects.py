@@ -8,7 +8,6 @@ from labelcert.contract import MOST_ANSWERS
 from labelcert.frame import Floats, Ints
 from labelcert.risk.curve import HOPEFUL, error_rates, errors_to_come
 from labelcert.risk.design import MOST_ANSWERED, Design
-from labelcert.risk.evidence import allowed_share, binomial_limit
 from labelcert.risk.ladder import Walk
 from labelcert.risk.verdict import Verdict
 
@@ -49,13 +48,13 @@ def prospects_of(walk: Walk, verdict: Verdict, design: Design) -> Prospects:
     right, wrong, open_items = _tallies(walk, places)
     sample_size = np.maximum((right + wrong + open_items).cumsum(axis=0), 1e-9)
     is_new = open_items.cumsum(axis=0) > 0
-    errors = errors_to_come(error_rates(walk, design.error), open_items, design.error)
+    errors = errors_to_come(error_rates(walk, design.wager.error, design.anchor), open_items, design.wager.error)
     errors += wrong.cumsum(axis=0)[:, None, :]
     need = np.zeros((len(starts), *errors.shape[:2]), dtype=np.int64)
     for index in range(len(starts)):
         levels = design.starts[starts[index:]].cumsum()
         for level, low, high in zip(levels, starts[index:], [*starts[index + 1 :], len(items)], strict=True):
-            allowed = _allowed_errors(sample_size[low:high], items[low:high], places, design, level)
+            allowed = design.wager.allowed_errors(sample_size[low:high], items[low:high, None], level)
             allowed = np.where(is_new[low:high], allowed, -1).astype(np.float32)
             step = (errors[low:high] <= allowed[:, None, :]).argmax(axis=2)
             need[index, low:high] = np.where(step, step, STEPS) * (verdict.p_value[low:high, None] > level)
@@ -63,29 +62,15 @@ def prospects_of(walk: Walk, verdict: Verdict, design: Design) -> Prospects:
 
 
 def _places(walk: Walk, design: Design) -> Floats:
-    """Fine steps as far as a usual budget goes, and then a few long ones. Each checkpoint is a step."""
+    """Fine steps as far as a usual budget goes, and then a few long ones."""
     ladder = walk.ladder
     deepest = min(MOST_ANSWERED, MOST_ANSWERS / ladder.items[np.flatnonzero(design.starts)[0]])
     fine = min(4 * max(ladder.depth, 800) / ladder.size, deepest / 1.15**LONG_STEPS)
-    first = min(2 / design.error / ladder.size, fine / 2)
+    first = min(2 / design.wager.error / ladder.size, fine / 2)
     places = np.r_[
         0, np.geomspace(first, fine, STEPS - LONG_STEPS - 1), np.geomspace(fine, deepest, LONG_STEPS + 1)[1:]
     ]
-    for place, _ in design.checkpoints:
-        if place <= deepest:
-            places[1 + np.abs(places[1:] - place).argmin()] = place
     return np.asarray(places)
-
-
-def _allowed_errors(sample_size: Floats, items: Ints, places: Floats, design: Design, level: float) -> Floats:
-    """By threshold and step: the most errors with which the sample passes at `level`."""
-    allowed = sample_size * allowed_share(sample_size, items[:, None], design.error, level * design.anytime_share)
-    for place, share in design.checkpoints:
-        at = places == place
-        allowed[:, at] = np.maximum(
-            allowed[:, at], binomial_limit(np.rint(sample_size[:, at]), design.error, level * share)
-        )
-    return allowed
 
 
 def _tallies(walk: Walk, places: Floats) -> tuple[Floats, Floats, Floats]:

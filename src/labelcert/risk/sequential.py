@@ -2,40 +2,29 @@
 
 import numpy as np
 
-from labelcert.frame import Floats, Ints
-from labelcert.risk.design import CHECKPOINTS, Design
-from labelcert.risk.evidence import binomial_p_value, peaks
+from labelcert.frame import Bools, Floats, Ints
+from labelcert.risk.design import Design
 from labelcert.risk.ladder import Walk
 from labelcert.risk.verdict import Verdict
-
-FIXED_SIZE_SAVING = 0.45
-"""About the share of the anytime-valid test's sample that one binomial test needs for the same margin."""
+from labelcert.risk.wager import Wager
 
 
 def run_sequential(walk: Walk, design: Design) -> Verdict:
     """Test every threshold. A p-value is one over the highest evidence so far (Ville's inequality).
 
-    With checkpoints it is the least of that and the binomial p-values, each over its share of the level (Bonferroni).
+    The sample that is reported runs to the first open request, or to the highest evidence if that comes later.
     """
     end = walk.end
-    member = walk.above(end)
-    right, closed = walk.right[:end], walk.closed[:end]
-    peak, sample_size, errors = peaks(member, right, walk.ladder.items, design.error)
-    p_value = np.minimum(np.exp(-peak) / design.anytime_share, 1)
-    checkpoint = _next_checkpoint(sample_size, peak, design)
-    for place, share in design.checkpoints:
-        size, wrong = walk.tally(walk.place < place), walk.tally((walk.place < place) & ~walk.right)
-        fixed = binomial_p_value(size, wrong, design.error) / share
-        better = (fixed < p_value) & (place <= walk.reach)
-        p_value[better], checkpoint[better] = fixed[better], size[better]
-        sample_size, errors = np.maximum(sample_size, size * better), np.maximum(errors, wrong * better)
+    member, right = walk.above(end), walk.right[:end]
+    peak, sample_size, errors = _peaks(member, right, walk.ladder.items, design.wager)
+    p_value = np.exp(-peak)
     level = fallback_levels(p_value, design.starts)
-    unbroken = member & ~np.logical_or.accumulate(member & ~closed, axis=1)
+    unbroken = member & ~np.logical_or.accumulate(member & ~walk.closed[:end], axis=1)
     sample_size = np.maximum(sample_size, unbroken.sum(axis=1))
     errors = np.maximum(errors, (unbroken & ~right).sum(axis=1))
     used = walk.resolved
     used[:end] &= (member & (member.cumsum(axis=1, dtype=np.int32) <= sample_size[:, None])).any(axis=0)
-    return Verdict(walk, sample_size, errors, p_value, level, p_value <= level, used, checkpoint)
+    return Verdict(walk, sample_size, errors, p_value, level, p_value <= level, used)
 
 
 def fallback_levels(p_value: Floats, starts: Floats) -> Floats:
@@ -47,9 +36,23 @@ def fallback_levels(p_value: Floats, starts: Floats) -> Floats:
     return np.array(levels)
 
 
-def _next_checkpoint(sample_size: Ints, peak: Floats, design: Design) -> Ints:
-    """Scale the sample down to where it would just have passed, but leave a binomial test room for one error."""
-    level = design.starts.sum()
-    just_enough = sample_size * (1 - np.log(level)) / (1 + np.maximum(peak, -np.log(level)))
-    least = (2 - np.log(level * max(CHECKPOINTS.values()))) / design.error
-    return np.asarray(np.ceil(np.maximum(FIXED_SIZE_SAVING * just_enough, least)), dtype=np.int64)
+def _peaks(member: Bools, right: Bools, items: Ints, wager: Wager) -> tuple[Floats, Ints, Ints]:
+    """For each threshold, the highest log evidence along its walk, and the sample size and errors at that point.
+
+    `member` says which rows each threshold is tested on, and a row that is not `right` is an error. Only points within
+    `spare_limit` count. The evidence rises with each right row, so only the last of each run of them is computed.
+    """
+    rung, row = np.divmod(np.flatnonzero(member), max(member.shape[1], 1))
+    first = np.searchsorted(rung, np.arange(len(items)))[rung]
+    so_far = np.r_[0, np.cumsum(~right[row])]
+    sample_size, errors = np.arange(1, len(row) + 1) - first, so_far[1:] - so_far[first]
+    counts = errors <= wager.spare_limit(sample_size, items[rung])
+    counts[:-1] &= ~(counts[1:] & right[row[1:]] & (rung[1:] == rung[:-1]))
+    rung, sample_size, errors = rung[counts], sample_size[counts], errors[counts]
+    value = wager.log_evidence(sample_size, errors, items[rung])
+    peak, at = np.zeros(len(items)), np.zeros((2, len(items)), dtype=np.int64)
+    np.maximum.at(peak, rung, value)
+    best = value == peak[rung]
+    np.maximum.at(at[0], rung[best], sample_size[best])
+    np.maximum.at(at[1], rung[best], errors[best])
+    return peak, at[0], at[1]

@@ -34,7 +34,7 @@ def run_split(walk: Walk, sampled: Bools, error: float, level: float) -> Verdict
     failed = could_pass & (p_value > level)
     reached = could_pass & ~(may_precede & failed & (rungs != rungs[:, None])).any(axis=1)
     used = sampled & walk.resolved
-    return Verdict(walk, sample_size, errors, p_value, reached * level, reached & ~failed, used, sample_size)
+    return Verdict(walk, sample_size, errors, p_value, reached * level, reached & ~failed, used)
 
 
 def split_items(walks: list[Walk], sample_sizes: Ints, error: float, level: float) -> Floats:

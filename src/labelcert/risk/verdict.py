@@ -21,8 +21,6 @@ class Verdict:
     passed: Bools
     used: Bools
     """For each row of the walk, whether the tests read an answer there."""
-    checkpoint: Ints
-    """The size at which the next period should test the threshold, if this one certifies it."""
 
     @property
     def rung(self) -> int:

@@ -1,0 +1,73 @@
+"""The anytime-valid test of one threshold: a bet that its error rate lies below the target."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import ndtri
+
+from labelcert.frame import Floats
+from labelcert.risk.evidence import log_ratio, most_errors
+
+BETS = np.array([0.2, 0.45, 0.65, 0.82])
+"""The error rates that the test bets on, as shares of the target."""
+
+STAKES = (0.2, 0.3, 0.35, 0.15)
+
+_SIZES = np.geomspace(1, 1e7, 120)
+
+
+@dataclass(frozen=True)
+class Wager:
+    """`level` is the ladder's whole level, and `stakes` has a share for each of BETS."""
+
+    error: float
+    level: float
+    stakes: tuple[float, ...] = STAKES
+
+    def log_evidence(self, sample_size: ArrayLike, errors: ArrayLike, items: ArrayLike) -> Floats:
+        """The log evidence that at most the share `error` of `items` labels is wrong."""
+        right = np.asarray(sample_size) - np.asarray(errors)
+        return log_ratio(errors, right, items, most_errors(self.error, items) + 1, BETS, np.array(self.stakes))
+
+    def spare_limit(self, sample_size: ArrayLike, items: ArrayLike) -> Floats:
+        """The most errors with which a sample speaks for the items outside it, which are the ones that are kept.
+
+        The two error rates differ with variance error (1 - error) (1 / n + 1 / (N - n)). The sample's must lie below
+        the target by the normal quantile of half the level. A sample of all N items leaves none to speak for.
+        """
+        size, total = np.asarray(sample_size), np.asarray(items)
+        spread = np.sqrt(self.error * (1 - self.error) * size * total / np.maximum(total - size, 1))
+        limit = self.error * size + ndtri(self.level / 2) * spread
+        return np.where(size < total, limit, most_errors(self.error, total))
+
+    def allowed_errors(self, sample_size: Floats, items: ArrayLike, level: float) -> Floats:
+        """About the most errors with which a sample passes at `level`. For forecasts only.
+
+        A sample of n out of N items weighs about as much as n / (1 - n / N) draws with replacement.
+        """
+        draws = sample_size / np.maximum(1 - sample_size / np.asarray(items), 1e-3)
+        allowed = sample_size * np.interp(draws, _SIZES, _boundary(self, level))
+        return np.asarray(np.minimum(allowed, self.spare_limit(sample_size, items)))
+
+    def after(self, sample_size: int, errors: int) -> "Wager":
+        """The wager for a later period, with most of the stakes moved to the bets that an earlier sample favours."""
+        rates = BETS * self.error
+        fit = errors * np.log(rates) + (sample_size - errors) * np.log1p(-rates)
+        favoured = self.stakes * np.exp(fit - fit.max())
+        stakes = 0.8 * favoured / favoured.sum() + 0.2 * np.array(self.stakes)
+        return Wager(self.error, self.level, tuple(stakes.tolist()))
+
+
+@lru_cache(maxsize=1024)
+def _boundary(wager: Wager, level: float) -> Floats:
+    """The share of errors at which endless items give the evidence 1 / level, by Newton's method on its convex log."""
+    gain = np.log((1 - BETS * wager.error) / (1 - wager.error))
+    loss = gain - np.log(BETS)
+    flawless = _SIZES[:, None] * gain + np.log(np.array(wager.stakes) * level)
+    errors = (flawless / loss).max(axis=1)
+    for _ in range(3):
+        parts = np.exp(flawless - errors[:, None] * loss)
+        errors += np.log(parts.sum(axis=1)) * parts.sum(axis=1) / (parts @ loss)
+    return np.asarray(errors / _SIZES)
