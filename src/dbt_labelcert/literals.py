@@ -1,9 +1,9 @@
 """Python rows as SQL text. Users' text reaches SQL through this module alone."""
 
+import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from functools import lru_cache
 from typing import Any
 
 from sqlglot import exp
@@ -18,9 +18,9 @@ def literal(value: Any, dialect: str) -> str:
     if value is None:
         return "null"
     if isinstance(value, str):
-        return _text(value, dialect)
+        return _quoted(value, dialect)
     if isinstance(value, datetime):
-        return f"'{value:%Y-%m-%d %H:%M:%S}'"
+        return f"'{_moment(value)}'"
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
@@ -31,8 +31,11 @@ def literal(value: Any, dialect: str) -> str:
     return f"{value:d}"
 
 
-@lru_cache(maxsize=4096)
-def _text(value: str, dialect: str) -> str:
+def _moment(value: datetime) -> str:
+    return value.strftime("%Y-%m-%d %H:%M:%S")
+
+
+def _quoted(value: str, dialect: str) -> str:
     quoted = str(exp.Literal.string(value).sql(dialect))
     # Spark substitutes ${name} even inside a string.
     return quoted.replace("${", "$\\u007b") if dialect in ("spark", "databricks") else quoted
@@ -40,6 +43,13 @@ def _text(value: str, dialect: str) -> str:
 
 def selects(rows: Sequence[Mapping[str, Any]], types: Mapping[str, str], dialect: str) -> Iterator[str]:
     """Queries that together return the rows, with the given columns and types. A missing key is NULL."""
+    if dialect == "duckdb":  # it reads JSON some ten times faster than as many literals
+        shape = literal(json.dumps([dict(types)]), dialect)
+        for start in range(0, len(rows), STATEMENT_ROWS):
+            chunk = [{name: row.get(name) for name in types} for row in rows[start : start + STATEMENT_ROWS]]
+            text = json.dumps(chunk, allow_nan=False, default=_moment)
+            yield f"select unnest(from_json_strict({_quoted(text, dialect)}, {shape}), recursive := true)"
+        return
     batch: list[str] = []
     size = 0
     for row in rows:

@@ -5,13 +5,11 @@ from dataclasses import replace
 
 import pytest
 from harness import synthetic
+from harness.synthetic import ACCURACY, RATES
 
 from labelcert.engine.settings import parse_settings
 from labelcert.simulation.dataset import Dataset
 from labelcert.simulation.replay import Replay
-
-ACCURACY = {"id": "accuracy", "kind": "selective_risk", "error": 0.1}
-RATES = {"id": "rates", "kind": "ppi"}
 
 
 def test_the_loop_certifies_labels_and_rates_as_the_simulator_does(project):

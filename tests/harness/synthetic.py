@@ -29,3 +29,7 @@ def truth_of(data):
 def answers(data, items=None, **columns):
     truth = truth_of(data)
     return [{"item_id": item, "label": truth[item]} | columns for item in (truth if items is None else items)]
+
+
+ACCURACY = {"id": "accuracy", "kind": "selective_risk", "error": 0.1}
+RATES = {"id": "rates", "kind": "ppi"}
