@@ -43,7 +43,7 @@ def load(folder: Path, source: str) -> Data:
 def outcomes(population: Population, size: int, runs: int, seed: int = 0, **settings) -> Iterator[rates.RateOutcome]:
     """A contract's outcome on fresh random orders, each with its whole sample answered."""
     contract, terms = Contract("rates", "ppi", **settings), Terms(LEVEL, size, size, size)
-    rng, reach = np.random.default_rng(seed), rates.reach(contract, population.cells, terms)
+    rng, reach = np.random.default_rng([seed, 1]), rates.reach(contract, population.cells, terms)
     for _ in range(runs):
         pool, items = population.draw(rng, reach)
         yield rates.evaluate(contract, population.cells, population.answer(pool, items, np.arange(len(pool))), terms)

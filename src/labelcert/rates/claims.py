@@ -11,7 +11,7 @@ from labelcert.rates.allocation import fill
 from labelcert.rates.arrays import crossed, parent_of, sum_before, total
 from labelcert.rates.scale import named_labels
 
-DOUBTFUL_END = 0.05
+DOUBTFUL_END = 0.08
 """The chance of an error is taken to halve over this share of the least sure items, or less for a rare label."""
 
 SURE_ERRORS = 0.1

@@ -24,7 +24,7 @@ LABEL_ANSWERS = 4
 BAND_ANSWERS = 15
 """A label gets one confidence stratum for each this many answers, up to MOST_BANDS."""
 
-MOST_BANDS = 16
+MOST_BANDS = 32
 
 MOST_STRATA = 2000
 """Confidence bands are fewer where they would make more strata than this."""

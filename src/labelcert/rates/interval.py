@@ -11,8 +11,8 @@ from labelcert.rates.arrays import total
 TOLERANCE = 1.2
 """Where counts are coarse, the chance of a miss swings around the level, and may reach this multiple of it."""
 
-BLUR = 5.0
-"""A normal blur damps a lattice with 2π² here. A quarter of that keeps more of the correction."""
+BLUR = 0.5
+"""A normal blur would damp a lattice with 2π² here. Exact coverage on two strata needs 1 or less."""
 
 SMALL_GROUP = 0.25
 """Tilting shrinks the variance of groups of two or three too far. It is raised by this over (size - 1)²."""
@@ -49,12 +49,15 @@ def margin(evidence: Evidence, mean: Floats, spread: Floats, level: float) -> Fl
     which is p (1 - p) at p = m + d for 0s and 1s. The likeliest way to raise the domain's mean has
     d = t × share × step × unseen × v(d) in every group, for one tilt t. The margin is D = Σ share × d at the tilt where
 
-        D = max(z(level) σ, z(TOLERANCE × level) σ + ρ h / 2),
+        D = max(z σ, z' σ + ρ h / 2 - (z'² - 1) k / 6).
 
-    σ² = Σ share² × step × unseen × v(d) × size / (size - 1) being the variance there, and h the variance-weighted mean
-    of share × step. The first term alone is Wilson's interval, extended to strata; the second corrects for continuity.
-    That is needed only where the estimate falls on a lattice, and unequal steps blur it: ρ = exp(-BLUR Σ σ_g² (1 / h -
-    1 / h_g)²) over the groups g, which is 1 where all steps are equal.
+    The first term alone is Wilson's interval, extended to strata. The second holds the chance of a miss to TOLERANCE ×
+    level (the quantile z') where counts are small, with corrections for continuity and skewness (Cornish-Fisher).
+    With a group's variance V = share² × step × unseen × v(d) × size / (size - 1), and its jump j = share × step,
+
+        σ² = Σ V,   h = Σ V j / σ²,   k = Σ V j v'(d) / σ²,   ρ = exp(-BLUR Σ V min(1 / h, |1 / h - 1 / j|)²).
+
+    ρ is 1 where all jumps are equal, so that the estimate falls on a lattice, and fades as unequal jumps blur it.
     """
     shape = (*mean.shape[:-1], int(evidence.domain[-1]) + 1)
     count = int(np.prod(shape))
@@ -70,10 +73,12 @@ def margin(evidence: Evidence, mean: Floats, spread: Floats, level: float) -> Fl
         variances = per_spread * shift * inverse + blind
         variance = total(owner, variances, count)
         grain = total(owner, variances * jump, count) / (variance + _TINY)
-        blur = total(owner, variances * (1 / (grain + _TINY)[owner] - 1 / jump) ** 2, count)
+        per_grain = 1 / (grain + _TINY)[owner]
+        blur = total(owner, variances * np.minimum(np.abs(per_grain - 1 / jump), per_grain) ** 2, count)
+        skew = total(owner, variances * jump * np.clip(slope - 2 * shift, -1, 1), count) / (variance + _TINY)
         sigma = np.sqrt(variance)
-        allowance = np.maximum(z * sigma, z_corrected * sigma + np.exp(-BLUR * blur) * grain / 2)
-        return total(owner, share * shift, count), allowance
+        corrected = z_corrected * sigma + np.exp(-BLUR * blur) * grain / 2 - (z_corrected**2 - 1) * skew / 6
+        return total(owner, share * shift, count), np.maximum(z * sigma, corrected)
 
     # Bisection. The upper end of the bracket is returned, so rounding widens the interval.
     width, above = _LOG_TILTS[1] - _LOG_TILTS[0], np.full(count, _LOG_TILTS[1])
