@@ -23,6 +23,11 @@ def choose_periods(
     `present` are the task's periods in the predictions, and `frozen` those that have a frame.
     """
     periods = sorted(present | frozen, key=period_order)
+    if WHOLE in present and len(present) > 1:
+        raise InputError(
+            f"labelcert_predictions gives some rows of task '{contract.task}' a period and others none; "
+            "fill in the period on every row of the task"
+        )
     if WHOLE in present:
         return [WHOLE], None
     periods = [period for period in periods if period != WHOLE] or periods

@@ -1,0 +1,47 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+export DBT_SEND_ANONYMOUS_USAGE_STATS := false
+export OPENBLAS_NUM_THREADS := 1
+
+.PHONY: demo test lint test-warehouses test-dbt-versions test-tools benchmark-labels benchmark-scale
+
+demo: $(VENV)/.demo
+	$(BIN)/python scripts/demo.py
+
+test: $(VENV)/.test
+	$(BIN)/pytest -n auto --dist worksteal tests/unit tests/builds tests/cli
+
+lint: $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint models
+
+test-warehouses: $(VENV)/.test $(VENV)/.warehouses
+	scripts/need-debian postgresql /usr/lib/postgresql/*/bin/initdb
+	scripts/need-debian default-jre-headless /usr/bin/java
+	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/builds tests/warehouses
+	$(BIN)/pytest --warehouse spark -m spark tests/builds tests/warehouses
+
+test-dbt-versions: $(BIN)/uv
+	for version in 1.10 1.12; do scripts/test-dbt-version $(BIN)/uv $$version || exit 1; done
+
+test-tools:
+	scripts/test-tools
+
+benchmark-labels: $(VENV)/.test $(VENV)/.benchmarks
+	$(BIN)/uv pip install -q --python $(VENV) --no-deps --target $(VENV)/potato potato-annotation==2.12.1
+	$(BIN)/python -m benchmarks.labels --data $(DATA) --cases $(CASES) --potato $(VENV)/potato
+
+benchmark-scale: $(VENV)/.test $(VENV)/.warehouses $(VENV)/.benchmarks
+	POSTGRES_OPTIONS=" " scripts/with-postgres $(BIN)/python -m benchmarks.scale
+
+$(BIN)/uv:
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q uv
+
+# Installs the package and the dependency group that the stamp is named for.
+$(VENV)/.%: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install -q --python $(VENV) --editable . --group $*
+	touch $@

@@ -1,0 +1,6 @@
+select
+    'moderation' as task,
+    item_id,
+    country,
+    views
+from {{ ref('labelcert_demo_moderation') }}

@@ -1,0 +1,61 @@
+{% set escalations = labelcert._find('labelcert_escalations') %}
+
+with reviews as (
+    select * from {{ ref('labelcert_demo_reviews') }}
+),
+
+traces as (
+    select * from {{ ref('labelcert_demo_traces') }}
+),
+
+tickets as (
+    select * from {{ ref('labelcert_demo_tickets') }}
+),
+
+tone as (
+    select * from {{ ref('labelcert_demo_tone') }}
+),
+
+moderation as (
+    select * from {{ ref('labelcert_demo_moderation') }}
+),
+
+escalated as (
+    select * from tickets
+    where
+        {% if escalations %}
+            cast(item_id as {{ labelcert._type('string') }}) in (select escalations.item_id from {{ escalations }} as escalations)
+        {% else %}
+            1 = 0
+        {% endif %}
+)
+
+select
+    'reviews' as task,
+    'all' as period,
+    'llm' as source,
+    'm1' as model_version,
+    'v3' as prompt_version,
+    item_id,
+    label,
+    confidence
+from reviews
+{% for rows, task, period, source, label, confidence in [
+    ('traces', 'traces', "'all'", 'judge', 'label', '1'),
+    ('tickets', 'tickets', "'all'", 'small', 'small_label', 'small_confidence'),
+    ('escalated', 'tickets', "'all'", 'large', 'large_label', 'large_confidence'),
+    ('tone', 'tone', "'all'", 'llm', "case when rude_probability > 0.5 then 'rude' else 'civil' end", 'null'),
+    ('moderation', 'moderation', 'cast(week as ' ~ labelcert._type('string') ~ ')', 'classifier', 'label', 'confidence'),
+] %}
+    union all
+    select
+        '{{ task }}' as task,
+        {{ period }} as period,
+        '{{ source }}' as source,
+        null as model_version,
+        null as prompt_version,
+        item_id,
+        {{ label }} as label,
+        {{ confidence }} as confidence
+    from {{ rows }}
+{% endfor %}
