@@ -27,11 +27,14 @@ ABSTENTION_DOUBT = 3.0
 STAKE_POWER = 0.8
 """Below 1, since a rare machine label is wrong less often than `_stake` assumes."""
 
-SEGMENT_ANSWERS = 20
-"""The least that a segment is given if it is sampled on its own."""
+SEGMENT_ANSWERS = (12, 20)
+"""The least that a segment is given if it is sampled on its own: the first in a crowd of segments, else the second."""
 
 SEGMENT_PART = 0.6
-"""The part of the sample that would go to segments in equal shares if none earned more by its weight."""
+"""With few segments, each is given at least an equal share of this part of the sample."""
+
+MOST_FOR_SEGMENTS = 0.8
+"""The most of the sample that may go to segments' least shares."""
 
 
 def cell_claims(contract: Contract, cells: Cells, verdict: Ints, size: int) -> Floats:
@@ -53,19 +56,18 @@ def segment_blocks(cells: Cells, claim: Floats, size: int) -> tuple[Ints, Floats
     """Each cell's block, and each block's answers. A block is one segment, or all that are too small to serve."""
     segment = crossed(cells.segment)
     earned, items = total(segment, claim) / claim.sum() * size, total(segment, cells.items)
-    cost = np.minimum(items, SEGMENT_ANSWERS)
+    affordable = MOST_FOR_SEGMENTS * size
+    each = max(float(np.clip(affordable / len(items), *SEGMENT_ANSWERS)), SEGMENT_PART * size / len(items))
+    cost = np.minimum(items, each)
     served = np.ones(len(items), dtype=bool)
-    if cost.sum() > 0.8 * size:
+    if cost.sum() > affordable + 1e-6:
+        # Serve the largest, for at most a quarter of the sample, and none at over four times what it earns.
         order = np.argsort(-np.round(earned, 6), kind="stable")
         extra = np.cumsum(np.maximum(cost - earned, 0)[order])
-        served[order] = (extra <= size / 4) & (np.cumsum(cost[order]) <= 0.8 * size)
-        served &= earned >= SEGMENT_ANSWERS / 5
+        served[order] = (extra <= size / 4) & (np.cumsum(cost[order]) <= affordable)
+        served &= earned >= each / 4
     block = crossed(np.where(served, np.arange(len(items)), len(items)))
-    earned, items, is_own = total(block, earned), total(block, items), total(block, served) > 0
-    even = max(SEGMENT_ANSWERS, SEGMENT_PART * size / len(items)) if served.all() else SEGMENT_ANSWERS
-    least = np.minimum(items, np.where(is_own, even, 0))
-    least *= min(1.0, size / max(least.sum(), 1))
-    return block[segment], fill(earned, least, items, size)
+    return block[segment], fill(total(block, earned), total(block, cost * served), total(block, items), size)
 
 
 def _doubt(cells: Cells, verdict: Ints, end: float) -> Floats:

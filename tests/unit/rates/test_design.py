@@ -97,6 +97,13 @@ def test_heavy_items_are_all_taken_and_weightless_ones_never():
     assert sorted(items[items < 5003]) == [0, 1, 2]
 
 
+@pytest.mark.parametrize("count", [4, 15, 25])
+def test_small_segments_get_a_number_while_the_sample_can_afford_it(count):
+    place = np.arange(len(MACHINE))
+    population = Population.of(MACHINE, TRUTH, CONFIDENCE, segment=np.where(place < 2000, place % count, 0))
+    assert {entry["status"] for entry in play(population, 400, segment_by=("shop",)).tables["prevalence"]} == {"met"}
+
+
 def test_a_frame_of_a_hundred_million_needs_a_small_pool():
     cells = replace(POPULATION.cells, items=POPULATION.cells.items * 5000, weight=POPULATION.cells.weight * 5000)
     assert 400 < rates.reach(contract(), cells, terms(400)) @ cells.items < 3000

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 from labelcert.rates.interval import Evidence, margin
 
@@ -78,6 +78,26 @@ def test_many_small_strata_cover(size, rate):
     share /= share.sum()
     lower, upper = bounds(share, size, rng.binomial(size, rate, (5000, len(size))))
     assert np.mean((lower <= share @ rate) & (share @ rate <= upper)) >= 0.88
+
+
+@pytest.mark.parametrize("scores", [(0, 0.5, 1), (0, 0.9, 1), (0.4, 0.5, 1), (0, 0.01, 0.02), (0.25, 0.5, 0.75)])
+@pytest.mark.parametrize("size", [10, 40])
+def test_the_mean_of_three_scores_covers_at_every_mix(scores, size):
+    def splits(whole):
+        return np.array([(a, b, whole - a - b) for a in range(whole + 1) for b in range(whole + 1 - a)])
+
+    counts, mixes, scores = splits(size), splits(45) ** 2, np.array(scores)
+    mixes = mixes / mixes.sum(axis=1, keepdims=True)
+    mean = counts @ scores / size
+    spread = np.maximum(counts @ scores**2 / size - mean**2, 0)
+    evidence = Evidence(np.zeros(1, dtype=int), np.ones(1), np.array([1 / size]), np.array([size]), np.ones(1))
+    down, up = margin(evidence, np.stack([1 - mean, mean])[..., None], spread[:, None], 0.1)[..., 0]
+    truth = (mixes @ scores)[:, None]
+    log_chance = special.gammaln(size + 1) + (special.xlogy(counts, mixes[:, None]) - special.gammaln(counts + 1)).sum(
+        2
+    )
+    inside = (mean - down - 1e-12 <= truth) & (truth <= mean + up + 1e-12)
+    assert (np.exp(log_chance) * inside).sum(axis=1).min() >= 0.88
 
 
 def test_large_counts_give_wilsons_interval():
