@@ -15,6 +15,9 @@ from labelcert.frame import NO_LABEL, Answers, Pool
 from labelcert.outcome import Row
 from labelcert.vocabulary import label_key
 
+ERASED = "labelcert-erased-"
+"""How the macro `erase` renames an item. Nobody can answer it, so it stays unresolved."""
+
 
 class Evidence:
     def __init__(
@@ -79,6 +82,7 @@ class Evidence:
         references = (self._references.get((task, contract.frame, panel, row["item_id"])) for row in rows)
         human = np.array([code.get(key or "", NO_LABEL) for key in references], dtype=np.int64)
         closed = np.array([len(_people(answered.get(row["item_id"], []))) >= panel for row in rows], dtype=bool)
+        closed |= np.array([row["item_id"].startswith(ERASED) for row in rows], dtype=bool)
         if contract.kind in ("selective_risk", "ppi"):
             closed |= human != NO_LABEL
 
