@@ -3,6 +3,7 @@ import pytest
 
 def pytest_addoption(parser):
     parser.addoption("--warehouse", default="duckdb", help="duckdb, postgres or spark")
+    parser.addoption("--kills", default=10, type=int, help="how many builds test_killed_builds kills")
 
 
 @pytest.fixture

@@ -121,9 +121,14 @@ def test_vars_work_wherever_dbt_takes_them(loaded, place):
 
 
 def test_commands_that_build_nothing_work_on_an_empty_warehouse(project):
-    project.set(contracts=[ACCURACY], queue_columns=["body"], **{
-        name: f"{{{{ source('raw', '{name}') }}}}" for name in ("predictions", "human_labels", "items", "probabilities", "gold")
-    })  # fmt: skip
+    project.set(
+        contracts=[ACCURACY],
+        queue_columns=["body"],
+        **{
+            name: f"{{{{ source('raw', '{name}') }}}}"
+            for name in ("predictions", "human_labels", "items", "probabilities", "gold")
+        },
+    )
     for command in (["ls"], ["compile"], ["docs", "generate"]):
         result = project.dbt(*command)
         assert result.success, errors_of(result)

@@ -2,12 +2,14 @@
 
 import math
 
+import pytest
 from harness import synthetic
 from harness.synthetic import ACCURACY, RATES
 
 ODD_LABELS = ['it\'s "a" \\ {{ x }}; --', "日本語", "${env:HOME} 100% %s", "two\nlines"]
 
 
+@pytest.mark.spark
 def test_spellings_repeats_and_odd_values_each_give_the_right_result(project):
     cases = {
         "spelling": [("Positive", " positive "), ("POSITIVE", "Positive"), ("Positive", "positive"), ("ÉTÉ", "été")],
@@ -108,15 +110,21 @@ BAD_INPUTS = [
     ({"human_labels": [ANSWER, ANSWER | {"label": "neg"}]}, ["two answers by 'a' for item 'i5'", "labeled_at"]),
     ({"human_labels": [ANSWER | {"inclusion_probability": 0.0}]}, ["inclusion_probability", '"i5"']),
     ({"human_labels": [ANSWER | {"inclusion_probability": 1.5}]}, ["inclusion_probability", '"i5"']),
-    ({"human_labels": [ANSWER, OTHER | {"inclusion_probability": 0.5}], "contracts": EXTERNAL}, ["item 'i5'", "every row"]),
+    (
+        {"human_labels": [ANSWER, OTHER | {"inclusion_probability": 0.5}], "contracts": EXTERNAL},
+        ["item 'i5'", "every row"],
+    ),
     ({"contracts": [ACCURACY | {"error": 10}]}, ["contract 'accuracy': error is 10; give a share such as 0.1"]),
     ({"contracts": [ACCURACY | {"source": "lmm"}]}, ["contract 'accuracy'", "did you mean 'llm'"]),
     ({"contracts": [RATES | {"score_range": [1, 5]}]}, ["labelcert_predictions", "not a number from 1 to 5"]),
-    ({"items": [*ITEMS[:5], ITEMS[5] | {"views": -1.0}, *ITEMS[6:]], "contracts": [RATES | {"weight": "views"}]}, ["labelcert_items", "'i5'", "0 or more"]),
+    (
+        {"items": [*ITEMS[:5], ITEMS[5] | {"views": -1.0}, *ITEMS[6:]], "contracts": [RATES | {"weight": "views"}]},
+        ["labelcert_items", "'i5'", "0 or more"],
+    ),
     ({"items": [*ITEMS[:5], *ITEMS[6:]], "contracts": [RATES | {"weight": "views"}]}, ["labelcert_items", "'i5'"]),
     ({"queue_columns": ["text"]}, ["labelcert_items has no column 'text'"]),
     ({"probabilities": [{"item_id": "i5", "source": "llm", "label": "pos", "probability": 0.7}]}, ["sum to 1", '"i5"']),
-]  # fmt: skip
+]
 
 
 def test_bad_input_is_named_and_leaves_the_ledgers_alone(project, subtests):

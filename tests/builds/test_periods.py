@@ -50,6 +50,7 @@ def test_a_long_history_is_not_opened_unannounced(project):
     assert len(project.table("certificates")) == 20 == len({row["period"] for row in project.table("queue")})
 
 
+@pytest.mark.spark
 def test_segments_weights_and_scores_are_exact_when_everything_is_answered(project):
     data, rng = synthetic.labelled(400), np.random.default_rng(0)
     views = np.floor(rng.pareto(1.2, 400) * 10)

@@ -108,9 +108,13 @@ class Project:
 
     def answer(self, queue, truth):
         return self.add_answers(
-            {"task": row["task"], "item_id": row["item_id"], "label": truth.get((row["task"], row["item_id"]), truth.get(row["item_id"]))}
+            {
+                "task": row["task"],
+                "item_id": row["item_id"],
+                "label": truth.get((row["task"], row["item_id"]), truth.get(row["item_id"])),
+            }
             for row in queue
-        )  # fmt: skip
+        )
 
 
 def errors_of(result):

@@ -40,8 +40,9 @@ class Population:
         said, true = np.asarray(machine).astype(str), np.asarray(truth).astype(str)
         machine_labels = tuple(str(name) for name in np.unique(said) if name)
         labels = machine_labels + tuple(str(name) for name in np.unique(true) if name and name not in machine_labels)
-        segments, segment_code = np.unique(np.asarray(["all"] * size if segment is None else segment).astype(str),
-                                           return_inverse=True)  # fmt: skip
+        segments, segment_code = np.unique(
+            np.asarray(["all"] * size if segment is None else segment).astype(str), return_inverse=True
+        )
         weights = np.ones(size) if weight is None else np.asarray(weight, dtype=float)
         pilot = np.random.default_rng(0).integers(ORDER_SIZE, size=size) if random_number is None else random_number
         coarse = segment is not None or weight is not None
@@ -53,8 +54,19 @@ class Population:
         np.fmin.at(lowest, cell, scores)
         np.fmax.at(highest, cell, scores)
         label, band, segment_code, weight_class = (key[first] for key in keys)
-        cells = Cells(machine_labels, tuple(map(str, segments)), cuts, label, band, segment_code, weight_class,
-                      np.bincount(cell), np.bincount(cell, weights).astype(float), lowest, highest)  # fmt: skip
+        cells = Cells(
+            machine_labels,
+            tuple(map(str, segments)),
+            cuts,
+            label,
+            band,
+            segment_code,
+            weight_class,
+            np.bincount(cell),
+            np.bincount(cell, weights).astype(float),
+            lowest,
+            highest,
+        )
         ids = np.asarray(np.arange(size) if item_id is None else item_id).astype(object)
         return cls(cells, labels, ids, cell, scores, weights, _codes(true, labels))
 
@@ -71,8 +83,17 @@ class Population:
         items = np.flatnonzero(random_number < (reach * ORDER_SIZE)[self.cell])
         items = items[np.argsort(random_number[items])]
         count = len(items)
-        pool = Pool(self.labels, self.item_id[items], random_number[items], self.cell[items], self.confidence[items],
-                    self.weight[items], np.full(count, NO_LABEL), np.zeros(count, bool), np.full(count, np.nan))  # fmt: skip
+        pool = Pool(
+            self.labels,
+            self.item_id[items],
+            random_number[items],
+            self.cell[items],
+            self.confidence[items],
+            self.weight[items],
+            np.full(count, NO_LABEL),
+            np.zeros(count, bool),
+            np.full(count, np.nan),
+        )
         return pool, items
 
     def answer(self, pool: Pool, items: Ints, rows: Ints | Bools) -> Pool:

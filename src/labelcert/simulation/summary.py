@@ -28,6 +28,8 @@ def simulate(
     if contract.kind not in ("selective_risk", "ppi") or contract.is_external:
         raise InputError(f"contract '{contract.id}': only selective_risk and ppi with a queue can be simulated")
     settings = replace(settings, contracts=(contract,), periods_complete=True)
+    if contract.kind == "ppi":  # a fixed design ends the same in one batch
+        settings = replace(settings, queue_size=settings.budget)
     populations: dict[str, Population] = {}
     measure = risk_measures if contract.kind == "selective_risk" else _rate_measures
     measures, statuses, answers = [], Counter[str](), 0

@@ -1,0 +1,23 @@
+"""The demo's stories."""
+
+import pytest
+from harness.demo import Demo
+
+
+def test_each_story_ends_as_it_is_told(tmp_path):
+    demo = Demo(tmp_path)
+    demo.queues()
+    statuses = {row["contract_id"]: row["status"] for row in demo.table("certificates", is_latest=True)}
+    assert {name: status for name, status in statuses.items() if status != "met"} == {
+        "judge_accuracy": "infeasible",
+        "toxic_accuracy": "violated",
+    }
+    assert "separates nothing" in demo.certificate("judge_accuracy")["reason"]
+    (success,) = demo.table("prevalence", label="success")
+    assert success["machine_rate"] == pytest.approx(0.76, abs=0.01)
+    assert success["lower_bound"] < 0.6 < success["upper_bound"] < 0.7
+    assert demo.certificate("ticket_cascade")["coverage"] > 0.9
+    changes = demo.table("changes", contract_id="toxic_posts", segment="all", label="toxic", is_clear=True)
+    assert {"2026-03-02", "2026-03-23"} <= {row["period"] for row in changes}
+    assert len(demo.table("certificates", contract_id="toxic_accuracy", status="met")) == 11
+    assert not [warning for warning in demo.warnings if "eprecat" in warning]

@@ -1,0 +1,25 @@
+"""The package as a root project, which builds the demo."""
+
+import shutil
+
+import yaml
+
+from harness.project import PACKAGE, Project
+
+
+class Demo(Project):
+    def write(self):
+        for name in ("models", "python_models", "macros", "seeds", "tests/dbt"):
+            shutil.copytree(PACKAGE / name, self.folder / name, dirs_exist_ok=True)
+        shutil.copy(PACKAGE / "dbt_project.yml", self.folder)
+        shutil.rmtree(self.folder / "dbt_packages", ignore_errors=True)
+        profile = {"labelcert": {"target": "test", "outputs": {"test": self.warehouse.profile}}}
+        (self.folder / "profiles.yml").write_text(yaml.safe_dump(profile))
+        self.config = {"name": "labelcert"}
+
+    def queues(self):
+        """Build until nothing is asked or escalated, and return the queue after each build."""
+        queues = [self.build().table("queue")]
+        while queues[-1] or self.table("escalations", is_labelled=False):
+            queues.append(self.build("--exclude", "resource_type:seed").table("queue"))
+        return queues

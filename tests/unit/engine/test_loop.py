@@ -1,0 +1,108 @@
+"""The engine's loop in memory: looks, the budget, and the guarantees under many builds."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from harness import synthetic
+from harness.synthetic import ACCURACY, RATES
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from labelcert.engine.looks import share_of_look
+from labelcert.engine.settings import parse_settings
+from labelcert.simulation.dataset import Dataset
+from labelcert.simulation.replay import Replay
+from labelcert.simulation.summary import risk_measures, simulate
+
+FIRST_LOOK = 0.6 / math.pi**2
+DATASET = Dataset.of(llm=synthetic.labelled(3000))
+
+
+def configured(*contracts, **variables):
+    return parse_settings(
+        {"labelcert_contracts": list(contracts)} | {f"labelcert_{k}": v for k, v in variables.items()}
+    )
+
+
+def just_over(size, error, seed):
+    """Exactly one error more than the target allows, spread evenly over the confidences."""
+    data = synthetic.labelled(size, error=lambda confidence: 0, seed=seed, truth=np.full(size, "pos"))
+    wrong = np.argsort(-data.confidence)[np.linspace(0, size - 1, int(error * size) + 1).astype(int)]
+    return replace(data, machine=np.where(np.isin(np.arange(size), wrong), "neg", "pos"))
+
+
+def is_within(failures, runs, level):
+    return stats.binomtest(failures, runs, level, alternative="greater").pvalue > 0.01
+
+
+def test_the_looks_share_the_error_budget():
+    assert round(0.1 * share_of_look(1), 4) == 0.0608
+    assert 0.9999 < sum(map(share_of_look, range(1, 10_000))) < 1
+
+
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(st.integers(0, 300), st.integers(20, 150), st.sampled_from([0, 0.3, 1]), st.integers(1, 3), st.floats(0, 1))
+def test_the_budget_holds_and_building_again_changes_nothing(budget, queue_size, overlap, panel, diligence):
+    contracts = [ACCURACY | {"annotators_per_item": panel}, RATES, ACCURACY | {"id": "strict", "error": 0.05}]
+    rng = np.random.default_rng(budget)
+    replay = Replay(configured(*contracts, budget=budget, queue_size=queue_size, overlap_share=overlap), DATASET, rng)
+    while queue := replay.build().open_requests:
+        again = replay.build()
+        assert not again.new_requests and not again.spent_looks
+        assert {row["item_id"] for row in again.open_requests} == {row["item_id"] for row in queue}
+        assert len(queue) <= queue_size
+        assert sum(replay.responses.values()) + sum(row["answers_needed"] for row in queue) <= budget
+        replay.answer([queue[0], *(row for row in queue if rng.random() < 0.3 + diligence)])
+    assert budget < 100 or replay.stages[1].outcome.status == "met", "the rate's design is paid for first"
+
+
+def test_contracts_share_their_answers():
+    together = Replay(configured(ACCURACY, RATES, budget=600), DATASET).play()
+    assert [stage.outcome.status for stage in together.stages] == ["met", "met"]
+    assert sum(stage.outcome.labels_used for stage in together.stages) > 1.15 * len(together.responses)
+
+
+def test_a_model_just_over_the_target_rarely_passes_with_a_build_after_every_answer():
+    dataset, populations, runs, failures = Dataset.of(llm=just_over(2000, 0.2, 0)), {}, 60, 0
+    for run in range(runs):
+        replay = Replay(
+            configured(ACCURACY | {"error": 0.2}, budget=60, queue_size=60),
+            dataset,
+            np.random.default_rng(run),
+            populations,
+        )
+        is_false = False
+        for request in replay.build().open_requests:
+            replay.answer([request])
+            replay.build()
+            is_false |= risk_measures(replay)["is_false"]
+        failures += is_false
+    assert is_within(failures, runs, FIRST_LOOK)
+
+
+def test_a_cascade_of_two_models_just_over_the_target_rarely_passes():
+    dataset = Dataset.of(cheap=just_over(3000, 0.2, 1), strong=just_over(3000, 0.2, 2))
+    settings = configured(ACCURACY | {"error": 0.2, "source": ["cheap", "strong"]}, queue_size=100)
+    summary = simulate(replace(settings.contracts[0], task="default"), dataset, settings, runs=200)
+    assert is_within(round(200 * summary["false_certificate_rate"]), 200, FIRST_LOOK)
+    assert summary["mean_labels"] > 150
+
+
+def test_the_summary_counts_false_certificates():
+    """A target that the run was not held to shows that the measure can fail."""
+    replay = Replay(configured(ACCURACY | {"error": 0.3}), DATASET).play()
+    assert risk_measures(replay) == {"coverage": 1, "is_false": False, "unanswered_miss": False}
+    stage = replay.stages[0]
+    stage.slot = replace(stage.slot, contract=replace(stage.slot.contract, error=0.01))
+    assert risk_measures(replay) == {"coverage": 1, "is_false": True, "unanswered_miss": True}
+
+
+def test_the_summary_of_a_rate():
+    settings = configured(RATES, budget=200)
+    summary = simulate(settings.contracts[0], DATASET, settings, runs=200)
+    positive = summary["labels"]["pos"]
+    assert positive["truth"] == pytest.approx((DATASET.sources["llm"].truth == "pos").mean())
+    assert 0.85 < positive["coverage"] < 1 and 0.03 < positive["mean_width"] < 0.1 and summary["mean_labels"] == 200

@@ -1,0 +1,84 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from labelcert.engine.keys import digest, period_order, random_number
+from labelcert.engine.settings import parse_settings
+from labelcert.engine.slot import key_of_test
+from labelcert.errors import InputError
+from labelcert.vocabulary import label_key
+
+RISK = {"id": "a", "kind": "selective_risk", "error": 0.1}
+
+
+@pytest.mark.parametrize(
+    ("contract", "message"),
+    [
+        (RISK | {"eror": 0.1}, "contract 'a': unknown key 'eror'; did you mean 'error'"),
+        (RISK | {"kind": "selective-risk"}, "kind is 'selective-risk'; did you mean 'selective_risk'"),
+        (RISK | {"confidence": 95}, "confidence is 95; give a share such as 0.95"),
+        (RISK | {"error": None}, "error is missing"),
+        (RISK | {"error": True}, "give a share"),
+        (RISK | {"method": "spilt"}, "did you mean 'split'"),
+        (RISK | {"sample_size": 100}, "only to a fixed sample"),
+        (RISK | {"source": ["x", "y"], "sample": "external"}, "fresh sample for each tier"),
+        ({"id": "a", "kind": "ppi", "error": 0.1}, "unknown key 'error'"),
+        ({"id": "a", "kind": "ppi", "score_range": [5, 1]}, r"such as \[1, 5\]"),
+        ({"id": "a", "kind": "alt_test", "fdr": 0.2}, "may only be stricter"),
+        ({"id": "a", "kind": "distributional"}, "max_distance is missing"),
+        ({"kind": "ppi"}, "has no id"),
+    ],
+)
+def test_a_bad_contract_is_named_with_its_cure(contract, message):
+    with pytest.raises(InputError, match=message):
+        parse_settings({"labelcert_contracts": [contract]})
+
+
+@pytest.mark.parametrize(
+    ("variables", "message"),
+    [
+        ({"labelcert_contracts": None}, "must list from 1"),
+        ({"labelcert_contracts": [RISK, RISK]}, "give each its own id"),
+        ({"labelcert_budget": 10**6}, "from 0 to 100,000"),
+        ({"labelcert_queue_columns": ["text", "Confidence"]}, "may tell annotators"),
+    ],
+)
+def test_a_bad_var_is_named_with_its_cure(variables, message):
+    with pytest.raises(InputError, match=message):
+        parse_settings({"labelcert_contracts": [RISK]} | variables)
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=4), st.lists, max_leaves=3
+)
+
+
+@settings(derandomize=True, max_examples=300)
+@given(st.sampled_from(["kind", "source", "error", "frame", "method", "since", "per_class", "sample_size"]), VALUES)
+def test_any_value_is_taken_or_refused_in_plain_words(key, value):
+    try:
+        (contract,) = parse_settings({"labelcert_contracts": [RISK | {key: value}]}).contracts
+    except InputError as error:
+        assert "contract 'a'" in str(error)
+    else:
+        assert 0 < contract.error < 1 and hash(contract)
+
+
+@settings(derandomize=True)
+@given(st.text(), st.integers(-1000, 1000))
+def test_label_keys_ignore_case_padding_and_a_decimal_point(text, number):
+    assert label_key(f" {text}\t") == label_key(text) == label_key(label_key(text))
+    assert label_key(f"{number}.00") == label_key(str(number)) == str(number)
+
+
+def test_periods_sort_as_people_count():
+    assert sorted(["w10", "w9", "w1"], key=period_order) == ["w1", "w9", "w10"]
+    assert sorted(["2026-10-01", "2026-9-30", "2027-01-01"], key=period_order)[0] == "2026-9-30"
+
+
+def test_format_1_keeps_its_order_and_its_keys():
+    """Stored samples and looks rest on these values. Changing one needs a new format and a migration."""
+    (contract,) = parse_settings({"labelcert_contracts": [RISK]}).contracts
+    assert random_number("salt", "007") == 0xC6F91900C10FF
+    assert digest("labelcert", "default", "all", [("llm", "m1", "v3")], 0, None) == "be45ea443ef0d"
+    assert key_of_test(contract, 1, ()) == "37089bed17418"
