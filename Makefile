@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: demo test lint test-warehouses test-dbt-versions test-tools benchmark-labels benchmark-scale
+.PHONY: demo test lint test-warehouses test-dbt-versions test-tools benchmark-labels benchmark-scale acceptance
 
 demo: $(VENV)/.demo
 	$(BIN)/python scripts/demo.py
@@ -35,7 +35,10 @@ benchmark-labels: $(VENV)/.test $(VENV)/.benchmarks
 	$(BIN)/python -m benchmarks.labels --data $(DATA) --cases $(CASES) --potato $(VENV)/potato
 
 benchmark-scale: $(VENV)/.test $(VENV)/.warehouses $(VENV)/.benchmarks
-	POSTGRES_OPTIONS=" " scripts/with-postgres $(BIN)/python -m benchmarks.scale
+	POSTGRES_OPTIONS=" " PYTHONPATH=tests scripts/with-postgres $(BIN)/python -m benchmarks.scale
+
+acceptance: $(VENV)/.test
+	$(BIN)/python -m benchmarks.acceptance --data $(DATA) --cases $(CASES) --uv $(BIN)/uv
 
 $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)

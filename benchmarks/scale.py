@@ -1,0 +1,203 @@
+"""Time and memory of `dbt build` on generated data, as ratios from one run, for docs/benchmarks/scale.md."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.processes import forget
+from harness.project import Project
+from harness.synthetic import ACCURACY, RATES
+
+MILLION = 1_000_000
+ROWS = {
+    "duckdb": "range({0}) as t(n)",
+    "postgres": "generate_series(0::bigint, {0} - 1) as t(n)",
+    "spark": "range({0}) as t(n)",
+}
+NUMBER = {
+    "duckdb": "cast('0x' || substr(md5('salt:' || item_id), 1, 13) as bigint)",
+    "postgres": "('x' || substr(md5('salt:' || item_id), 1, 13))::bit(52)::bigint",
+}
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    rows: int
+
+
+def timed(folder: Path, *arguments: str) -> Cost:
+    start = time.perf_counter()
+    command = [sys.executable, str(Path(__file__).with_name("timed.py")), *arguments]
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True)
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(output)
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024, int(output.split()[-1]))
+
+
+@contextmanager
+def generated(warehouse: str, items: int, classes: int = 3, periods: int = 0, **settings: object) -> Iterator[Project]:
+    """A project on synthetic predictions, with a selective-risk contract and a rate unless `settings` has others."""
+    with tempfile.TemporaryDirectory() as parent:
+        (folder := Path(parent) / "project").mkdir()
+        project = Project(folder, warehouse).load("predictions", [], {"item_id": int})
+        project.load("human_labels", [], {"item_id": int, "annotator_id": str, "label": str, "is_blind": bool})
+        project.set(**{"contracts": [ACCURACY, RATES], "periods_complete": True} | settings)
+        schema, double = project.warehouse.schema, project.warehouse.types[float]
+        project.warehouse.drop("predictions")
+        project.warehouse.execute(
+            f"create table {schema}.predictions as select n as item_id, 'llm' as source, "
+            f"'c' || mod(mod(n * 7919, 1000003), {classes}) as label, "
+            f"1 - cast(mod(n * 48271, 2147483647) * mod(n * 31 + 7, 1000) as {double}) / 4.3e12 as confidence"
+            + (f", mod(n, {periods}) + 1 as period" if periods else "")
+            + f" from {ROWS[warehouse].format(items)}"
+        )
+        if warehouse == "postgres":
+            project.warehouse.execute("vacuum analyze predictions")
+        project.write()
+        yield project
+        project.warehouse.close()
+
+
+def answer_queue(project: Project) -> None:
+    """Synthetic answers that agree with the machine on 19 items in 20."""
+    schema = project.warehouse.schema
+    project.warehouse.execute(
+        f"insert into {schema}.human_labels select item_id, 'synthetic', "
+        f"case when mod(item_id, 20) = 0 then 'other' else label end, true from {schema}.predictions "
+        f"where item_id in (select cast(item_id as bigint) from {schema}.labelcert_queue)"
+    )
+
+
+def builds(project: Project) -> tuple[Cost, Cost]:
+    """The first build, and a rebuild after new answers. dbt has parsed the project before."""
+    subprocess.run([Path(sys.executable).with_name("dbt"), "parse", "--quiet"], cwd=project.folder, check=True)
+    first = timed(project.folder, "build")
+    answer_queue(project)
+    return first, timed(project.folder, "build")
+
+
+def best_builds(project: Project, repeats: int) -> tuple[Cost, Cost]:
+    runs = []
+    for _ in range(repeats):
+        forget(project)
+        project.warehouse.execute("delete from human_labels")
+        runs.append(builds(project))
+    first, rebuild = map(min, zip(*runs, strict=True))
+    return first, rebuild
+
+
+@cache
+def fixed_cost(warehouse: str) -> tuple[Cost, Cost]:
+    with generated(warehouse, 1000) as project:
+        return best_builds(project, 3)
+
+
+def floor(project: Project) -> float:
+    start = time.perf_counter()
+    project.warehouse.execute(
+        f"create table copy as select *, {NUMBER[project.warehouse.name]} as number from predictions"
+    )
+    seconds = time.perf_counter() - start
+    project.warehouse.drop("copy")
+    return seconds
+
+
+def report(measure: str, value: float, against: float, unit: str = "s") -> None:
+    print(f"| {measure} | {value:,.1f} {unit} | {against:,.1f} {unit} | {value / against:.2f} |", flush=True)
+
+
+def against_trivial_model() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        project = Project(folder)
+        (project.folder / "dbt_packages" / "labelcert").unlink()
+        project.models = {"trivial.py": "def model(dbt, session):\n    return session.sql('select 1 as one')\n"}
+        project.write()
+        trivial = min(timed(project.folder, "dbt") for _ in range(4))
+    report("Fixed cost, against one trivial Python model", fixed_cost("duckdb")[0].seconds, trivial.seconds)
+
+
+def against_floor(warehouse: str, items: int) -> None:
+    fixed = fixed_cost(warehouse)
+    with generated(warehouse, items) as project:
+        copy, (first, rebuild) = min(floor(project) for _ in range(2)), best_builds(project, 2)
+        name = f"{items // MILLION} million on {warehouse}"
+        report(f"First build, {name}, less the fixed cost, against the floor", first.seconds - fixed[0].seconds, copy)
+        report(f"Rebuild, {name}, less the fixed cost, against the floor", rebuild.seconds - fixed[1].seconds, copy)
+        if warehouse == "postgres":
+            login = project.warehouse.profile
+            dsn = "host={host} port={port} user={user} dbname={dbname} options=-csearch_path={schema}".format(**login)
+            pulled = min(timed(project.folder, "pandas", dsn) for _ in range(2))
+            report("That rebuild, whole, against pandas and ppi_py", rebuild.seconds, pulled.seconds)
+            report("Its client memory, against theirs", rebuild.megabytes, pulled.megabytes, "MB")
+
+
+def within_memory_limit() -> None:
+    costs = {}
+    for millions in (1, 10, 100):
+        with generated("duckdb", millions * MILLION) as project:
+            project.warehouse.profile["settings"] = {"memory_limit": "4GB"}
+            project.write()
+            costs[millions] = builds(project)[0]
+    report("100 million on duckdb in 4 GB, against 10 million", costs[100].seconds, costs[10].seconds)
+    report("Rows that leave the warehouse at 100 million, against 1 million", costs[100].rows, costs[1].rows, "rows")
+
+
+def growth() -> None:
+    def contracts(count: int) -> list[dict]:
+        return [ACCURACY | {"id": f"c{n}", "error": 0.06 + n / 100} for n in range(count - 1)] + [RATES]
+
+    jobs = {
+        "52 periods, against 13": lambda part: {
+            "periods": 52 // part,
+            "items": MILLION // part,
+            "contracts": [c | {"since": 1} for c in (ACCURACY, RATES)],
+        },
+        "20 contracts, against 5": lambda part: {"contracts": contracts(20 // part)},
+        "1,000 classes, against 250": lambda part: {"classes": 1000 // part},
+        "A budget of 20,000, against 5,000": lambda part: {"budget": 20_000 // part},
+    }
+    for name, job in jobs.items():
+        seconds = []
+        for part in (1, 4):
+            with generated("duckdb", **{"items": MILLION} | job(part)) as project:
+                seconds.append(sum(cost.seconds for cost in builds(project)))
+        report(f"{name}: first build and rebuild", *seconds)
+
+
+def on_spark() -> None:
+    seconds = []
+    for items in (1000, 5 * MILLION):
+        with generated("spark", items) as project:
+            start = time.perf_counter()
+            assert len(project.build().table("queue")) == 67
+            seconds.append(time.perf_counter() - start)
+    report("First build, 5 million on spark, against 1,000", seconds[1], seconds[0])
+
+
+PARTS = {
+    "fixed": against_trivial_model,
+    "duckdb": lambda: against_floor("duckdb", 20 * MILLION),
+    "postgres": lambda: against_floor("postgres", 5 * MILLION),
+    "memory": within_memory_limit,
+    "growth": growth,
+    "spark": on_spark,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parts = parser.parse_args().only
+    print("| Measure | Value | Against | Ratio |\n| --- | --- | --- | --- |")
+    for part in parts:
+        PARTS[part]()
