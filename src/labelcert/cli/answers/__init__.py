@@ -1,0 +1,1 @@
+"""Bringing answers into the ledger, and taking them back."""

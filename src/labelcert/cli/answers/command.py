@@ -1,0 +1,132 @@
+"""`labelcert import`."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from labelcert import checks
+from labelcert.cli import queue
+from labelcert.cli.answers import ledger
+from labelcert.cli.answers.checking import Request, Task, check_complete, ledger_rows
+from labelcert.cli.answers.matching import Ids, Labels
+from labelcert.cli.formats.answer import Answer
+from labelcert.cli.formats.reading import read_answers
+from labelcert.cli.report import Report, counted
+from labelcert.cli.warehouse import Warehouse
+from labelcert.errors import InputError
+
+NEW_FRAME = "give each of the task's contracts a new `frame` value, which reads the answers afresh and costs a look"
+
+_SKIPPED = {"not answered": "not answered yet", "already imported": "already imported", "changed": "changed"}
+_WARNINGS = {
+    "repaired": "The file's ids differ from the queue's in zeros, letter case or quotes, and were matched: {items}.",
+    "changed": "An annotator's first answer stands, so a changed one was not added: {items}. To replace a botched "
+    "import, take it back first with `labelcert import --undo FILE`.",
+    "frozen": "A build has already frozen another answer by the same annotator, so the new one changes nothing: "
+    f"{{items}}. To have it count, remove the first, and {NEW_FRAME}.",
+    "was blind": "An earlier import took answers as blind that this file shows not to be: {items}. If the machine's "
+    "label was in sight, take that import back with `labelcert import --undo FILE`, and import this file again.",
+}
+
+
+def origin_of(path: Path) -> str:
+    """The file's name and a digest of it, since each round's file may well have the same name."""
+    return f"{path.name}#{hashlib.sha256(path.read_bytes()).hexdigest()[:8]}"
+
+
+def import_file(flags: Mapping[str, str], path: Path, request: Request, dry_run: bool) -> Report:
+    origin = origin_of(path)
+    everything = read_answers(path, request.question, request.encoding)
+    answers = [answer for answer in everything if answer.label.strip()]
+    if not answers:
+        raise InputError(f"{path.name} holds no answers; fill in the labels and save it, or export the tool's answers")
+    check_complete(answers, request)
+    warehouse = Warehouse(flags)
+    with warehouse.connected():
+        warehouse.hold_lock()
+        rows = ledger_rows(answers, _tasks(warehouse, everything, request), request, origin)
+        plan = ledger.save(warehouse, rows, dry_run)
+    plan.skipped["not answered"] = len(everything) - len(answers)
+    for answer, row in zip(answers, rows, strict=True):
+        if answer.item_id.removeprefix("'") != row["item_id"]:
+            plan.warn("repaired", row)
+    return _report(plan, origin, dry_run)
+
+
+def _tasks(warehouse: Warehouse, answers: Sequence[Answer], request: Request) -> dict[str, Task]:
+    labels = queue.labels_by_task(warehouse, request.added_labels)
+    if not labels:
+        raise InputError("the last build saw no predictions; load them, and run `dbt build`")
+    queue.check_task(request.task, labels)
+    given, pair = {answer.item_id.removeprefix("'") for answer in answers}, "distinct task, item_id"
+    requested = warehouse.select("ledger_requests", columns=pair)
+    # Looking through the predictions is slow, so it is left for the ids that some task has not asked for.
+    asked = [{row["item_id"] for row in requested if row["task"] == task} for task in labels]
+    unasked = {answer.item_id for answer in answers if answer.label} - set.intersection(*asked)
+    known = requested + warehouse.select_items("stg_predictions", unasked, pair)
+    queued = [] if request.exact_ids else warehouse.select("queue", columns=pair)
+    return {
+        task: Task(
+            Ids(
+                known={row["item_id"] for row in known if row["task"] == task},
+                requested=() if request.exact_ids else own,
+                missing={row["item_id"] for row in queued if row["task"] == task} - given,
+            ),
+            Labels(labels[task]),
+        )
+        for task, own in zip(labels, asked, strict=True)
+    }
+
+
+def _report(plan: ledger.Plan, origin: str, dry_run: bool) -> Report:
+    not_blind = sum(not row["is_blind"] for row in plan.added)
+    skips = sum(row["label"] is None for row in plan.added)
+    kinds = f"{len(plan.added) - not_blind:,} blind, {not_blind:,} not blind, {counted(skips, 'skip')} among them"
+    lines = [f"{'Would add' if dry_run else 'Added'} {counted(len(plan.added), 'answer')}"]
+    lines[0] += f" ({kinds})." if plan.added else "."
+    if skipped := [f"{plan.skipped[kind]:,} {words}" for kind, words in _SKIPPED.items() if plan.skipped[kind]]:
+        lines.append(f"Left out: {', '.join(skipped)}.")
+    if not_blind:
+        lines.append("Answers that are not blind are no evidence, so their items stay in the queue for someone else.")
+    warnings = [_WARNINGS[kind].format(items=checks.listed(items, most=5)) for kind, items in plan.warnings.items()]
+    step = (
+        "import it without --dry-run." if dry_run else "run `dbt build`." if plan.added else "run `labelcert status`."
+    )
+    data = {
+        "origin": origin,
+        "dry_run": dry_run,
+        "added": len(plan.added),
+        "not_blind": not_blind,
+        "skips": skips,
+        "left_out": {kind.replace(" ", "_"): plan.skipped[kind] for kind in _SKIPPED},
+        "warnings": warnings,
+    }
+    return Report("\n".join([*lines, *warnings, f"Next: {step}"]), data)
+
+
+def undo_import(flags: Mapping[str, str], path: Path, dry_run: bool) -> Report:
+    warehouse = Warehouse(flags)
+    with warehouse.connected():
+        origin = _chosen_origin(path, ledger.origins(warehouse))
+        rows, frozen = ledger.find(warehouse, origin=origin)
+        if not dry_run:
+            ledger.remove(warehouse, origin=origin)
+    lines = [f"{'Would take' if dry_run else 'Took'} back {counted(len(rows), 'answer')} from {origin}."]
+    if frozen:
+        lines.append(f"A build has frozen {len(frozen):,} of them, and they still count. To drop them, {NEW_FRAME}.")
+    data = {"origin": origin, "dry_run": dry_run, "removed": len(rows), "frozen": len(frozen)}
+    return Report("\n".join([*lines, "Next: import the corrected file, then run `dbt build`."]), data)
+
+
+def _chosen_origin(path: Path, origins: list[str]) -> str:
+    """The import of this very file, or else the only one of its name."""
+    for exact in (path.name, origin_of(path) if path.is_file() else None):
+        if exact in origins:
+            return exact
+    named = [origin for origin in origins if origin.rpartition("#")[0] == path.name]
+    if len(named) == 1:
+        return named[0]
+    if not origins:
+        raise InputError("nothing has been imported; correct answers in labelcert_human_labels at their source")
+    problem = "was imported more than once, and has changed since" if named else "has not been imported"
+    raise InputError(f"{path.name} {problem}; give --undo one of {checks.listed(named or origins, most=30)}")

@@ -1,0 +1,123 @@
+"""The ledger `labelcert_imported_answers`. It holds at most one answer and one skip per annotator and item."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from labelcert.cli.queue import same_person
+from labelcert.cli.report import Row
+from labelcert.cli.warehouse import Warehouse
+from labelcert.vocabulary import label_key
+
+TIME = "%Y-%m-%d %H:%M:%S"
+
+_NAME = "imported_answers"
+
+
+@dataclass
+class Plan:
+    """What saving some rows comes to."""
+
+    added: list[Row] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
+    warnings: dict[str, list[str]] = field(default_factory=dict)
+    """For each kind of surprise, the items that it concerns."""
+
+    def warn(self, kind: str, row: Row) -> None:
+        self.warnings.setdefault(kind, []).append(row["item_id"])
+
+
+def key(row: Row) -> tuple[str, str, str]:
+    return row["task"], row["item_id"], same_person(row["annotator_id"])
+
+
+def _by_key(rows: Iterable[Row]) -> dict[tuple[str, str, str], list[Row]]:
+    groups: dict[tuple[str, str, str], list[Row]] = {}
+    for row in rows:
+        groups.setdefault(key(row), []).append(row)
+    return groups
+
+
+def plan(rows: list[Row], saved: list[Row], staged: list[Row], frozen: list[Row]) -> Plan:
+    """Which rows to add, given the ledger's rows, and the answers that the last build saw and froze."""
+    result, held, seen, read = Plan(), _by_key(saved), _by_key(staged), _by_key(frozen)
+    for row in sorted(rows, key=lambda row: (row["labeled_at"], row["is_blind"])):
+        own, label = held.setdefault(key(row), []), label_key(row["label"])
+        first = next((other for other in own if other["label"] is not None or label is None), None)
+        if first:
+            is_same = label_key(first["label"]) == label
+            result.skipped["already imported" if is_same else "changed"] += 1
+            if not is_same:
+                result.warn("changed", row)
+            elif first["is_blind"] and not row["is_blind"]:
+                result.warn("was blind", row)
+            continue
+        # Who has seen the machine's answer to an item cannot answer it blind later.
+        row = row | {"is_blind": row["is_blind"] and all(other["is_blind"] for other in own)}
+        if label and any(other["label_key"] not in (None, label) for other in read.get(key(row), [])):
+            result.warn("frozen", row)
+        # Two different answers with one time would stop every build.
+        taken = {f"{other['labeled_at']:{TIME}}" for other in seen.get(key(row), []) if other["labeled_at"]}
+        while row["labeled_at"] in taken:
+            row["labeled_at"] = f"{datetime.strptime(row['labeled_at'], TIME) + timedelta(seconds=1):{TIME}}"
+        own.append(row)
+        result.added.append(row)
+    return result
+
+
+def save(warehouse: Warehouse, rows: list[Row], dry_run: bool = False) -> Plan:
+    """Add the rows that are new, in one statement."""
+    _guard(warehouse)
+    # Builds tell annotators apart by their exact names, so `Ann` takes the spelling of an earlier `ann`.
+    people = [*warehouse.select("stg_answers", columns="distinct annotator_id"), *_people(warehouse), *rows]
+    names = {same_person(row["annotator_id"]): row["annotator_id"] for row in reversed(people)}
+    rows = [row | {"annotator_id": names[same_person(row["annotator_id"])]} for row in rows]
+    ids = [row["item_id"] for row in rows]
+    result = plan(rows, *(warehouse.select_items(name, ids) for name in (_NAME, "stg_answers", "int_ranked_answers")))
+    if result.added and not dry_run:
+        table = warehouse.table(_NAME)
+        warehouse.commit(f"insert into {table}\n{warehouse.values(_NAME, result.added)}", _seal(warehouse, table))
+    return result
+
+
+def origins(warehouse: Warehouse) -> list[str]:
+    return sorted(row["origin"] for row in warehouse.select(_NAME, columns="distinct origin"))
+
+
+def find(warehouse: Warehouse, **values: str) -> tuple[list[Row], list[Row]]:
+    """The rows with these values, and those of them that a build has frozen."""
+    _guard(warehouse)
+    rows = warehouse.select(_NAME, f"where {_condition(warehouse, values)}")
+    frozen = warehouse.select_items("int_ranked_answers", (row["item_id"] for row in rows))
+    read = {(key(row), row["label_key"]) for row in frozen}
+    return rows, [row for row in rows if row["is_blind"] and (key(row), label_key(row["label"])) in read]
+
+
+def remove(warehouse: Warehouse, **values: str) -> None:
+    """Delete the rows with these values. The seal comes first: a ledger may exceed its seal, but never fall short."""
+    _guard(warehouse)
+    table, condition = warehouse.table(_NAME), _condition(warehouse, values)
+    deletion = f"delete from {table} where {condition}"
+    if warehouse.dialect == "spark":  # its plain tables have no DELETE, and cannot be overwritten from themselves
+        kept = warehouse.select(_NAME, f"where not ({condition})")
+        deletion = f"insert overwrite {table}\n{warehouse.values(_NAME, kept)}" if kept else f"truncate table {table}"
+    warehouse.commit(_seal(warehouse, f"(select * from {table} where not ({condition}))"), deletion)
+
+
+def _people(warehouse: Warehouse) -> list[Row]:
+    return warehouse.select(_NAME, columns="distinct annotator_id")
+
+
+def _condition(warehouse: Warehouse, values: dict[str, str]) -> str:
+    return " and ".join(f"{column} = {warehouse.literal(value)}" for column, value in values.items())
+
+
+def _guard(warehouse: Warehouse) -> None:
+    """Take the lock, and never seal over rows that were lost."""
+    warehouse.hold_lock()
+    warehouse.macro("_check_seals", names=[f"labelcert_{_NAME}"])
+
+
+def _seal(warehouse: Warehouse, relation: str) -> str:
+    return str(warehouse.macro("_seal", name=f"labelcert_{_NAME}", relation=relation))

@@ -1,0 +1,83 @@
+"""Ids and labels as a spreadsheet hands them back: without leading zeros, or in another letter case."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from labelcert import checks
+from labelcert.cli.formats.answer import SKIP
+from labelcert.errors import InputError
+from labelcert.vocabulary import label_key
+
+
+def loosely(text: str) -> str:
+    """What is left of text after a spreadsheet has had its way, or after `export` has guarded it with a quote."""
+    key = label_key(text.strip().removeprefix("'")) or ""
+    return re.sub(r"^\+?0*(?=\d+(\.\d+)?$)", "", key)
+
+
+def _by_loose_form(texts: Iterable[str]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for text in sorted(texts):
+        groups.setdefault(loosely(text), []).append(text)
+    return groups
+
+
+class Ids:
+    """The item that an id in a file stands for, within one task."""
+
+    def __init__(self, known: Collection[str], requested: Collection[str], missing: Collection[str]) -> None:
+        """`missing` holds the queue's items that the file does not name exactly: those that it may have changed."""
+        self._known = known
+        self._requested, self._missing = _by_loose_form(requested), _by_loose_form(missing)
+
+    def match(self, given: str, where: str) -> str:
+        form = loosely(given)
+        if given in self._known:
+            # A spreadsheet takes zeros away, and never adds any.
+            found = [given, *(other for other in self._missing.get(form, []) if len(other) >= len(given))]
+        else:
+            found = self._requested.get(form, [])
+            found = [other for other in found if given in (f"'{other}", other.strip())] or found
+        if len(found) > 1:
+            raise InputError(
+                f"{where}: the id '{given}' may stand for any of {checks.listed(found)}, since spreadsheets strip "
+                "zeros and change case; use the .xlsx export, or give --exact-ids if the file's ids are intact"
+            )
+        if not found:
+            is_rounded = re.fullmatch(r"\d[.,]?\d*e\+?\d+|\d{15}0+", given, re.IGNORECASE)
+            cure = (
+                "a spreadsheet has rounded it, so use the .xlsx export, which keeps ids as text"
+                if is_rounded
+                else "correct the id or remove the row, and check that the file is for this project"
+            )
+            raise InputError(f"{where}: the predictions have no item '{given}'; {cure}")
+        return found[0]
+
+
+class Labels:
+    """The label that an answer stands for, within one task."""
+
+    def __init__(self, labels: Sequence[str]) -> None:
+        self._labels = labels
+        self._by_key, self._by_form = {label_key(label): label for label in labels}, _by_loose_form(labels)
+        self._is_score = all(map(_is_number, labels)) and any("." in (key or "") for key in self._by_key)
+
+    def match(self, given: str, where: str) -> str | None:
+        """None is a skip."""
+        if label := self._by_key.get(label_key(given)) or self._by_key.get(label_key(given.removeprefix("'"))):
+            return label
+        if len(found := self._by_form.get(loosely(given), [])) == 1:
+            return found[0]
+        if label_key(given) in (SKIP, SKIP.strip("()")):
+            return None
+        if self._is_score and _is_number(given):
+            return given
+        cure = checks.nearest(given, self._labels) if self._labels else "the machine gave none"
+        raise InputError(
+            f"{where}: '{given}' is not one of the task's labels; {cure}. Correct it, write {SKIP}, or accept a label "
+            "that the machine never gave with --add-label"
+        )
+
+
+def _is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"-?\d+(\.\d+)?", text))

@@ -1,0 +1,1 @@
+"""The certificate as text, JSON, a methods paragraph and a page."""

@@ -1,0 +1,53 @@
+"""`labelcert certificate`."""
+
+import json
+from pathlib import Path
+
+from labelcert import __version__
+from labelcert.cli.certificate import page, wording
+from labelcert.cli.report import Report, Row, counted
+from labelcert.cli.status import chosen_certificates, exit_code
+from labelcert.cli.warehouse import Warehouse
+
+_TABLES = {
+    "selective_risk": {"thresholds": "source, label, coverage"},
+    "ppi": {"prevalence": "period, segment, label"},
+    "alt_test": {"alt_test": "period"},
+    "distributional": {"distributional": "annotator_group"},
+}
+_FOR_EVERY_KIND = {"confusion": "source, machine_label, human_label", "calibration": "source, measure, band"}
+_SUFFIXES = {".html": "html", ".htm": "html", ".json": "json"}
+
+
+def report_certificate(
+    warehouse: Warehouse, form: str | None, output: Path | None, contract: str | None, period: str | None
+) -> Report:
+    with warehouse.connected():
+        certificates = [_with_evidence(warehouse, row) for row in chosen_certificates(warehouse, contract, period)]
+    data = {"labelcert_version": __version__, "project": warehouse.project.project_name, "certificates": certificates}
+    form = form or _SUFFIXES.get(output.suffix.lower() if output else "", "text")
+    forms = {
+        "text": lambda: "\n\n".join(map(wording.as_text, certificates)),
+        "methods": lambda: "\n\n".join(row["methods"] for row in certificates),
+        "html": lambda: page.as_html(data),
+        "json": lambda: json.dumps(data, indent=2, ensure_ascii=False),
+    }
+    text = forms[form]()
+    if output:
+        output.write_text(text + "\n", encoding="utf-8")
+        met = sum(row["status"] == "met" for row in certificates)
+        text = f"Wrote {output}: {met:,} of {counted(len(certificates), 'contract')} met."
+    return Report(text, data, exit_code(certificates))
+
+
+def _with_evidence(warehouse: Warehouse, certificate: Row) -> Row:
+    """A certificate with the rows of the tables behind it. Rates come with those of earlier periods."""
+    contract, period = (warehouse.literal(certificate[column]) for column in ("contract_id", "period"))
+    own, so_far = (f"where contract_id = {contract} and period {sign} {period}" for sign in ("=", "<="))
+    evidence = {
+        name: warehouse.select(name, f"{so_far if name == 'prevalence' else own} order by {order}")
+        for name, order in (_TABLES[certificate["kind"]] | _FOR_EVERY_KIND).items()
+    }
+    recorded = warehouse.select("certificate_history", own, "max(recorded_at) as recorded_at")[0]["recorded_at"]
+    certificate = certificate | {"recorded_at": recorded and f"{recorded:%Y-%m-%d %H:%M} UTC"} | evidence
+    return certificate | {"methods": wording.methods(certificate)}

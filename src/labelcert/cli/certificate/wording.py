@@ -1,0 +1,132 @@
+"""A certificate in words: its facts, and a methods paragraph."""
+
+import textwrap
+
+from labelcert import __version__
+from labelcert.cli.report import Row, aligned
+from labelcert.outcome import percent
+
+KINDS = {
+    "selective_risk": "Which machine labels may be kept",
+    "ppi": "How common each label is",
+    "alt_test": "Whether the model can stand in for an annotator",
+    "distributional": "Whether the model divides as people do",
+}
+
+_SELECTIVE = (
+    "Confidence thresholds were fixed without sight of any answer, and tested against an error rate above {error} "
+    "by Learn-then-Test"
+)
+_METHODS = {
+    "sequential": _SELECTIVE + ", with an anytime-valid sequential test of each threshold (Ville's inequality), in "
+    "fixed sequence with fallback. Sampled items that were skipped, tied or left open counted against the machine.",
+    "split": _SELECTIVE + ": one half of the sample ordered them, and the other tested them in that order with the "
+    "exact one-sided binomial test. Sampled items that were skipped, tied or left open counted against the machine.",
+    "ppi": "Rates were corrected with a stratified estimator whose strata use the machine's labels, a form of "
+    "prediction-powered inference, and are given with {confidence} stratified score intervals, each taken alone. "
+    "Sampled items without a reference label counted against each end of an interval.",
+    "alt_test": "The model was compared with each annotator in turn by the alternative annotator test (Calderon, "
+    "Reichart and Dror, 2025), with the Benjamini-Yekutieli correction across annotators.",
+    "distributional": "The Jensen-Shannon distance between the model's probabilities and the shares of people's "
+    "answers was averaged over items, and its mean was bounded without an assumption on its distribution.",
+}
+
+
+def number(value: float | None, form: str = ".3g") -> str:
+    return "-" if value is None else format(value, form)
+
+
+def facts(row: Row) -> list[tuple[str, str]]:
+    """What was tested, and on what. Facts that do not apply are left out."""
+    kept = row["items_kept"] and f"{row['items_kept']:,} ({row['coverage']:.1%} coverage)"
+    found = [
+        ("Task", row["task"] != "default" and row["task"]),
+        ("Period", row["period"] != "all" and row["period"]),
+        ("Source", row["source"]),
+        ("Model version", row["model_version"] or "not stated"),
+        ("Prompt version", row["prompt_version"] or "not stated"),
+        ("Items in the frame", number(row["items_in_frame"], ",")),
+        ("Later items, not certified", row["items_outside_frame"] and f"{row['items_outside_frame']:,}"),
+        ("Items answered blind", f"{row['labels_used'] or 0:,}"),
+        ("Error target", row["error"] and percent(row["error"])),
+        ("Confidence", row["kind"] != "alt_test" and percent(row["confidence"])),
+        ("Method", row["method"]),
+        ("Look", row["look"] and f"{row['look']}, at level {number(row['level'])}"),
+        ("Threshold", row["threshold"] is not None and repr(row["threshold"])),
+        ("Machine labels kept", kept),
+    ]
+    for test in row.get("alt_test", []):
+        found += [
+            ("Annotators tested", number(test["annotators_tested"], ",")),
+            ("Winning rate", number(test["winning_rate"])),
+            ("Confirmed winning rate", number(test["confirmed_winning_rate"])),
+            ("Advantage probability", number(test["advantage_probability"])),
+        ]
+    for test in (own for own in row.get("distributional", []) if own["annotator_group"] == "all"):
+        found += [
+            ("Mean distance", f"{number(test['mean_distance'])}, at most {number(test['upper_bound'])}"),
+            ("Distance allowed", number(test["max_distance"])),
+            ("Split-half ceiling", number(test["split_half_ceiling"])),
+        ]
+    return [(name, str(value)) for name, value in [*found, ("Recorded", row["recorded_at"])] if value]
+
+
+def rate_form(rates: list[Row]) -> str:
+    """A contract on scores has the one label `mean`."""
+    return ".3f" if {rate["label"] for rate in rates} == {"mean"} else ".1%"
+
+
+def rate_table(row: Row) -> list[list[str]]:
+    """The period's rates under a header, or nothing for another kind of contract."""
+    rates = [rate for rate in row.get("prevalence", []) if rate["period"] == row["period"]]
+    form, has_segments = rate_form(rates), any(rate["segment"] != "all" for rate in rates)
+    table = [["Segment", "Label", "Machine", "Corrected", f"{percent(row['confidence'])} interval"]] + [
+        [
+            rate["segment"],
+            rate["label"],
+            number(rate["machine_rate"], form),
+            number(rate["estimate"], form),
+            "-" if rate["estimate"] is None else f"{rate['lower_bound']:{form}} to {rate['upper_bound']:{form}}",
+        ]
+        for rate in rates
+    ]
+    return [cells[not has_segments :] for cells in table] if rates and row["status"] != "stale" else []
+
+
+def as_text(row: Row) -> str:
+    verdict = row["statement"] or f"Nothing is certified. {row['reason']}"
+    lines = [
+        f"{row['contract_id']} ({row['kind']}): {row['status']}",
+        textwrap.indent(textwrap.fill(verdict, 98), "  "),
+        "",
+    ]
+    lines += aligned([list(fact) for fact in facts(row)], "  ")
+    if rates := rate_table(row):
+        lines += ["", *aligned(rates, "  ")]
+    return "\n".join(lines)
+
+
+def methods(row: Row) -> str:
+    if not row["items_in_frame"] or row["status"] == "stale":
+        return f"The contract '{row['contract_id']}' has no result to report ({row['status']}). {row['reason']}"
+    versions = [f"{name} version {row[f'{name}_version']}" for name in ("model", "prompt") if row[f"{name}_version"]]
+    source = row["source"] + (f" ({', '.join(versions)})" if versions else "")
+    scope = "".join(
+        f" for the {name} {row[name]}" for name, none in (("task", "default"), ("period", "all")) if row[name] != none
+    )
+    method = _METHODS[row["method"] if row["kind"] == "selective_risk" else row["kind"]]
+    sentences = [
+        f"We assessed the labels that {source} gave {row['items_in_frame']:,} items{scope} "
+        f"with labelcert {__version__}.",
+        f"The labels were frozen, and the result rests on a random sample of {row['labels_used']:,} items that "
+        "annotators answered without sight of the machine's label.",
+        method.format(error=percent(row["error"] or 0), confidence=percent(row["confidence"])),
+    ]
+    if row["kind"] != "ppi" and row["look"]:
+        sentences.append(
+            f"This was look {row['look']}, tested at level {row['level']:.3g}; the levels of all looks at this task "
+            f"and period add up to at most {1 - row['confidence']:.3g}."
+        )
+    if row["items_outside_frame"]:
+        sentences.append(f"The {row['items_outside_frame']:,} items that arrived later are not covered.")
+    return " ".join([*sentences, row["statement"] or f"The contract is not met (its status is {row['status']})."])

@@ -1,0 +1,62 @@
+"""`labelcert export`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from labelcert import checks
+from labelcert.cli import queue
+from labelcert.cli.formats import argilla, label_studio, potato, sheets
+from labelcert.cli.report import Exit, Report, counted
+from labelcert.cli.warehouse import Warehouse
+from labelcert.errors import InputError
+
+_SHEETS = {"csv": sheets.write_csv, "xlsx": sheets.write_xlsx}
+_TOOLS = {"label-studio": label_studio.write, "argilla": argilla.write, "potato": potato.write}
+
+
+def export_queue(
+    warehouse: Warehouse,
+    output: Path,
+    form: str | None,
+    task: str | None,
+    annotator: str | None,
+    added_labels: Sequence[str],
+    force: bool,
+) -> Report:
+    form = form or output.suffix.lower().lstrip(".")
+    if form not in _SHEETS | _TOOLS:
+        raise InputError(f"'{output}' names no format; end it in .xlsx or .csv, or give a folder and --format")
+    with warehouse.connected():
+        items = queue.open_items(warehouse, task, annotator)
+        labels = queue.labels_by_task(warehouse, added_labels)
+    queue.check_task(task, labels)
+    if not items:
+        text = "The queue is empty, so nothing was written. Run `labelcert status` for the next step."
+        return Report(text, {"format": form, "items": 0, "files": []}, Exit.EMPTY_QUEUE)
+    offered = {item.task: queue.choices(labels, item.task) for item in items}
+    if form in _SHEETS:
+        files = {output: _SHEETS[form](items, offered, annotator)}
+        who = "" if annotator else " --annotator NAME"
+        step = f"have the label column filled in, then run `labelcert import {output} --blind{who}`."
+    elif len(offered) > 1:
+        raise InputError(f"the queue has the tasks {checks.listed(offered)}; export each with --task")
+    else:
+        files = {output / name: text.encode() for name, text in _TOOLS[form](items, *offered.values()).items()}
+        step = f"load them into {form}, with no machine labels, then run `labelcert import` on its export."
+    _write(files, force)
+    lines = [f"Wrote {counted(len(items), 'item')} to {' and '.join(map(str, files))}."]
+    if not items[0].fields:
+        lines.append("They show only ids. To show text, set the vars labelcert_items and labelcert_queue_columns.")
+    if shared := sum(item.answers_needed > 1 or bool(item.answered_by) for item in items):
+        lines.append(f"{shared:,} of them need different people: export for each person with --annotator NAME.")
+    data = {"format": form, "items": len(items), "files": list(map(str, files)), "labels": offered}
+    return Report("\n".join([*lines, f"Next: {step}"]), data)
+
+
+def _write(files: dict[Path, bytes], force: bool) -> None:
+    for path in files:
+        if path.exists() and not force:
+            raise InputError(f"{path} exists, and may hold answers; choose another name, or replace it with --force")
+    for path, content in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)

@@ -1,0 +1,1 @@
+"""The queue and the answers in the formats of annotation tools."""

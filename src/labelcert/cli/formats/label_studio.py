@@ -1,0 +1,87 @@
+"""Label Studio: tasks and a labelling config out, its JSON export in."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+from xml.etree import ElementTree
+
+from labelcert.cli.files.tables import as_text
+from labelcert.cli.formats.answer import QUESTION, SKIP, Answer, one_label, plain_names
+from labelcert.cli.report import Row
+from labelcert.errors import InputError
+
+if TYPE_CHECKING:
+    from labelcert.cli.queue import Item
+
+NAME = "Label Studio"
+
+_VALUES = ("choices", "rating", "number")
+
+
+def write(items: Sequence["Item"], labels: Sequence[str]) -> dict[str, str]:
+    names = plain_names(items[0].fields)
+    shown = names or {"item_id": "item_id"}
+    view = ElementTree.Element("View")
+    for name, title in shown.items():
+        ElementTree.SubElement(view, "Header", value=title, size="5")
+        ElementTree.SubElement(view, "Text", name=name, value=f"${name}")
+    choices = ElementTree.SubElement(view, "Choices", name=QUESTION, toName=next(iter(shown)), required="true")
+    choices.set("choice", "single-radio")
+    for label in labels:
+        # In a value, `$name` is a variable. Results hold the alias, which is taken as it is.
+        value = label.replace("$", "\N{FULLWIDTH DOLLAR SIGN}")
+        ElementTree.SubElement(choices, "Choice", {"value": value} | ({"alias": label} if value != label else {}))
+    ElementTree.indent(view)
+    tasks = [
+        {"data": {"item_id": item.item_id, "task": item.task} | {name: item.fields[own] for name, own in names.items()}}
+        for item in items
+    ]
+    return {
+        "tasks.json": json.dumps(tasks, indent=1, ensure_ascii=False),
+        "config.xml": ElementTree.tostring(view, encoding="unicode") + "\n",
+    }
+
+
+def recognises(record: Row) -> bool:
+    return isinstance(record.get("data"), dict)
+
+
+def questions(task: Row) -> set[str]:
+    results = (result for annotation in task.get("annotations", []) for result in annotation.get("result") or [])
+    return {result["from_name"] for result in results if result.get("value", {}).keys() & set(_VALUES)}
+
+
+def read(task: Row, where: str, question: str) -> Iterator[Answer]:
+    if "item_id" not in task["data"]:
+        raise InputError(f"{where} has no data.item_id; make the tasks with `labelcert export --format label-studio`")
+    item_id, task_name = as_text(task["data"]["item_id"]), as_text(task["data"].get("task"))
+    if not task.get("annotations"):
+        yield Answer(where, item_id)
+    for annotation in task.get("annotations", []):
+        results = annotation.get("result") or []
+        values = [result["value"] for result in results if result.get("from_name") == question]
+        given = [value[kind] for value in values for kind in _VALUES if kind in value]
+        is_skip = annotation.get("was_cancelled") or not results
+        person = annotation.get("completed_by")
+        yield Answer(
+            where,
+            item_id,
+            label=SKIP if is_skip else one_label(given[0] if len(given) == 1 else given, where),
+            # The id, in either form of export, so that one person never becomes two.
+            annotator_id=as_text(person.get("id", person.get("email")) if isinstance(person, dict) else person),
+            task=task_name,
+            labeled_at=as_text(annotation.get("created_at")),
+            is_blind=_is_blind(task, annotation),
+        )
+
+
+def _is_blind(task: Row, annotation: Row) -> bool | None:
+    signs = (
+        task.get("predictions"),
+        task.get("total_predictions"),
+        annotation.get("prediction"),
+        annotation.get("parent_prediction") is not None,
+        annotation.get("parent_annotation") is not None,
+        any(result.get("origin") in ("prediction", "prediction-changed") for result in annotation.get("result") or []),
+    )
+    return False if any(signs) else True if "predictions" in task else None

@@ -1,0 +1,61 @@
+"""Potato: items and a config out, its JSON Lines export in."""
+
+import html
+import json
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import yaml
+
+from labelcert.cli.files.tables import as_text
+from labelcert.cli.formats.answer import INSTRUCTION, QUESTION, SKIP, Answer, one_label
+from labelcert.cli.report import Row
+from labelcert.errors import InputError
+
+if TYPE_CHECKING:
+    from labelcert.cli.queue import Item
+
+NAME = "Potato"
+
+
+def write(items: Sequence["Item"], labels: Sequence[str]) -> dict[str, str]:
+    scheme = {"annotation_type": "radio", "name": QUESTION, "description": INSTRUCTION, "labels": [*labels, SKIP]}
+    config = {
+        "annotation_task_name": "labelcert",
+        "task_dir": ".",
+        "output_annotation_dir": "annotations",
+        "data_files": ["items.jsonl"],
+        "item_properties": {"id_key": "id", "text_key": "text"},
+        "annotation_schemes": [scheme],
+    }
+    lines = [json.dumps({"id": item.item_id, "text": _shown(item)}) + "\n" for item in items]
+    return {"items.jsonl": "".join(lines), "config.yaml": yaml.safe_dump(config, sort_keys=False)}
+
+
+def _shown(item: "Item") -> str:
+    """Potato shows an item's text as HTML."""
+    fields = item.fields or {"item_id": item.item_id}
+    return "<br>".join(f"<b>{html.escape(name)}</b>: {html.escape(text, quote=False)}" for name, text in fields.items())
+
+
+def recognises(record: Row) -> bool:
+    return "instance_id" in record and "labels" in record
+
+
+def questions(record: Row) -> set[str]:
+    return set(record["labels"])
+
+
+def read(record: Row, where: str, question: str) -> Iterator[Answer]:
+    if (record.get("annotator_origin") or {}).get("kind", "human") != "human":
+        raise InputError(f"{where} is by '{record['user_id']}', which is a machine; remove its lines from the file")
+    chosen = record["labels"].get(question) or {}
+    request = record.get("engine_request") or {}
+    visibility = (request.get(question) or request).get("visibility")
+    yield Answer(
+        where,
+        item_id=as_text(record["instance_id"]),
+        label=one_label([value for name, value in chosen.items() if name != "free_response"], where),
+        annotator_id=as_text(record.get("user_id")),
+        is_blind=visibility == "blind" if visibility else None,
+    )

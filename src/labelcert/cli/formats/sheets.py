@@ -1,0 +1,119 @@
+"""The queue as a spreadsheet, and the answers from any flat table."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from labelcert import checks
+from labelcert.cli.files.tables import Record, column_name
+from labelcert.cli.formats.answer import QUESTION, SKIP, Answer
+from labelcert.errors import InputError
+
+if TYPE_CHECKING:
+    from labelcert.cli.queue import Item
+
+COLUMNS = ("item_id", "annotator_id", "is_blind", "task", "labeled_at")
+
+_MACHINE_COLUMNS = ("confidence", "machine_label", "model_label", "predicted_label", "prediction", "suggestion")
+_BLINDNESS = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(("false", "f", "no", "n", "0"), False)
+_MOST_LISTED = 30
+
+
+def _rows(items: Sequence["Item"], annotator: str | None) -> list[dict[str, str]]:
+    is_shared = any(item.answered_by for item in items)
+    return [
+        {"position": str(position), "task": item.task, "item_id": item.item_id}
+        | item.fields
+        | {QUESTION: "", "annotator_id": annotator or ""}
+        | ({"answered_by": ", ".join(item.answered_by)} if is_shared else {})
+        for position, item in enumerate(items, start=1)
+    ]
+
+
+def write_csv(items: Sequence["Item"], labels: dict[str, list[str]], annotator: str | None) -> bytes:
+    rows = _rows(items, annotator)
+    if max(map(len, labels.values())) <= _MOST_LISTED:
+        rows = [row | {"allowed_labels": " | ".join([*labels[row["task"]], SKIP])} for row in rows]
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([rows[0], *(map(_not_a_formula, row.values()) for row in rows)])
+    return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after a byte-order mark
+
+
+def _not_a_formula(cell: str) -> str:
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def write_xlsx(items: Sequence["Item"], labels: dict[str, list[str]], annotator: str | None) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.styles import Alignment, Font, PatternFill
+    from openpyxl.utils import get_column_letter
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    book, rows = Workbook(), _rows(items, annotator)
+    sheet, lists = book.worksheets[0], book.create_sheet("labels")
+    sheet.title, sheet.freeze_panes, lists.sheet_state = "queue", "A2", "hidden"
+    drop_downs = {}
+    for number, (task, own) in enumerate(labels.items(), start=1):
+        for line, label in enumerate([*own, SKIP], start=1):
+            _put_text(lists.cell(line, number), label)
+        letter = get_column_letter(number)
+        drop_downs[task] = DataValidation(
+            "list", f"labels!${letter}$1:${letter}${len(own) + 1}", showErrorMessage=True, allow_blank=True,
+            error=f"Choose a label from the list, or {SKIP}.",
+        )  # fmt: skip
+        sheet.add_data_validation(drop_downs[task])
+    wrapped, to_fill = Alignment(wrap_text=True, vertical="top"), PatternFill("solid", fgColor="FFF6D5")
+    for number, name in enumerate(rows[0], start=1):
+        _put_text(sheet.cell(1, number), name).font = Font(bold=True)
+        longest = max(len(row[name]) for row in rows)
+        width = 22 if name == QUESTION else min(80, max(longest, len(name)) + 3)
+        sheet.column_dimensions[get_column_letter(number)].width = width
+        for line, row in enumerate(rows, start=2):
+            cell = _put_text(sheet.cell(line, number), row[name])
+            cell.alignment = wrapped
+            if name == QUESTION:
+                cell.fill = to_fill
+                drop_downs[row["task"]].add(cell)
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
+
+
+def _put_text(cell: Any, text: str) -> Any:
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    cell.number_format = "@"
+    if text:
+        cell.value = ILLEGAL_CHARACTERS_RE.sub("\N{REPLACEMENT CHARACTER}", text)
+        cell.data_type = "s"
+    return cell
+
+
+def read(name: str, columns: Sequence[str], records: Iterable[Record], question: str | None) -> Iterator[Answer]:
+    """Label Studio's CSV and JSON-MIN exports are flat tables too, with names of their own for who and when."""
+    label = column_name(question or QUESTION)
+    for column, cure in (("item_id", "keep the header that `export` wrote"), (label, "name yours with --question")):
+        if column not in columns:
+            raise InputError(f"{name} has no column '{column}' (it has {checks.listed(columns, most=30)}); {cure}")
+    machine = next((column for column in columns if column in _MACHINE_COLUMNS), None)
+    if machine and "is_blind" not in columns:
+        raise InputError(
+            f"{name} has the column '{machine}', which looks like the machine's output; add a column is_blind that "
+            "says whether each annotator answered without seeing it"
+        )
+    time = "created_at" if "annotation_id" in columns else "labeled_at"
+    for record in records:
+        cells = {column: cell.strip() for column, cell in record.cells.items()}
+        blindness = cells.get("is_blind", "").lower()
+        if blindness and blindness not in _BLINDNESS:
+            raise InputError(f"{record.where}: is_blind is '{blindness}'; give true or false")
+        yield Answer(
+            record.where,
+            item_id=cells.get("item_id", ""),
+            label=cells.get(label, ""),
+            annotator_id=cells.get("annotator_id") or cells.get("annotator", ""),
+            task=cells.get("task", ""),
+            labeled_at=cells.get(time, ""),
+            is_blind=_BLINDNESS.get(blindness),
+        )

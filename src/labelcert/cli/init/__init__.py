@@ -1,0 +1,1 @@
+"""Adding labelcert to a project, or making one."""

@@ -1,0 +1,102 @@
+"""A DuckDB project around a clean copy of a predictions file."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from labelcert.cli.files.predictions import parse_renames, read_by_item, read_predictions
+from labelcert.cli.files.tables import Record, Table
+from labelcert.cli.init.columns import SAMPLE_ROWS, shown_columns
+from labelcert.cli.init.request import Inputs, Request
+from labelcert.cli.report import counted
+from labelcert.errors import InputError
+from labelcert.vocabulary import label_key
+
+PROJECT = """\
+name: certified_labels
+profile: certified_labels
+
+flags:
+  require_generic_test_arguments_property: true
+  send_anonymous_usage_stats: false
+"""
+
+PROFILES = """\
+certified_labels:
+  target: dev
+  outputs:
+    dev:
+      type: duckdb
+      # This file holds people's answers and the other ledgers. Back it up.
+      path: warehouse.duckdb
+"""
+
+IGNORED = ".user.yml\n*.duckdb\n*.duckdb.wal\ndbt_packages/\nlogs/\ntarget/\n"
+
+_MODEL = """\
+{{ config(materialized='table') }}
+{% set path = invocation_args_dict.project_dir ~ '/data/NAME.csv' %}
+
+-- Every column is read as text, so that an id such as 007 keeps its zeros.
+select *
+from read_csv(
+    '{{ dbt.escape_single_quotes(path) }}', header = true, all_varchar = true, delim = ',', quote = '"', escape = '"',
+    max_line_size = 16000000
+)
+"""
+
+_KEY = ("task", "period", "source", "model_version", "prompt_version", "item_id")
+
+
+def file_inputs(request: Request, path: Path, data: Path) -> Inputs:
+    """Check the files, and write their clean copies into the folder `data`."""
+    renames = parse_renames(request.columns)
+    table = read_predictions(path, request.encoding, renames, request.source)
+    sources, labels = Counter[tuple[str | None, str]](), set[str]()
+
+    def tallied() -> Iterator[Record]:
+        for record in _agreeing(table.records):
+            sources[record.cells.get("task"), record.cells["source"]] += 1
+            labels.add(record.cells["label"])
+            yield record
+
+    columns, sample = table.columns, _copy(Table(table.columns, tallied()), path, data / "predictions.csv")
+    notes = [f"Copied {counted(sources.total(), 'prediction')} to data/predictions.csv, which each build reads."]
+    if request.items:
+        own = {name: yours for name, yours in renames.items() if name == "item_id"}
+        items = read_by_item(Path(request.items), request.encoding, own, ["item_id"])
+        columns, sample = items.columns, _copy(items, Path(request.items), data / "items.csv")
+    models = ["predictions", "items"] if request.items else ["predictions"]
+    files = {f"models/{name}.sql": _MODEL.replace("NAME", name) for name in models}
+    shown = shown_columns(columns, sample, set(map(label_key, labels)), request.show)
+    return Inputs("ref('predictions')", f"ref('{models[-1]}')", table.columns, sources, shown, files, notes, True)
+
+
+def _agreeing(records: Iterable[Record]) -> Iterator[Record]:
+    """Refuse now what would stop the first build."""
+    seen: dict[int, int] = {}
+    for record in records:
+        cells = record.cells
+        said = hash((label_key(cells["label"]), cells.get("confidence")))
+        if seen.setdefault(hash(tuple(map(cells.get, _KEY))), said) != said:
+            raise InputError(
+                f"{record.where} gives item '{cells['item_id']}' another label or confidence than an earlier row; "
+                "keep one, or tell them apart with a column source, task or prompt_version"
+            )
+        yield record
+
+
+def _copy(table: Table, original: Path, copy: Path) -> list[dict[str, str]]:
+    """Write the table as plain CSV, and return its first rows."""
+    sample: list[dict[str, str]] = []
+    with copy.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(table.columns)
+        for record in table.records:
+            writer.writerow(record.cells.values())
+            if len(sample) < SAMPLE_ROWS:
+                sample.append(record.cells)
+    if not sample:
+        raise InputError(f"{original.name} has a header but no rows; give a file with a row for each item")
+    return sample

@@ -1,0 +1,95 @@
+"""The inputs among the models, seeds and sources of a project that exists."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from labelcert import checks
+from labelcert.cli.files.predictions import COLUMNS, DEFAULT_SOURCE, parse_renames, renamed
+from labelcert.cli.files.tables import as_text, column_name
+from labelcert.cli.init.columns import SAMPLE_ROWS, Shown, shown_columns
+from labelcert.cli.init.request import Inputs, Request
+from labelcert.cli.warehouse import Warehouse
+from labelcert.errors import InputError
+from labelcert.vocabulary import label_key
+
+
+class _Input:
+    """A table of the user's, under the package's column names."""
+
+    def __init__(self, warehouse: Warehouse, node: Any, renames: Mapping[str, str], required: list[str]) -> None:
+        self._warehouse, self._node = warehouse, node
+        own = {column_name(column): column for column in warehouse.column_names(node.relation_name)}
+        self._old_names = {name: own[old] for name, old in renamed(node.name, list(own), renames, required).items()}
+        self.expressions = {name: warehouse.quote(old) for name, old in self._old_names.items()}
+
+    def rows(self, columns: str, rest: str) -> list[dict[str, str]]:
+        sql = f"select {columns} from ({self._select(self._node.relation_name)}) as input_rows {rest}"
+        return [{name: as_text(value) for name, value in row.items()} for row in self._warehouse.rows(sql)]
+
+    def wired(self, model: str, files: dict[str, str]) -> str:
+        """The Jinja that names the input. Where its columns need other names, `files` gets a view that gives them."""
+        if all(self._old_names.get(name, "").lower() == name for name in self.expressions):
+            return _reference(self._node)
+        select = re.sub(r"\{(?=[{%#])", "{{ '{' }}", self._select("")) + f"{{{{ {_reference(self._node)} }}}}"
+        path = f"{self._warehouse.project.model_paths[0]}/{model}.sql"
+        files[path] = f"{{{{ config(materialized='view') }}}}\n\n{select}\n"
+        return f"ref('{model}')"
+
+    def _select(self, relation: str) -> str:
+        quote = self._warehouse.quote
+        columns = [f"    {sql} as {name if name in COLUMNS else quote(name)}" for name, sql in self.expressions.items()]
+        return "select\n" + ",\n".join(columns) + f"\nfrom {relation}"
+
+
+def project_inputs(request: Request, warehouse: Warehouse) -> Inputs:
+    renames = parse_renames(request.columns)
+    node = _find(warehouse, request.predictions)
+    items_node = _find(warehouse, request.items) if request.items else node
+    with warehouse.connected():
+        if unbuilt := next((own for own in (node, items_node) if not warehouse.exists(own)), None):
+            if renames or unbuilt.resource_type == "source":
+                raise InputError(f"{unbuilt.name} is not in the warehouse; build or load it, and run this again")
+            note = f"{unbuilt.name} is not built yet, so its columns were not checked, and none was chosen to show."
+            return Inputs(_reference(node), _reference(items_node), (), {}, Shown(list(request.show), {}), notes=[note])
+        predictions = items = _Input(warehouse, node, renames, ["item_id", "label"])
+        predictions.expressions.setdefault("source", warehouse.literal(request.source or DEFAULT_SOURCE))
+        if request.items:
+            own = {name: yours for name, yours in renames.items() if name == "item_id"}
+            has_own_id = "item_id" in map(column_name, warehouse.column_names(items_node.relation_name))
+            items = _Input(warehouse, items_node, {} if has_own_id else own, ["item_id"])
+        keys = ", ".join(name for name in ("task", "source", "label") if name in predictions.expressions)
+        tallies = predictions.rows(f"{keys}, count(*) as row_count", f"group by {keys}")
+        sample = items.rows("*", f"order by item_id limit {SAMPLE_ROWS}")
+    sources: dict[tuple[str | None, str], int] = {}
+    for row in tallies:
+        pair = row.get("task"), row["source"]
+        sources[pair] = sources.get(pair, 0) + int(row["row_count"])
+    shown = shown_columns(list(items.expressions), sample, {label_key(row["label"]) for row in tallies}, request.show)
+    files: dict[str, str] = {}
+    wired = predictions.wired("predictions_for_labelcert", files)
+    wired_items = items.wired("items_for_labelcert", files) if request.items else wired
+    notes = [f"The predictions are those of {_reference(node)}."]
+    return Inputs(wired, wired_items, predictions.expressions, sources, shown, files, notes)
+
+
+def _find(warehouse: Warehouse, name: str | None) -> Any:
+    """The named table, or else the only one whose name speaks of predictions."""
+    manifest = warehouse.manifest
+    nodes = {f"{source.source_name}.{source.name}": source for source in manifest.sources.values()} | {
+        node.name: node for node in manifest.nodes.values() if node.is_refable and node.package_name != "labelcert"
+    }
+    likely = [own for own in nodes if "predict" in own.lower()]
+    if name is None and len(likely) != 1:
+        among = f", such as one of {checks.listed(likely or nodes)}" if nodes else ""
+        raise InputError(f"name the model that holds the machine's labels{among}: `labelcert init MODEL`")
+    if (name := name or likely[0]) not in nodes:
+        cure = checks.nearest(name, nodes) if nodes else "add one that holds the machine's labels"
+        raise InputError(f"the project has no model, seed or source '{name}'; {cure}")
+    if nodes[name].config.get("materialized") == "ephemeral":
+        raise InputError(f"{name} is ephemeral; materialize it as a view, and build it")
+    return nodes[name]
+
+
+def _reference(node: Any) -> str:
+    return f"source({node.source_name!r}, {node.name!r})" if node.resource_type == "source" else f"ref({node.name!r})"

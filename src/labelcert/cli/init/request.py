@@ -1,0 +1,93 @@
+"""The options of `labelcert init`, and the vars that they come to."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from labelcert import checks
+from labelcert.cli.init.columns import Shown
+from labelcert.cli.report import Row
+from labelcert.engine.settings import parse_settings
+from labelcert.errors import InputError
+
+
+@dataclass(frozen=True)
+class Request:
+    predictions: str | None
+    items: str | None
+    columns: Sequence[str]
+    show: Sequence[str]
+    source: str | None
+    error: float
+    budget: int
+    queue_size: int | None
+    package: str | None
+    revision: str | None
+    encoding: str
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What is known of the predictions and the items."""
+
+    predictions: str
+    """Jinja that names the table, such as `ref('predictions')`."""
+    items: str
+    columns: Collection[str]
+    sources: Mapping[tuple[str | None, str], int]
+    """The number of labels by task and source."""
+    shown: Shown
+    files: Mapping[str, str] = field(default_factory=dict)
+    """Files to add to the project."""
+    notes: Sequence[str] = ()
+    is_snapshot: bool = False
+    """Whether the newest period is complete too."""
+
+
+def project_vars(request: Request, inputs: Inputs) -> tuple[Row, list[str]]:
+    """The package's vars, checked, and what was chosen for the user."""
+    contracts, notes = _contracts(request, inputs.sources)
+    variables: Row = {"labelcert_predictions": f"{{{{ {inputs.predictions} }}}}"}
+    variables["labelcert_items"] = f"{{{{ {inputs.items} }}}}"
+    variables["labelcert_queue_columns"] = inputs.shown.columns
+    variables["labelcert_budget"] = request.budget
+    if request.queue_size is not None:
+        variables["labelcert_queue_size"] = request.queue_size
+    if "period" in inputs.columns:
+        variables["labelcert_periods_complete"] = inputs.is_snapshot
+        if not inputs.is_snapshot:
+            notes.append("The newest period counts as still filling, until labelcert_periods_complete is true.")
+    variables["labelcert_contracts"] = contracts
+    parse_settings(variables)
+    if inputs.sources and "confidence" not in inputs.columns:
+        notes.append(
+            "There is no confidence column, so all machine labels are kept or none. If one has another name, start "
+            "again with --column confidence=YOURS."
+        )
+    return variables, notes
+
+
+def _contracts(request: Request, sources: Mapping[tuple[str | None, str], int]) -> tuple[list[Row], list[str]]:
+    """For each task, contracts on the source that labelled most."""
+    names = sorted({source for _, source in sources})
+    if request.source and names and request.source not in names:
+        raise InputError(f"the predictions have no source '{request.source}'; {checks.nearest(request.source, names)}")
+    chosen: dict[str | None, str | None] = {}
+    for task, source in sorted(sources, key=lambda pair: (-sources[pair], pair[1])):
+        if request.source in (None, source):
+            chosen.setdefault(task, source)
+    contracts = [
+        {"id": f"{task}_{name}" if len(chosen) > 1 else name, "kind": kind}
+        | {key: value for key, value in (("task", task), ("source", source)) if value is not None}
+        | settings
+        for task, source in sorted(chosen.items(), key=str) or [(None, request.source)]
+        for name, kind, settings in (
+            ("accuracy", "selective_risk", {"error": request.error, "confidence": 0.9}),
+            ("rates", "ppi", {"confidence": 0.9}),
+        )
+    ]
+    if len(names) < 2 or request.source:
+        return contracts, []
+    picked = checks.listed(sorted({source for source in chosen.values() if source}))
+    return contracts, [
+        f"Of the sources {checks.listed(names)}, the contracts test {picked}; change `source` for another."
+    ]

@@ -1,0 +1,1 @@
+"""The page on loopback where people answer the queue."""

@@ -1,0 +1,100 @@
+"""The open requests, and the labels that people choose from."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from labelcert import checks
+from labelcert.cli.files.tables import as_text, column_name
+from labelcert.cli.warehouse import Warehouse
+from labelcert.errors import InputError
+from labelcert.vocabulary import label_key
+
+_RESERVED = ("id", "annotator", "annotator_id", "annotation_id", "is_blind", "labeled_at", "allowed_labels", "status")
+"""Names that mean something else in a file that comes back."""
+
+
+@dataclass(frozen=True)
+class Item:
+    task: str
+    item_id: str
+    fields: dict[str, str]
+    """The queue columns, which are all that annotators see."""
+    answers_needed: int = 1
+    answered_by: tuple[str, ...] = ()
+
+
+def same_person(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def answers_since_build(warehouse: Warehouse) -> list[dict[str, str]]:
+    """The imported answers that no build has read."""
+    return warehouse.select(
+        "imported_answers",
+        f"""as imported where not exists (
+            select 1 from {warehouse.table("stg_answers")} as staged
+            where staged.task = imported.task and staged.item_id = imported.item_id
+                and staged.annotator_id = imported.annotator_id and staged.label = coalesce(imported.label, '')
+        )""",
+    )
+
+
+def open_items(warehouse: Warehouse, task: str | None = None, annotator: str | None = None) -> list[Item]:
+    """The queue in its order, less what has been answered since it was built, or by this annotator."""
+    rows = warehouse.select("queue", "order by task, position")
+    newly_answered: dict[tuple[str, str], set[str]] = {}
+    for answer in answers_since_build(warehouse):
+        if answer["is_blind"]:
+            newly_answered.setdefault((answer["task"], answer["item_id"]), set()).add(answer["annotator_id"])
+    own_columns, items = warehouse.node("queue").columns, []
+    for row in rows:
+        earlier = set(row["answered_by"].split(", ") if row["answered_by"] else ())
+        people = earlier | newly_answered.get((row["task"], row["item_id"]), set())
+        needed = row["answers_needed"] - len(people - earlier)
+        is_theirs = annotator and _is_among(annotator, [row["answered_by"] or "", *people])
+        if needed > 0 and task in (None, row["task"]) and not is_theirs:
+            shown = [(name, value) for name, value in row.items() if name not in own_columns]
+            fields = {_field(name, number): as_text(value) for number, (name, value) in enumerate(shown, start=1)}
+            items.append(Item(row["task"], row["item_id"], fields, needed, tuple(sorted(people))))
+    return items
+
+
+def _is_among(name: str, lists: list[str]) -> bool:
+    """Whether one of the lists, which commas separate, holds the name. Names may hold commas too."""
+    return any(f", {same_person(name)}, " in f", {same_person(names)}, " for names in lists)
+
+
+def _field(column: str, number: int) -> str:
+    name = column_name(column) or f"field_{number}"
+    return f"its_{name}" if name in _RESERVED else name
+
+
+def labels_by_task(warehouse: Warehouse, added: Sequence[str] = ()) -> dict[str, list[str]]:
+    """Each task's labels in alphabetical order, which says nothing of how often the machine gives them."""
+    labels: dict[str, dict[str, str]] = {}
+    rows = warehouse.select("int_vocabulary") + warehouse.select("imported_answers", columns="distinct task, label")
+    for row in rows:
+        own = labels.setdefault(row["task"], {})
+        for label in (row["label"], *added):
+            if key := label_key(label):
+                own.setdefault(key, label.strip())
+    return {task: [own[key] for key in sorted(own, key=_alphabetical)] for task, own in sorted(labels.items())}
+
+
+def _alphabetical(key: str) -> tuple[float, str]:
+    return float(key) if re.fullmatch(r"[-+]?\d+(\.\d+)?", key) else float("inf"), key
+
+
+def check_task(task: str | None, labels: dict[str, list[str]]) -> None:
+    if task is not None and labels and task not in labels:
+        raise InputError(f"the predictions have no task '{task}'; {checks.nearest(task, labels)}")
+
+
+def choices(labels: dict[str, list[str]], task: str) -> list[str]:
+    """The labels to offer. One alone would tell the machine's answer."""
+    if len(labels.get(task, [])) < 2:
+        raise InputError(
+            f"task '{task}' has fewer than two labels, so people would have no choice; name others with --add-label"
+        )
+    return labels[task]

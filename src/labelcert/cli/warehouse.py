@@ -1,0 +1,132 @@
+"""The package's tables, reached through the user's dbt profile, manifest and adapter."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import duckdb
+from dbt.adapters.factory import FACTORY
+from dbt.cli.main import dbtRunner
+from dbt_common.exceptions import DbtBaseException, DbtRuntimeError
+
+from dbt_labelcert.bridge import Bridge
+from labelcert.cli.report import Row
+from labelcert.errors import InputError
+
+WAIT_SECONDS = 60
+"""How long to wait for a DuckDB file that a build holds."""
+
+_IDS_PER_QUERY = 5_000
+_QUIET = ("--log-level", "none", "--log-level-file", "none", "--no-write-json", "--no-send-anonymous-usage-stats")
+
+
+def run_dbt(flags: Mapping[str, str], *command: str) -> Any:
+    """Run a dbt command in this process, silently, and return its result."""
+    arguments = [*command, *(word for flag in flags.items() for word in flag), *_QUIET]
+    result = dbtRunner().invoke(arguments)
+    if result.exception:
+        raise InputError(
+            f"{str(result.exception).strip()}\nRun labelcert where `dbt {command[0]}` works and with the same flags, "
+            "or start a project with `labelcert init FILE`."
+        ) from result.exception
+    return result.result
+
+
+class Warehouse:
+    """Read and write inside `connected()`. Outside it, no connection or lock is held."""
+
+    def __init__(self, flags: Mapping[str, str]) -> None:
+        # Any macro will do: after run-operation, dbt is in the state in which the package's macros find its tables.
+        run_dbt(flags, "run-operation", "dbt.current_timestamp")
+        (self._adapter,) = FACTORY.adapters.values()
+        self.manifest = self._adapter.get_macro_resolver()
+        self.project = self._adapter.config
+        self.dialect: str = self._adapter.type()
+        self._bridge = Bridge(self._adapter)
+
+    @contextmanager
+    def connected(self) -> Iterator[None]:
+        """What is not committed inside is rolled back."""
+        try:
+            with self._adapter.connection_named("labelcert"):
+                self._open()
+                yield
+        except (DbtBaseException, duckdb.Error) as error:
+            raise InputError(f"{str(error).strip()}\nCheck the connection with `dbt debug`, and try again.") from None
+        finally:
+            self._adapter.cleanup_connections()
+            if self.dialect == "duckdb":  # dbt-duckdb keeps the file locked until told otherwise
+                self._adapter.connections.close_all_connections()
+
+    def _open(self) -> None:
+        deadline = time.monotonic() + WAIT_SECONDS
+        while True:
+            try:
+                self._adapter.connections.get_thread_connection().handle  # noqa: B018
+                return
+            except duckdb.IOException as error:
+                if "already open" not in str(error) and "lock" not in str(error):
+                    raise
+                if time.monotonic() > deadline:
+                    raise InputError(f"{error}\nClose that program, or let the build end, and try again.") from None
+                time.sleep(0.25)
+
+    def node(self, name: str) -> Any:
+        """One of the package's models, by its name without the prefix."""
+        if node := self.manifest.nodes.get(f"model.labelcert.labelcert_{name}"):
+            return node
+        raise InputError(f"the dbt project has no model labelcert_{name}; run `labelcert init`, then `dbt build`")
+
+    def table(self, name: str) -> str:
+        return str(self.node(name).relation_name)
+
+    def exists(self, node: Any) -> bool:
+        return bool(self._adapter.get_relation(node.database, node.schema, node.identifier))
+
+    def select(self, name: str, rest: str = "", columns: str = "*") -> list[Row]:
+        """Rows of one of the package's tables."""
+        try:
+            return self.rows(f"select {columns} from {self.table(name)} {rest}")
+        except DbtRuntimeError:
+            self._adapter.connections.rollback_if_open()
+            if self.exists(self.node(name)):
+                raise
+            raise InputError(f"the table labelcert_{name} has not been built; run `dbt build` first") from None
+
+    def select_items(self, name: str, item_ids: Iterable[str], columns: str = "*") -> list[Row]:
+        ids = [self.literal(item_id) for item_id in sorted(set(item_ids))]
+        batches = (", ".join(ids[start : start + _IDS_PER_QUERY]) for start in range(0, len(ids), _IDS_PER_QUERY))
+        return [row for batch in batches for row in self.select(name, f"where item_id in ({batch})", columns)]
+
+    def rows(self, sql: str) -> list[Row]:
+        return self._bridge.rows(sql)
+
+    def literal(self, value: Any) -> str:
+        return self._bridge.literal(value)
+
+    def quote(self, column: str) -> str:
+        return str(self._adapter.quote(column))
+
+    def column_names(self, relation: str) -> list[str]:
+        return [
+            column.name for column in self._adapter.get_column_schema_from_query(f"select * from {relation} limit 0")
+        ]
+
+    def values(self, name: str, rows: Sequence[Row]) -> str:
+        """One query that returns the rows, with the columns of one of the package's tables."""
+        types = self.macro("_column_types", name=self.node(name).name)
+        return "\nunion all\n".join(self._bridge.selects(rows, types))
+
+    def macro(self, macro: str, /, **arguments: Any) -> Any:
+        return self._adapter.execute_macro(macro, project="labelcert", kwargs=arguments)
+
+    def hold_lock(self) -> None:
+        """Keep builds and other writers out until `connected()` ends."""
+        self._bridge.hold_lock(self.node("ledger_seals").schema)
+
+    def commit(self, *statements: str) -> None:
+        """Run the statements in one transaction, where the warehouse has them."""
+        for statement in statements:
+            self._adapter.connections.add_query(statement, auto_begin=True)
+        self._adapter.commit_if_has_connection()
