@@ -58,6 +58,9 @@ models:
       - name: is_new
         data_type: boolean
         description: Whether the frame is still to be frozen.
+      - name: is_filling
+        data_type: boolean
+        description: Whether this is the newest period, which is not frozen yet.
       - name: parent_key
         data_type: string
         description: For a later tier of a cascade, the test whose leftovers it gets.

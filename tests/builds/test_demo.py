@@ -1,7 +1,10 @@
 """The demo's stories."""
 
+import re
+
 import pytest
 from harness.demo import Demo
+from harness.project import PACKAGE
 
 
 def test_each_story_ends_as_it_is_told(tmp_path):
@@ -21,3 +24,7 @@ def test_each_story_ends_as_it_is_told(tmp_path):
     assert {"2026-03-02", "2026-03-23"} <= {row["period"] for row in changes}
     assert len(demo.table("certificates", contract_id="toxic_accuracy", status="met")) == 11
     assert not [warning for warning in demo.warnings if "eprecat" in warning]
+
+    queries = re.findall(r"```sql\n(.*?)```", (PACKAGE / "docs" / "dashboards.md").read_text(), re.DOTALL)
+    assert [len(demo.warehouse.rows(query)) for query in queries[:3]] == [12, 4, 10]
+    assert len(demo.warehouse.rows(queries[3])) > 12

@@ -12,6 +12,7 @@ from labelcert.engine import inputs
 from labelcert.engine.keys import digest
 from labelcert.engine.periods import WHOLE, choose_periods
 from labelcert.engine.rows import grouped
+from labelcert.engine.rules import KEEP_ALL
 from labelcert.engine.settings import Settings
 from labelcert.engine.sizes import with_sizes
 from labelcert.engine.slot import Slot, key_of_test
@@ -40,9 +41,9 @@ def plan(
     for contract in contracts:
         inputs.check_labels(contract, slices, answer_tallies)
     answers = ledger("labelcert_ledger_answers")
-    closed = {row["test_key"] for row in ledger("labelcert_ledger_tiers")}
+    handing_on = {row["test_key"] for row in ledger("labelcert_ledger_tiers") if row["threshold"] != KEEP_ALL}
     loads = max((row["load_number"] for row in answers), default=0)
-    planner = _Planner(settings, contracts, slices, drift, frames, closed, loads)
+    planner = _Planner(settings, contracts, slices, drift, frames, handing_on, loads)
     slots = [slot for contract in contracts for slot in planner.slots(contract, warn)]
     answer_counts: Counter[str] = Counter()
     for row in answer_tallies:
@@ -65,7 +66,8 @@ class _Planner:
     drift: list[Row]
     frames: list[Row]
     """Oldest first."""
-    closed_tests: set[str]
+    handing_on: set[str]
+    """The tests of closed tiers that leave some items."""
     loads: int
 
     @cached_property
@@ -90,7 +92,7 @@ class _Planner:
         for period in periods:
             slot = self._slot(Slot(contract, period))
             yield slot
-            while slot.test_key in self.closed_tests and not (slot.is_last_tier or slot.stale_reason):
+            while slot.test_key in self.handing_on and not (slot.is_last_tier or slot.stale_reason):
                 slot = self._slot(Slot(contract, period, slot.tier + 1, parent_key=slot.test_key))
                 yield slot
         if filling:
@@ -98,7 +100,7 @@ class _Planner:
                 f"Period {filling} is the newest, so it counts as still filling. It is frozen once a later one "
                 "appears, or when labelcert_periods_complete is true."
             )
-            slot = Slot(contract, filling, waiting_reason=reason)
+            slot = Slot(contract, filling, waiting_reason=reason, is_filling=True)
             present_versions = self._versions(slot)
             model, prompt = min(present_versions) if len(present_versions) == 1 else (None, None)
             items = sum(row["row_count"] for rows in present_versions.values() for row in rows)
@@ -187,7 +189,7 @@ class _Planner:
         may_reuse = all(c.reuse_sample for c in rivals if c.frame == contract.frame)
         donors = [] if slot.parent_key else (same_source or first_tiers) if may_reuse else unchanged
         if donors:
-            salt, loads_before = donors[-1]["salt"], donors[-1]["loads_before"]
+            salt, loads_before = donors[-1]["salt"], 0 if may_reuse else donors[-1]["loads_before"]
         else:
             period_rows = self._slices[contract.task, slot.period]
             present = sorted(grouped(period_rows, "source", "model_version", "prompt_version"))

@@ -28,6 +28,7 @@ class Slot:
     loads_before: int = 0
     """Loads up to this one were read under other labels, and are no evidence as an external sample."""
     is_new: bool = False
+    is_filling: bool = False
     parent_key: str | None = None
     """The test of the tier before, whose leftovers this frame holds."""
     test_key: str | None = None

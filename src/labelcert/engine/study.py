@@ -132,8 +132,8 @@ class Study:
 
     def _certify(self, tiers: list[Tier], notes: list[str]) -> None:
         slot = tiers[0].slot
-        if slot.waiting_reason and slot.items_outside and self._has_certificate(slot):
-            return  # the period that is still filling
+        if slot.is_filling and any(row["contract_id"] == slot.contract.id for row in self._tables["certificates"]):
+            return
         row = certificate(tiers, notes) | {"is_latest": False}
         self._tables["certificates"].append(row)
         if slot.contract.kind == "ppi" and row["status"] == "stale":
@@ -144,9 +144,6 @@ class Study:
         self._tables["rules"] += [rule for own in rules for rule in own]
         if row["status"] in ("met", "stale", "violated"):
             self._last_certified[slot.contract.id] = rules[0]
-
-    def _has_certificate(self, slot: Slot) -> bool:
-        return any(row["contract_id"] == slot.contract.id for row in self._tables["certificates"])
 
     def _stale_rates(self, slot: Slot) -> list[Row]:
         frame = self._frames.get(slot.frame_id or 0)

@@ -9,7 +9,7 @@ import numpy as np
 from labelcert.engine.keys import random_number
 from labelcert.engine.period import PeriodResult, run_period
 from labelcert.engine.plan import plan
-from labelcert.engine.rules import kept_cells
+from labelcert.engine.rules import KEEP_ALL, kept_cells
 from labelcert.engine.settings import Settings
 from labelcert.engine.slot import Slot
 from labelcert.engine.trial import Trial, reach
@@ -85,7 +85,8 @@ class Replay:
             stage.outcome = result.outcomes[trial]
             if trial in result.closing:
                 stage.frozen, self._is_planned = stage.kept, False
-                self._ledgers["labelcert_ledger_tiers"].append({"test_key": stage.slot.test_key})
+                rule = {"test_key": stage.slot.test_key, "threshold": KEEP_ALL if stage.frozen.all() else None}
+                self._ledgers["labelcert_ledger_tiers"].append(rule)
         return result
 
     def answer(self, requests: Iterable[Row], *, skip: bool = False) -> None:
