@@ -44,11 +44,12 @@ def evaluate(
         designs = [design_for(walk.ladder, contract.error, terms.level / len(walks), anchor) for walk in walks]
         verdicts = [run_sequential(walk, design) for walk, design in zip(walks, designs, strict=True)]
         advice = advise(verdicts, designs, terms)
-        is_uniform = contract.is_external
         rows = planned_rows(walks, len(pool))
+        sample = uniform_sample(cells, rows) if contract.is_external else stratified_sample(cells, pool, walks)
     else:
-        is_uniform, rows = True, planned_rows(walks, terms.sample_size)
+        rows = planned_rows(walks, terms.sample_size)
         verdicts, advice = _split(contract, walks, rows, pool, terms)
+        sample = uniform_sample(cells, rows)
 
     tests = challenges(verdicts, previous, contract.error, 1 - contract.confidence)
     if contract.is_sequential:
@@ -61,7 +62,7 @@ def evaluate(
         outcome,
         labels_used=answers_used(verdicts),
         wants=outcome.wants[:0] if contract.is_external else outcome.wants,
-        sample=uniform_sample(cells, rows) if is_uniform else stratified_sample(cells, pool, walks),
+        sample=sample,
         tables=tables,
     )
 

@@ -105,7 +105,7 @@ def ladders_of(contract: Contract, cells: Cells, terms: Terms) -> list[Ladder]:
     names = [cells.labels[code] for code in codes] if contract.per_class else [None]
     sizes = np.array([cells.items[group].sum() for group in groups])
     uniform = float(reach_for(terms.sample_size, sizes.sum()))
-    least_to_pass = np.log(terms.level / len(groups)) / np.log1p(-contract.error)
+    least_to_pass = np.log((1 - contract.confidence) / len(groups)) / np.log1p(-contract.error)
     values = np.r_[cells.cuts, -np.inf]
     ladders = []
     for rank, index in enumerate(np.argsort(-sizes, kind="stable"), start=1):
@@ -120,7 +120,7 @@ def ladders_of(contract: Contract, cells: Cells, terms: Terms) -> list[Ladder]:
 
 
 def reach(contract: Contract, cells: Cells, terms: Terms) -> Floats:
-    """The share of the order that the pool must hold of each cell."""
+    """The share of the order that the pool must hold of each cell. Of `terms`, only the sample size counts."""
     shares = np.zeros(len(cells.items))
     for ladder in ladders_of(contract, cells, terms):
         shares[ladder.cells] = ladder.reach[ladder.cell_rung]

@@ -16,6 +16,9 @@ ANCHORED_PILOT = 24
 LEAST_SUPPORT = 0.2
 """Once a threshold has passed, the share of scenarios in which a row must pay for itself to be asked about."""
 
+ANCHORED_SUPPORT = 0.45
+"""The same in a later period."""
+
 RECERTIFIED = 0.9
 """The share of the anchor's coverage at which a later period counts as certified again."""
 
@@ -27,7 +30,12 @@ LEAST_FOR_INFEASIBLE = 20
 
 
 def advise(verdicts: list[Verdict], designs: list[Design], terms: Terms) -> Advice:
-    """The rows worth an answer, and the answers that a first certificate should take."""
+    """The rows worth an answer, and the answers that a first certificate should take.
+
+    Requests are planned on the walk as it is tested, where a skip is an error. The forecast takes a skip as still to
+    be answered, and the requests follow the forecast if skips have left no other hope. A frame too small to leave any
+    labels over is answered whole.
+    """
     walks = [verdict.walk for verdict in verdicts]
     rows = np.concatenate([walk.rows for walk in walks])
     by_order = np.argsort(rows)
@@ -40,14 +48,14 @@ def advise(verdicts: list[Verdict], designs: list[Design], terms: Terms) -> Advi
         return Advice(rows[~closed], items - resolved or None) if is_census else Advice(rows[:0], None)
 
     prospects = [prospects_of(verdict.walk.as_tested(), verdict, design) for verdict, design in pursued]
-    budgets = share_budget(prospects, terms.budget_left)
-    urgency = np.concatenate([_urgency(each, budget) for each, budget in zip(prospects, budgets, strict=True)])
-    ranked = np.argsort(urgency, kind="stable")[: np.isfinite(urgency).sum()]
-    wants = np.concatenate([each.walk.rows for each in prospects])[ranked]
+    wants = _wants(prospects, terms)
     if closed.sum() > resolved:
         prospects = [prospects_of(verdict.walk.as_resolved(), verdict, design) for verdict, design in pursued]
+        if not len(wants) and not any(each.kept_items for each in prospects):
+            wants = _wants(prospects, terms)
+            wants = wants[np.isin(wants, rows[~closed])]
     needed = _labels_needed(prospects, terms)
-    if needed is None and closed.sum() < LEAST_FOR_INFEASIBLE and not closed.all():
+    if needed is None and resolved < LEAST_FOR_INFEASIBLE and not closed.all():
         return Advice(rows[~closed], LEAST_FOR_INFEASIBLE - resolved)
     pilot = min(terms.queue_size, ANCHORED_PILOT) if any(design.anchor for design in designs) else terms.queue_size
     return Advice(first_then(rows[:pilot][~closed[:pilot]], wants) if len(wants) else wants, needed)
@@ -81,27 +89,42 @@ def share_budget(prospects: list[Prospects], budget: int) -> Floats:
     return amounts[given]
 
 
+def _wants(prospects: list[Prospects], terms: Terms) -> Ints:
+    budgets = share_budget(prospects, terms.budget_left)
+    urgency = np.concatenate([_urgency(each, budget) for each, budget in zip(prospects, budgets, strict=True)])
+    ranked = np.argsort(urgency, kind="stable")[: np.isfinite(urgency).sum()]
+    return np.asarray(np.concatenate([each.walk.rows for each in prospects])[ranked])
+
+
 def _urgency(prospects: Prospects, budget: float) -> Floats:
     """For each row of the walk: lower is sooner, and infinity is never.
 
     A row is wanted if enough scenarios need it for their most profitable threshold. It is urgent in so far as they
     need it for the most liberal threshold that the budget buys or, failing that, for the cheapest.
     """
-    walk, design, cost = prospects.walk, prospects.design, prospects.cost
+    walk, cost = prospects.walk, prospects.cost
     gain = (walk.ladder.items - prospects.kept_items)[:, None]
     cost = np.where(gain > 0, cost, np.inf)
-    price = 1.0
-    if design.anchor and prospects.kept_items >= RECERTIFIED * walk.ladder.items[design.anchor.rung]:
-        price = max(price, ANCHORED_PRICE * walk.ladder.items[design.anchor.rung] / design.anchor.sample_size)
+    price, least_support = _price(prospects)
     profit = gain - price * cost
     support = _needs(prospects, profit.argmax(axis=0), profit.max(axis=0) >= 0).mean(axis=1)
-    wanted = ~walk.closed & (support > LEAST_SUPPORT * bool(prospects.kept_items))
+    wanted = ~walk.closed & (support > least_support)
 
     bought = np.where(cost <= budget, gain, 0)
     worth = bought.max(axis=0)
     within_budget = _needs(prospects, bought.argmax(axis=0), worth > 0) @ (worth / max(worth.sum(), 1))
     cheapest = _needs(prospects, cost.argmin(axis=0), np.isfinite(cost.min(axis=0))).mean(axis=1)
     return np.where(wanted, 1e-6 * walk.place - 1e-4 * support - 1e-3 * cheapest - within_budget, np.inf)
+
+
+def _price(prospects: Prospects) -> tuple[float, float]:
+    """How many items an answer must buy, and in more than what share of the scenarios."""
+    anchor, kept = prospects.design.anchor, prospects.kept_items
+    if not anchor or not kept:
+        return 1.0, LEAST_SUPPORT if kept else 0.0
+    earlier = prospects.walk.ladder.items[anchor.rung]
+    price = ANCHORED_PRICE * earlier / max(anchor.sample_size, 1) if kept >= RECERTIFIED * earlier else 1.0
+    return max(price, 1.0), ANCHORED_SUPPORT
 
 
 def _needs(prospects: Prospects, goal: Ints, has_goal: Bools) -> Bools:

@@ -11,7 +11,7 @@ from labelcert.risk.design import MOST_ANSWERED, Design
 from labelcert.risk.ladder import Walk
 from labelcert.risk.verdict import Verdict
 
-STEPS = 40
+STEPS = 56
 LONG_STEPS = 6
 
 

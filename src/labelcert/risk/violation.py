@@ -61,9 +61,7 @@ def _challenge(verdict: Verdict, rung: int, error: float, level: float) -> Chall
     evidence = log_evidence_against(np.r_[wrong_at, answers], np.r_[np.arange(errors) + 1, errors], items, error)
     is_violated = bool(evidence[:-1].max(initial=0) >= -np.log(level))
     is_suspect = errors > error * answers
-    wants = walk.rows[member[~walk.closed[member]]]
+    wants = walk.rows[member[~walk.closed[member]]][: None if is_suspect else 20 + answers // 4]
     if verdict.passed[rung] or evidence[-1] < FUTILE:
         wants = wants[:0]
-    return Challenge(
-        walk, rung, answers, errors, is_violated, is_suspect, wants if is_suspect else wants[: 20 + answers // 4]
-    )
+    return Challenge(walk, rung, answers, errors, is_violated, is_suspect, wants)

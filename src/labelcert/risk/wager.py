@@ -34,13 +34,16 @@ class Wager:
     def spare_limit(self, sample_size: ArrayLike, items: ArrayLike) -> Floats:
         """The most errors with which a sample speaks for the items outside it, which are the ones that are kept.
 
-        The two error rates differ with variance error (1 - error) (1 / n + 1 / (N - n)). The sample's must lie below
-        the target by the normal quantile of half the level. A sample of all N items leaves none to speak for.
+        Those miss the target if they hold m errors, one more than it allows. With k in a sample of the share f, that
+        makes t = k + m in all, and k must be improbably few of them: k + 1/2 <= f t - z sqrt(t f (1 - f) (1 - error)),
+        where z is the normal quantile of a third of the level. A sample of every item leaves none to speak for.
         """
         size, total = np.asarray(sample_size), np.asarray(items)
-        spread = np.sqrt(self.error * (1 - self.error) * size * total / np.maximum(total - size, 1))
-        limit = self.error * size + ndtri(self.level / 2) * spread
-        return np.where(size < total, limit, most_errors(self.error, total))
+        left = np.maximum(total - size, 1) / total
+        too_many = most_errors(self.error, left * total) + 1
+        margin = -ndtri(self.level / 3) * np.sqrt(left * (1 - left) * (1 - self.error))
+        root = (np.sqrt(margin**2 + 4 * left * (too_many - 0.5)) - margin) / (2 * left)
+        return np.where(size < total, root**2 - too_many, most_errors(self.error, total))
 
     def allowed_errors(self, sample_size: Floats, items: ArrayLike, level: float) -> Floats:
         """About the most errors with which a sample passes at `level`. For forecasts only.
