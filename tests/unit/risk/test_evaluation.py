@@ -9,11 +9,11 @@ import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from unit.risk.frames import CONTRACT, first_answered, frame, play, rising, skipping, terms_for
 
 from labelcert import risk
 from labelcert.frame import NO_LABEL
 from labelcert.simulation.population import Population
-from unit.risk.frames import CONTRACT, first_answered, frame, play, rising, skipping, terms_for
 
 PER_CLASS = replace(CONTRACT, per_class=True)
 

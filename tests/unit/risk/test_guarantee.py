@@ -4,11 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-
-from labelcert import risk
-from labelcert.risk.design import design_for
-from labelcert.risk.ladder import walks_of
-from labelcert.risk.sequential import fallback_levels, run_sequential
 from unit.risk.frames import (
     CONTRACT,
     FIRST_LOOK,
@@ -21,6 +16,11 @@ from unit.risk.frames import (
     skipping,
     terms_for,
 )
+
+from labelcert import risk
+from labelcert.risk.design import design_for
+from labelcert.risk.ladder import walks_of
+from labelcert.risk.sequential import fallback_levels, run_sequential
 
 WORST = {
     "flat just over": lambda _: 0.1001,

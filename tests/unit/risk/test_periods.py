@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from unit.risk.frames import CONTRACT, first_answered, frame, play, rising, skipping, terms_for
 
 from labelcert import risk
 from labelcert.risk.precedent import Kept
-from unit.risk.frames import CONTRACT, first_answered, frame, play, rising, skipping, terms_for
 
 STEADY = frame(20_000, rising(0.05), levels=25)
 EARLIER = risk.Precedent((Kept(None, float(STEADY.cells.cuts[19]), 250, 14),))

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from unit.risk.frames import CONTRACT, first_answered, frame, play, rising, skipping, terms_for
 
 from labelcert import risk
-from unit.risk.frames import CONTRACT, first_answered, frame, play, rising, skipping, terms_for
 
 INFORMATIVE = frame(20_000, rising(0.12, 1.5), levels=25)
 

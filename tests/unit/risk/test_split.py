@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import stats
+from unit.risk.frames import CONTRACT, FIRST_LOOK, first_answered, frame, is_false, rising, skipping, terms_for
 
 from labelcert import risk
-from unit.risk.frames import CONTRACT, FIRST_LOOK, first_answered, frame, is_false, rising, skipping, terms_for
 
 SPLIT = replace(CONTRACT, method="split")
 FLAWLESS = frame(20_000, lambda _: 0, levels=1)

@@ -5,15 +5,15 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from scipy import stats
+from unit.risk.frames import FIRST_LOOK
 
 from labelcert.risk.evidence import CERTAIN, most_errors
 from labelcert.risk.violation import log_evidence_against
 from labelcert.risk.wager import BETS, STAKES, Wager
-from unit.risk.frames import FIRST_LOOK
 
 
 def chance_of_crossing(passes, steps, wrong, items=None):
-    """The exact chance that a walk ever passes. `wrong` is a count among `items`, or a rate if there is no end to them."""
+    """The exact chance that a walk ever passes. `wrong` is a count among `items`, or else a rate."""
     alive = np.ones(1)
     for drawn in range(steps):
         rate = wrong if items is None else np.clip((wrong - np.arange(drawn + 1)) / (items - drawn), 0, 1)
