@@ -44,10 +44,11 @@ def _with_evidence(warehouse: Warehouse, certificate: Row) -> Row:
     """A certificate with the rows of the tables behind it. Rates come with those of earlier periods."""
     contract, period = (warehouse.literal(certificate[column]) for column in ("contract_id", "period"))
     own, so_far = (f"where contract_id = {contract} and period {sign} {period}" for sign in ("=", "<="))
-    evidence = {
+    evidence: Row = {
         name: warehouse.select(name, f"{so_far if name == 'prevalence' else own} order by {order}")
         for name, order in (_TABLES[certificate["kind"]] | _FOR_EVERY_KIND).items()
     }
     recorded = warehouse.select("certificate_history", own, "max(recorded_at) as recorded_at")[0]["recorded_at"]
+    evidence["is_external"] = bool(warehouse.select("int_plan", f"{own} and is_external", "contract_id"))
     certificate = certificate | {"recorded_at": recorded and f"{recorded:%Y-%m-%d %H:%M} UTC"} | evidence
     return certificate | {"methods": wording.methods(certificate)}

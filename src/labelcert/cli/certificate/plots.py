@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from labelcert.cli.certificate.charts import Chart, Mark, category_ticks, ticks
-from labelcert.cli.certificate.wording import rate_form
+from labelcert.cli.certificate.wording import interval, rate_form
 from labelcert.cli.report import Row
 from labelcert.engine.rows import grouped
 from labelcert.outcome import percent
@@ -43,7 +43,7 @@ def _error_chart(certificate: Row, rows: list[Row], subject: str) -> Chart:
     x_ticks = ticks([0, rows[-1]["coverage"]])
     return Chart(
         title=f"Error against coverage{subject}",
-        caption="The sample's error at or above each threshold. Unresolved items count as errors.",
+        caption="The sample's error from each threshold up, with skips and ties as errors.",
         legend={"found": "Passed", "open": "Did not pass"},
         x_title="Coverage: the share of items kept",
         x_range=(0, x_ticks[-1][0]),
@@ -52,7 +52,7 @@ def _error_chart(certificate: Row, rows: list[Row], subject: str) -> Chart:
         marks=marks,
         y_rules=[(certificate["error"], f"target {percent(certificate['error'])}")],
         x_rules=[
-            (row["coverage"], "certified" + ("" if row["threshold"] is None else f" from {row['threshold']:.6g}"))
+            (row["coverage"], "certified" + ("" if row["threshold"] is None else f" from {row['threshold']!r}"))
             for row in passed[-1:]
         ],
     )
@@ -75,7 +75,7 @@ def _rate_chart(certificate: Row, rows: list[Row], axis: str, subject: str) -> C
     gap = 0.1 if axis == "label" else 0
     for place, row in enumerate(rows):
         bounds = row["lower_bound"], row["upper_bound"]
-        title = f"{row[axis]}: {row['estimate']:{form}} ({bounds[0]:{form}} to {bounds[1]:{form}})"
+        title = f"{row[axis]}: {row['estimate']:{form}} ({interval(row, form)})"
         marks.append(Mark(place + gap, row["estimate"], "found", title, bounds))
         if row["machine_rate"] is not None:
             marks.append(Mark(place - gap, row["machine_rate"], "machine", f"Machine: {row['machine_rate']:{form}}"))
@@ -108,10 +108,14 @@ def _calibration_chart(rows: list[Row], subject: str) -> Chart:
             marks.append(
                 Mark(place - 0.1, row["stated_probability"], "machine", f"Stated: {row['stated_probability']:.1%}")
             )
-    names = ["none" if row["lowest_confidence"] is None else f"≥ {row['lowest_confidence']:.4g}" for row in rows]
+    cuts = [row["lowest_confidence"] for row in rows]
+    for digits in range(3, 8):  # as few as tell the bands apart
+        names = ["none" if cut is None else f"≥ {cut:.{digits}g}" for cut in cuts]
+        if len(set(names)) == len(names) and (cuts[-1] == 1 or "≥ 1" not in names):
+            break
     return Chart(
         title=f"Calibration{subject}",
-        caption="The bars are approximate intervals. This plot is context, and certifies nothing.",
+        caption="The bars are approximate intervals, and certify nothing.",
         legend={"found": "Measured accuracy"} | ({"machine": "Stated confidence"} if len(marks) > len(rows) else {}),
         x_title="Band of confidence",
         x_range=(-0.5, len(rows) - 0.5),
@@ -141,7 +145,7 @@ def _confusion(cells: list[Row], subject: str) -> Confusion:
             found = {label: (cell["raw_count"], cell["weighted_count"] / total) for label, cell in own.items()}
             rows.append((machine or "(no label)", [found.get(label, (0, 0.0)) for label in labels]))
     cut = f" These are the {len(labels)} commonest of {len(uses):,} labels." if len(uses) > len(labels) else ""
-    caption = f"Each row's shares are weighted for the sampling design. Small figures count sampled items.{cut}"
+    caption = f"Shares of each row, weighted for the sampling design (sampled items).{cut}"
     return Confusion(f"Confusion{subject}", labels, rows, caption)
 
 

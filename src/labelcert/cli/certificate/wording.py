@@ -1,5 +1,6 @@
 """A certificate in words: its facts, and a methods paragraph."""
 
+import math
 import textwrap
 
 from labelcert import __version__
@@ -26,7 +27,8 @@ _METHODS = {
     "prediction-powered inference, and are given with {confidence} stratified score intervals, each taken alone. "
     "Sampled items without a reference label counted against each end of an interval.",
     "alt_test": "The model was compared with each annotator in turn by the alternative annotator test (Calderon, "
-    "Reichart and Dror, 2025), with the Benjamini-Yekutieli correction across annotators.",
+    "Reichart and Dror, 2025), with the Benjamini-Yekutieli correction across annotators. An annotator counted as "
+    "beaten only where an exact test confirmed the published t-test.",
     "distributional": "The Jensen-Shannon distance between the model's probabilities and the shares of people's "
     "answers was averaged over items, and its mean was bounded without an assumption on its distribution.",
 }
@@ -38,7 +40,6 @@ def number(value: float | None, form: str = ".3g") -> str:
 
 def facts(row: Row) -> list[tuple[str, str]]:
     """What was tested, and on what. Facts that do not apply are left out."""
-    kept = row["items_kept"] and f"{row['items_kept']:,} ({row['coverage']:.1%} coverage)"
     found = [
         ("Task", row["task"] != "default" and row["task"]),
         ("Period", row["period"] != "all" and row["period"]),
@@ -48,12 +49,14 @@ def facts(row: Row) -> list[tuple[str, str]]:
         ("Items in the frame", number(row["items_in_frame"], ",")),
         ("Later items, not certified", row["items_outside_frame"] and f"{row['items_outside_frame']:,}"),
         ("Items answered blind", f"{row['labels_used'] or 0:,}"),
+        ("Sample", row["is_external"] and "drawn elsewhere"),
         ("Error target", row["error"] and percent(row["error"])),
         ("Confidence", row["kind"] != "alt_test" and percent(row["confidence"])),
         ("Method", row["method"]),
         ("Look", row["look"] and f"{row['look']}, at level {number(row['level'])}"),
         ("Threshold", row["threshold"] is not None and repr(row["threshold"])),
-        ("Machine labels kept", kept),
+        ("Items kept", row["items_kept"] and f"{row['items_kept']:,}"),
+        ("Coverage", row["items_kept"] and f"{row['coverage']:.1%}"),
     ]
     for test in row.get("alt_test", []):
         found += [
@@ -76,6 +79,12 @@ def rate_form(rates: list[Row]) -> str:
     return ".3f" if {rate["label"] for rate in rates} == {"mean"} else ".1%"
 
 
+def interval(rate: Row, form: str) -> str:
+    """Rounded outwards, so that the printed interval holds the computed one."""
+    lower, upper = math.floor(round(1000 * rate["lower_bound"], 9)), math.ceil(round(1000 * rate["upper_bound"], 9))
+    return f"{lower / 1000:{form}} to {upper / 1000:{form}}"
+
+
 def rate_table(row: Row) -> list[list[str]]:
     """The period's rates under a header, or nothing for another kind of contract."""
     rates = [rate for rate in row.get("prevalence", []) if rate["period"] == row["period"]]
@@ -86,7 +95,7 @@ def rate_table(row: Row) -> list[list[str]]:
             rate["label"],
             number(rate["machine_rate"], form),
             number(rate["estimate"], form),
-            "-" if rate["estimate"] is None else f"{rate['lower_bound']:{form}} to {rate['upper_bound']:{form}}",
+            "-" if rate["estimate"] is None else interval(rate, form),
         ]
         for rate in rates
     ]
@@ -122,10 +131,12 @@ def methods(row: Row) -> str:
         "annotators answered without sight of the machine's label.",
         method.format(error=percent(row["error"] or 0), confidence=percent(row["confidence"])),
     ]
+    if row["is_external"]:
+        sentences.append("The sample was drawn outside labelcert, which takes its randomness as stated.")
     if row["kind"] != "ppi" and row["look"]:
         sentences.append(
-            f"This was look {row['look']}, tested at level {row['level']:.3g}; the levels of all looks at this task "
-            f"and period add up to at most {1 - row['confidence']:.3g}."
+            f"This was look {row['look']}, tested at level {row['level']:.3g}; look k gets at most the share "
+            f"6/(π²k²) of {1 - row['confidence']:.3g}, so that repeated attempts do not add to the chance of a false pass."
         )
     if row["items_outside_frame"]:
         sentences.append(f"The {row['items_outside_frame']:,} items that arrived later are not covered.")

@@ -59,7 +59,7 @@ def _objection(column: str, rows: _Rows, labels: Collection[str | None]) -> str 
     for row in rows:
         if by_item.setdefault((row.get("task"), row.get("period"), row["item_id"]), row[column]) != row[column]:
             return "it differs between the rows of one item"
-    pairs = [(row[column], key) for row in rows if (key := label_key(row["label"]))]
+    pairs = list({row["item_id"]: (row[column], key) for row in rows if (key := label_key(row["label"]))}.values())
     return "it gives the label away" if _is_code_for_label(pairs) or _names_label(pairs) else None
 
 

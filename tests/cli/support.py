@@ -1,0 +1,75 @@
+"""A built project with awkward ids and text, and the command run on it in this process."""
+
+import csv
+import json
+
+from click.testing import CliRunner
+from harness.project import Project
+
+from labelcert.cli.main import main
+
+AWKWARD = 'it\'s "a" \\ {{ x }}; -- <b>$5</b> 日本語'
+LABELS = [AWKWARD, "Negative", "positive"]
+TEXTS = {
+    "007": '=HYPERLINK("#","x")',
+    "7": "<script>document.title = 'ran'</script><img src=x onerror=\"document.title = 'ran'\">",
+    "0042": '{{ env_var("HOME") }} {% raw %} ${x}',
+    "Ab-1": 'two\nlines, "quoted"; it\'s \\ 日本語',
+    "-5": "+1 -2 @me",
+    "12345678901234567890": "@SUM(1+1)",
+} | {f"i{number}": f"review {number}" for number in range(6)}
+
+
+def built_project(folder, warehouse="duckdb"):
+    """Its queue holds every item. Each needs two people."""
+    project = Project(folder, warehouse)
+    predictions = [
+        {"item_id": item, "source": "secret-llm", "label": LABELS[number % 3], "confidence": 0.987 - number / 100}
+        for number, item in enumerate(TEXTS)
+    ]
+    project.load("predictions", predictions)
+    project.load("items", [{"item_id": item, "text": text, "id": "own"} for item, text in TEXTS.items()])
+    contract = {"id": "rates", "kind": "ppi", "annotators_per_item": 2}
+    project.config = {"models": {"labelcert": {"labelcert_queue": {"+alias": "to_do"}}}}
+    return project.set(contracts=[contract], queue_columns=["text", "id"], queue_size=100).build()
+
+
+def forget_answers(project):
+    """Empty the ledger of imported answers, as if nothing had been imported."""
+    if project.table("imported_answers"):
+        schema = project.warehouse.schema
+        project.warehouse.execute(f"truncate table {schema}.labelcert_imported_answers")
+        project.warehouse.execute(
+            f"insert into {schema}.labelcert_ledger_seals select 'labelcert_imported_answers', max(seal_number) + 1, 0, "
+            f"max(format_version) from {schema}.labelcert_ledger_seals"
+        )
+
+
+def flags_of(project):
+    return {"--project-dir": str(project.folder), "--profiles-dir": str(project.folder), "--target": "test"}
+
+
+def invoke(*arguments, code=0):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    assert "LABELCERT_DEBUG" not in result.output
+    return result
+
+
+def run(project, *arguments, code=0):
+    """What the command prints, or its data under --json."""
+    result = invoke(*arguments, *(word for flag in flags_of(project).items() for word in flag), code=code)
+    return json.loads(result.stdout) if "--json" in arguments and code != 1 else result.output
+
+
+def saved(project):
+    rows = project.table("imported_answers")
+    found = {(row["item_id"], row["annotator_id"], row["label"], row["is_blind"]) for row in rows}
+    assert len(found) == len(rows)
+    return found
+
+
+def write_csv(path, rows, encoding="utf-8", **dialect):
+    with path.open("w", newline="", encoding=encoding) as file:
+        csv.writer(file, **dialect).writerows(rows)
+    return path

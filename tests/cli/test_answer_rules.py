@@ -1,0 +1,109 @@
+"""Which answers are saved, and as what."""
+
+from datetime import datetime
+
+import pytest
+
+from labelcert.cli.answers.checking import Request, Task, ledger_rows
+from labelcert.cli.answers.ledger import plan
+from labelcert.cli.answers.matching import Ids, Labels
+from labelcert.cli.formats.answer import Answer
+from labelcert.errors import InputError
+
+ITEMS = ["007", "7", "0042", "Ab", "-5", "08", "008"]
+TASK = Task(Ids(ITEMS, ITEMS, missing=[]), Labels(["pos", "neg"]))
+NOON = "2025-01-01 12:00:00"
+
+
+@pytest.mark.parametrize(
+    ("given", "item"), [("7", "7"), ("007", "007"), ("42", "0042"), ("42.0", "0042"), ("AB", "Ab"), ("'-5", "-5")]
+)
+def test_an_id_that_a_spreadsheet_changed_finds_its_item(given, item):
+    assert TASK.ids.match(given, "here") == item
+
+
+@pytest.mark.parametrize(
+    ("given", "message"), [("7", "any of '7', '007'"), ("8", "any of"), ("9", "no item '9'"), ("1.23E+19", "rounded")]
+)
+def test_a_doubtful_id_is_never_guessed(given, message):
+    with pytest.raises(InputError, match=message):
+        Ids(ITEMS, ITEMS, missing=["007"]).match(given, "here")
+
+
+def test_labels_are_matched_as_builds_compare_them():
+    labels = Labels(["Pos", "01", "+1", "-1", "true", "skip"])
+    given = ["POS", "01", "'+1", "'-1", "-1.0", "TRUE", "Skip", "(SKIP)"]
+    assert [labels.match(label, "here") for label in given] == ["Pos", "01", "+1", "-1", "-1", "true", "skip", None]
+    assert Labels(["01", "02"]).match("2", "here") == "02"
+    assert Labels(["1.5", "4"]).match("3.25", "here") == "3.25"
+    with pytest.raises(InputError, match=r"'poss' is not one .* did you mean 'Pos'.*--add-label"):
+        labels.match("poss", "here")
+
+
+def rows_for(*answers, tasks=("default",), **options):
+    return ledger_rows(answers, dict.fromkeys(tasks, TASK), Request(annotator="ann", **options), "file")
+
+
+@pytest.mark.parametrize(
+    ("evidence", "option", "is_blind"),
+    [(False, True, False), (True, False, False), (None, True, True), (True, None, True)],
+)
+def test_blind_never_overrides_the_evidence(evidence, option, is_blind):
+    assert rows_for(Answer("here", "7", "pos", is_blind=evidence), blind=option)[0]["is_blind"] is is_blind
+
+
+def test_times_are_stored_in_utc_and_never_guessed():
+    assert rows_for(Answer("here", "7", "pos", labeled_at="2025-01-01T14:00:00.5+02:00"))[0]["labeled_at"] == NOON
+    with pytest.raises(InputError, match="labeled_at is '01/02/2025'"):
+        rows_for(Answer("here", "7", "pos", labeled_at="01/02/2025"))
+
+
+def test_two_answers_at_one_time_are_refused():
+    with pytest.raises(InputError, match="line 3: Ann gives item '7' the label 'neg', but 'pos' in line 2"):
+        rows_for(Answer("line 2", "7", "pos"), Answer("line 3", "7", "neg", "Ann"))
+
+
+def test_an_answer_must_name_one_of_several_tasks():
+    assert rows_for(Answer("here", "7", "pos", task="TONE"), tasks=["tone", "topic"])[0]["task"] == "tone"
+    assert rows_for(Answer("here", "7", "pos"), tasks=["tone", "topic"], task="topic")[0]["task"] == "topic"
+    with pytest.raises(InputError, match="does not name its task"):
+        rows_for(Answer("here", "7", "pos"), tasks=["tone", "topic"])
+
+
+def row(label, is_blind=True, labeled_at=NOON):
+    return {
+        "task": "t",
+        "item_id": "7",
+        "annotator_id": "a",
+        "label": label,
+        "is_blind": is_blind,
+        "labeled_at": labeled_at,
+    }
+
+
+@pytest.mark.parametrize(
+    ("held", "new", "added", "warnings"),
+    [
+        (row("pos"), row("POS"), [], []),
+        (row("pos"), row("neg"), [], ["changed"]),
+        (row("pos"), row(None), [], ["changed"]),
+        (row(None), row(None), [], []),
+        (row(None), row("pos"), [row("pos")], []),
+        (row("pos", False), row("pos"), [], []),
+        (row(None, False), row("pos"), [row("pos", False)], []),
+        (row("pos"), row("pos", False), [], ["was blind"]),
+    ],
+)
+def test_the_first_answer_stands(held, new, added, warnings):
+    result = plan([new], [held], [], [])
+    assert (result.added, list(result.warnings)) == (added, warnings)
+
+
+def test_the_earliest_of_a_files_answers_is_the_first():
+    assert plan([row("neg", labeled_at="2025-01-02 00:00:00"), row("pos")], [], [], []).added == [row("pos")]
+
+
+def test_an_answer_never_shares_its_time_with_one_in_the_users_table():
+    theirs = row("pos", labeled_at=datetime(2025, 1, 1, 12)) | {"label_key": "pos"}
+    result = plan([row("neg")], [], [theirs], [theirs])
+    assert (result.added, list(result.warnings)) == ([row("neg", labeled_at="2025-01-01 12:00:01")], ["frozen"])

@@ -1,0 +1,102 @@
+"""What each tool's export says of an answer. tests/tools checks the same against the tools themselves."""
+
+import json
+
+import pytest
+
+from labelcert.cli.formats.answer import SKIP
+from labelcert.cli.formats.reading import read_answers
+from labelcert.errors import InputError
+
+RESULT = {"from_name": "label", "origin": "manual", "value": {"choices": ["pos"]}}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def answers(*records, suffix="json", question=None):
+        path = tmp_path / f"export.{suffix}"
+        path.write_text(json.dumps(records) if suffix == "json" else "\n".join(map(json.dumps, records)))
+        return [
+            (own.item_id, own.annotator_id, own.label, own.is_blind) for own in read_answers(path, question, "utf-8")
+        ]
+
+    return answers
+
+
+def task(predictions=(), **annotation):
+    annotation = {"completed_by": 3, "result": [RESULT]} | annotation
+    return {"id": 99, "data": {"item_id": 7}, "predictions": predictions, "annotations": [annotation]}
+
+
+@pytest.mark.parametrize(
+    ("record", "label", "is_blind"),
+    [
+        (task(), "pos", True),
+        (task(completed_by={"id": 3, "email": "a@example.com"}), "pos", True),
+        (task(result=[{"from_name": "note", "value": {"text": ["x"]}}, RESULT]), "pos", True),
+        (task(result=[RESULT | {"value": {"rating": 4}}]), "4", True),
+        (task(predictions=[12]), "pos", False),
+        (task(result=[RESULT | {"origin": "prediction"}]), "pos", False),
+        (task(result=[RESULT | {"origin": "prediction-changed"}]), "pos", False),
+        (task(parent_prediction=5), "pos", False),
+        (task(parent_annotation=5), "pos", False),
+        (task(was_cancelled=True), SKIP, True),
+        (task(result=[]), SKIP, True),
+        ({key: value for key, value in task().items() if key != "predictions"}, "pos", None),
+        ({"id": 99, "item_id": 7, "annotator": 3, "annotation_id": 1, "label": "pos"}, "pos", None),
+    ],
+)
+def test_label_studio(read, record, label, is_blind):
+    assert read(record) == [("7", "3", label, is_blind)]
+
+
+def test_of_several_questions_one_must_be_named(read):
+    record = task(result=[RESULT | {"from_name": "tone"}, {"from_name": "topic", "value": {"choices": ["food"]}}])
+    assert read(record, question="topic") == [("7", "3", "food", True)]
+    with pytest.raises(InputError, match="--question, one of 'tone', 'topic'"):
+        read(record)
+
+
+def test_argilla_counts_only_submitted_responses(read):
+    flat = {
+        "id": "7",
+        "label.responses": ["pos", "neg", "neg"],
+        "label.responses.users": ["a", "b", "c"],
+        "label.responses.status": ["submitted", "draft", "discarded"],
+        "label.suggestion": None,
+    }
+    assert read(flat) == [("7", "a", "pos", True)]
+    assert read(flat | {"label.suggestion": "neg"}) == [("7", "a", "pos", False)]
+    nested = {"id": "7", "status": "completed", "responses": {"label": [{"value": "pos", "user_id": "a"}]}}
+    assert read(nested | {"suggestions": {}}) == [("7", "a", "pos", True)]
+    assert read(nested | {"suggestions": {"label": {"value": "pos"}}}) == [("7", "a", "pos", False)]
+    with pytest.raises(InputError, match="flatten=True"):
+        read(nested | {"status": "pending"})
+
+
+@pytest.mark.parametrize(
+    ("request_", "is_blind"),
+    [(None, None), ({"label": {"visibility": "blind"}}, True), ({"label": {"visibility": "shown"}}, False),
+     ({"visibility": "shown"}, False), ({"other": {"visibility": "blind"}}, None)],
+)  # fmt: skip
+def test_potato(read, request_, is_blind):
+    record = {"instance_id": "7", "user_id": "a", "labels": {"label": {"pos": "pos"}}, "engine_request": request_}
+    assert read(record, suffix="jsonl") == [("7", "a", "pos", is_blind)]
+
+
+@pytest.mark.parametrize(
+    ("record", "message"),
+    [
+        (task() | {"data": {"id": 7}}, "record 1 has no data.item_id"),
+        (task(result=[RESULT | {"value": {"choices": ["a", "b"]}}]), "one label an item"),
+        (task(result=["pos"]), "not as Label Studio writes it"),
+        ({"instance_id": 7, "user_id": "gpt", "labels": {}, "annotator_origin": {"kind": "llm"}}, "is a machine"),
+        ({"item_id": 7, "label": "pos", "confidence": 0.9}, "looks like the machine's output"),
+        ({"item_id": 7, "label": "pos", "is_blind": "maybe"}, "give true or false"),
+        ({"item_id": 7, "verdict": "pos"}, "no column 'label'.*--question"),
+        ("pos", "not a JSON object"),
+    ],
+)
+def test_what_is_not_an_answer_is_refused(read, record, message):
+    with pytest.raises(InputError, match=message):
+        read(record)

@@ -1,0 +1,29 @@
+import json
+import sys
+from pathlib import Path
+
+import duckdb
+
+from cli.support import invoke
+from cli.tutorial import run_tutorial
+
+
+def test_the_tutorial_ends_in_a_certificate(tmp_path, monkeypatch):
+    printed = run_tutorial(tmp_path, Path(sys.executable).parent)
+    assert "Annotators will see: item_id, text." in printed and "2 of 2 contracts met" in printed
+
+    with duckdb.connect(tmp_path / "warehouse.duckdb") as connection:
+        assert connection.sql("select min(item_id), count(*) from labelcert_labels").fetchone() == ("00000", 20_000)
+        statement, threshold = connection.sql(
+            "select statement, threshold from labelcert_certificates order by 2"
+        ).fetchone()
+    assert "look 1, tested at level 0.0608" in printed and printed.endswith(f"{statement}\n")
+    page = (tmp_path / "certificate.html").read_text()
+    for part in (statement, f"certified from {threshold}", "Machine and corrected rate", "Confusion", "Calibration"):
+        assert part in page
+
+    monkeypatch.chdir(tmp_path)
+    accuracy, rates = json.loads(invoke("certificate", "--json").stdout)["certificates"]
+    assert (accuracy["model_version"], accuracy["prompt_version"], accuracy["look"]) == ("m1", "v3", 1)
+    assert min(row["threshold"] for row in accuracy["thresholds"] if row["certified"]) == threshold
+    assert [row["label"] for row in rates["prevalence"]] == ["negative", "neutral", "positive"]
