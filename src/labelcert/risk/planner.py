@@ -13,7 +13,7 @@ from labelcert.risk.verdict import Advice, Verdict
 ANCHORED_PILOT = 24
 """How many requests are uniform in a later period. In a first period, one queue is."""
 
-LEAST_SUPPORT = 0.2
+LEAST_SUPPORT = 0.05
 """Once a threshold has passed, the share of scenarios in which a row must pay for itself to be asked about."""
 
 ANCHORED_SUPPORT = 0.45

@@ -15,6 +15,9 @@ BETS = np.array([0.2, 0.45, 0.65, 0.82])
 
 STAKES = (0.2, 0.3, 0.35, 0.15)
 
+SLACK = 1.5
+"""Half an error for continuity, and one more for small frames, where many thresholds try their luck on few errors."""
+
 _SIZES = np.geomspace(1, 1e7, 120)
 
 
@@ -35,14 +38,14 @@ class Wager:
         """The most errors with which a sample speaks for the items outside it, which are the ones that are kept.
 
         Those miss the target if they hold m errors, one more than it allows. With k in a sample of the share f, that
-        makes t = k + m in all, and k must be improbably few of them: k + 1/2 <= f t - z sqrt(t f (1 - f) (1 - error)),
-        where z is the normal quantile of a third of the level. A sample of every item leaves none to speak for.
+        makes t = k + m in all, and k must be improbably few of them: k + c <= f t - z sqrt(t f (1 - f) (1 - error)),
+        where z is the normal quantile of the level and c is SLACK. A sample of every item leaves none to speak for.
         """
         size, total = np.asarray(sample_size), np.asarray(items)
         left = np.maximum(total - size, 1) / total
         too_many = most_errors(self.error, left * total) + 1
-        margin = -ndtri(self.level / 3) * np.sqrt(left * (1 - left) * (1 - self.error))
-        root = (np.sqrt(margin**2 + 4 * left * (too_many - 0.5)) - margin) / (2 * left)
+        margin = -ndtri(self.level) * np.sqrt(left * (1 - left) * (1 - self.error))
+        root = (np.sqrt(margin**2 + 4 * left * np.maximum(too_many - SLACK, 0)) - margin) / (2 * left)
         return np.where(size < total, root**2 - too_many, most_errors(self.error, total))
 
     def allowed_errors(self, sample_size: Floats, items: ArrayLike, level: float) -> Floats:
