@@ -17,9 +17,13 @@ if TYPE_CHECKING:
 
 NAME = "Potato"
 
+_JOINER = "\N{WORD JOINER}"
+"""Potato renders labels as Jinja. This unseen character after a brace keeps them text."""
+
 
 def write(items: Sequence["Item"], labels: Sequence[str]) -> dict[str, str]:
-    scheme = {"annotation_type": "radio", "name": QUESTION, "description": INSTRUCTION, "labels": [*labels, SKIP]}
+    offered = [label.replace("{", "{" + _JOINER) for label in (*labels, SKIP)]
+    scheme = {"annotation_type": "radio", "name": QUESTION, "description": INSTRUCTION, "labels": offered}
     config = {
         "annotation_task_name": "labelcert",
         "task_dir": ".",
@@ -55,7 +59,9 @@ def read(record: Row, where: str, question: str) -> Iterator[Answer]:
     yield Answer(
         where,
         item_id=as_text(record["instance_id"]),
-        label=one_label([value for name, value in chosen.items() if name != "free_response"], where),
+        label=one_label([value for name, value in chosen.items() if name != "free_response"], where).replace(
+            _JOINER, ""
+        ),
         annotator_id=as_text(record.get("user_id")),
         is_blind=visibility == "blind" if visibility else None,
     )

@@ -1,0 +1,87 @@
+"""A round trip through a real Label Studio server, with answers given in its own page."""
+
+import json
+import os
+import secrets
+
+import pytest
+import requests
+from cli.support import AWKWARD, TEXTS, forget_answers, run, saved
+
+from tools.servers import free_port, serving
+
+USER, PASSWORD, TOKEN = "annotator@example.com", secrets.token_hex(12), secrets.token_hex(20)
+NO_TELEMETRY = {
+    "COLLECT_ANALYTICS": "false",
+    "LATEST_VERSION_CHECK": "false",
+    "SENTRY_DSN": "",
+    "FRONTEND_SENTRY_DSN": "",
+}
+
+
+@pytest.fixture
+def url(programs_of, tmp_path):
+    port = free_port()
+    command = [
+        *(programs_of("label-studio") / "label-studio", "start", "--no-browser", "--enable-legacy-api-token"),
+        *(
+            "--internal-host",
+            "127.0.0.1",
+            "--port",
+            port,
+            "--username",
+            USER,
+            "--password",
+            PASSWORD,
+            "--user-token",
+            TOKEN,
+        ),
+    ]
+    environment = os.environ | NO_TELEMETRY | {"LABEL_STUDIO_BASE_DATA_DIR": str(tmp_path / "data")}
+    with serving(command, port, tmp_path, environment) as url:
+        yield url
+
+
+def test_an_answer_made_from_a_shown_prediction_is_not_blind(built, url, page, tmp_path):
+    def api(path, body=None):
+        with requests.Session() as session:
+            session.trust_env = False
+            headers = {"Authorization": f"Token {TOKEN}"}
+            response = session.request("POST" if body else "GET", f"{url}/api/{path}", json=body, headers=headers)
+        assert response.ok, response.text
+        return response
+
+    run(built, "export", tmp_path, "--format", "label-studio")
+    project = api("projects/", {"title": "queue", "label_config": (tmp_path / "config.xml").read_text()}).json()["id"]
+    api(f"projects/{project}/import", json.loads((tmp_path / "tasks.json").read_text()))
+    tasks = {task["data"]["item_id"]: task["id"] for task in api(f"tasks/?project={project}").json()["tasks"]}
+    result = [{"from_name": "label", "to_name": "text", "type": "choices", "value": {"choices": ["positive"]}}]
+    api("predictions/", {"task": tasks["007"], "result": result, "model_version": "m"})
+    api(f"tasks/{tasks['i1']}/annotations/", {"result": [], "was_cancelled": True})
+
+    page.goto(f"{url}/user/login/", wait_until="domcontentloaded")
+    page.fill("#email", USER)
+    page.fill("#password", PASSWORD)
+    with page.expect_navigation(wait_until="domcontentloaded"):
+        page.keyboard.press("Enter")
+    for item, choice in (("7", "日本語"), ("007", "Negative")):
+        page.goto(f"{url}/projects/{project}/data?task={tasks[item]}", wait_until="domcontentloaded")
+        page.locator(".lsf-choices").get_by_text(choice).click()
+        assert page.locator(".lsf-htx-richtext").first.inner_text() == TEXTS[item]
+        with page.expect_response(
+            lambda response: "/annotations" in response.url and response.request.method == "POST"
+        ):
+            page.get_by_role("button", name="Submit").first.click()
+
+    def exported(kind, name):
+        (tmp_path / name).write_bytes(api(f"projects/{project}/export?exportType={kind}").content)
+        return tmp_path / name
+
+    run(built, "import", exported("JSON", "export.json"), "--blind")
+    assert saved(built) == {("7", "1", AWKWARD, True), ("007", "1", "Negative", False), ("i1", "1", None, True)}
+    for kind, name in (("JSON_MIN", "min.json"), ("CSV", "export.csv")):
+        assert "--blind" in run(built, "import", exported(kind, name), code=1)
+        report = run(built, "import", tmp_path / name, "--blind", "--json")
+        assert (report["added"], report["left_out"]["already_imported"]) == (0, 2)
+    forget_answers(built)
+    assert run(built, "import", tmp_path / "export.json", "--json")["not_blind"] == 1
