@@ -9,7 +9,7 @@ from labelcert.risk.ladder import Ladder
 from labelcert.risk.precedent import Precedent
 from labelcert.risk.wager import Wager
 
-STARTS = {0.06: 0.05, 0.2: 0.35, 0.4: 0.45, 1.0: 0.15}
+STARTS = {0.06: 0.04, 0.2: 0.33, 0.5: 0.45, 1.0: 0.18}
 """The share of the level that starts at the first threshold with each coverage."""
 
 ANCHORED_STARTS = {0.25: 0.1, 0.75: 0.75, 1.0: 0.15}

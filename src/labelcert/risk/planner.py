@@ -25,6 +25,9 @@ RECERTIFIED = 0.9
 ANCHORED_PRICE = 0.7
 """From there on, an answer must buy this share of the items that one bought in the earlier period."""
 
+DETOUR = 1.4
+"""What a first certificate takes over its cheapest route, as the planner aims higher and cannot see the future."""
+
 LEAST_FOR_INFEASIBLE = 20
 """The resolved answers that it takes to give up."""
 
@@ -138,11 +141,11 @@ def _needs(prospects: Prospects, goal: Ints, has_goal: Bools) -> Bools:
 
 
 def _labels_needed(prospects: list[Prospects], terms: Terms) -> int | None:
-    """The median cost of the cheapest certificate, in whole queues, since people answer a queue in shuffled order."""
+    """The median cost of a first certificate, in whole queues, since people answer a queue in shuffled order."""
     cheapest = np.min([each.cost.min(axis=0) for each in prospects], axis=0)
     if not np.isfinite(cheapest).any():
         return None
-    answers = max(math.ceil(float(min(np.median(cheapest), cheapest[np.isfinite(cheapest)].max()))), 1)
+    answers = max(math.ceil(DETOUR * float(min(np.median(cheapest), cheapest[np.isfinite(cheapest)].max()))), 1)
     queue = max(terms.queue_size, 1)
     in_queues = -(-answers // queue) * queue
     return min(in_queues, terms.budget_left) if answers <= terms.budget_left else answers
