@@ -1,31 +1,8 @@
 """A contract's certificate on one period, from the state of each of its tiers."""
 
-from dataclasses import dataclass, field
-
-from labelcert.engine.rules import KEEP_ALL, Rules
-from labelcert.engine.slot import Slot
+from labelcert.engine.rules import KEEP_ALL
+from labelcert.engine.tier import Tier
 from labelcert.outcome import Outcome, Row, percent
-
-
-@dataclass(frozen=True)
-class Tier:
-    """A slot as this build leaves it. A contract that is no cascade has one."""
-
-    slot: Slot
-    outcome: Outcome
-    item_count: int | None = None
-    look: Row = field(default_factory=dict)
-    rules: Rules = field(default_factory=dict)
-    kept_items: int = 0
-    is_closed: bool = False
-
-
-def untested(slot: Slot, item_count: int | None = None) -> Tier:
-    """The tier of a slot that is stale or has no frame."""
-    if slot.stale_reason:
-        return Tier(slot, Outcome("stale", slot.stale_reason), item_count)
-    escalations = f"{slot.source} must first label every item that labelcert_escalations lists for it."
-    return Tier(slot, Outcome("insufficient", slot.waiting_reason or escalations), item_count)
 
 
 def certificate(tiers: list[Tier], notes: list[str]) -> Row:

@@ -130,3 +130,21 @@ def _can_start(trial: Trial) -> bool:
     if contract.kind == "distributional":
         return bool((np.bincount(trial.answers.row) >= 3).any())
     return len(trial.pool) > 0
+
+
+def changed_probabilities(trial: Trial, looks: list[Row]) -> str | None:
+    """Probabilities are not frozen with the frame, so each look records a digest of those that it read."""
+    slot = trial.slot
+    size = len(trial.answers.row) if slot.contract.is_external else slot.sample_size
+    for look in looks:
+        is_same_sample = (look["salt"], look["source"], look["sample_size"]) == (slot.salt, slot.source, size)
+        if (
+            is_same_sample
+            and trial.probabilities_key
+            and look["probabilities_key"] not in (None, trial.probabilities_key)
+        ):
+            return (
+                "labelcert_probabilities changed after people's answers were read. Restore it, or give the "
+                "predictions a new model_version or prompt_version, which draws a fresh sample."
+            )
+    return None

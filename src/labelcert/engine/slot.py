@@ -58,15 +58,23 @@ class Slot:
         stated = ", ".join(f"{name} {version}" for name, version in versions if version)
         return f"{self.source} ({stated})" if stated else str(self.source)
 
+    @property
+    def names(self) -> Row:
+        """The columns that every result table starts with."""
+        return {
+            "contract_id": self.contract.id,
+            "task": self.contract.task,
+            "period": self.period,
+            "source": self.source,
+        }
+
     def to_row(self) -> Row:
         contract = self.contract
         return {
             **{field.name: getattr(self, field.name) for field in fields(self)},
             "contract": json.dumps(asdict(contract)),
-            "contract_id": contract.id,
+            **self.names,
             "kind": contract.kind,
-            "task": contract.task,
-            "source": self.source,
             "attributes": self.attributes,
             "reading": contract.frame,
             "annotators_per_item": contract.annotators_per_item,

@@ -6,16 +6,18 @@ from typing import Any
 
 from labelcert import people, rates, risk
 from labelcert.engine import diagnostics
-from labelcert.engine.certificates import Tier, certificate, untested
+from labelcert.engine.certificates import certificate
 from labelcert.engine.cutoffs import cell_cutoffs, pool_key, slots_by_frame
 from labelcert.engine.evidence import Evidence
 from labelcert.engine.keys import period_order
+from labelcert.engine.looks import changed_probabilities
 from labelcert.engine.period import PeriodResult, run_period
 from labelcert.engine.rows import grouped
 from labelcert.engine.rules import Rules, kept_items, rules_of
 from labelcert.engine.settings import Settings
 from labelcert.engine.slot import Slot
 from labelcert.engine.tallies import Frame
+from labelcert.engine.tier import Tier, rule_rows, shortfall, stale_rates, untested
 from labelcert.engine.trial import Trial
 from labelcert.errors import PARTIAL_BUILD, InputError
 from labelcert.outcome import Row
@@ -78,7 +80,7 @@ class Study:
     def _period(self, task: str, period: str, slots: list[Slot], responses: dict[str, int]) -> PeriodResult:
         looks = self._looks[task, period]
         trials = [self._trial(slot) for slot in slots if slot.frame_id in self._frames and not slot.stale_reason]
-        stale = {trial.slot: reason for trial in trials if (reason := _changed_probabilities(trial, looks))}
+        stale = {trial.slot: reason for trial in trials if (reason := changed_probabilities(trial, looks))}
         trials = [trial for trial in trials if trial.slot not in stale]
         result = run_period(trials, self._settings, looks, self._requests[task, period], responses, forecast=True)
         self._tables["looks"] += result.spent_looks
@@ -88,7 +90,7 @@ class Study:
         for slot in slots:
             frame = self._frames.get(slot.frame_id or 0)
             idle = replace(slot, stale_reason=stale.get(slot, slot.stale_reason))
-            entry = tested.get(slot) or (untested(idle, frame.cells.size if frame else None), [])
+            entry = tested.get(slot) or (untested(idle, frame), [])
             by_contract.setdefault(slot.contract.id, []).append(entry)
         for entries in by_contract.values():
             self._certify([tier for tier, _ in entries], entries[-1][1])
@@ -104,7 +106,7 @@ class Study:
         frame, notes = self._frames[slot.frame_id or 0], list[str]()
         tables = outcome.tables | diagnostics.trial_tables(trial, outcome, self._anchoring.get(slot.frame_id))
         tables["forecast"] = [row | {"is_forecast": True} for row in tables.get("forecast", [])]
-        tier = Tier(slot, outcome, frame.cells.size, result.looks[trial])
+        tier = Tier(slot, outcome, frame, result.looks[trial])
         if isinstance(outcome, rates.RateOutcome):
             if before := self._last_rates.get(contract.id):
                 assert isinstance(before.outcome, rates.RateOutcome)
@@ -125,9 +127,9 @@ class Study:
             tier = replace(tier, rules=rules, kept_items=kept_items(frame, rules), is_closed=is_closed)
             notes += filter(None, [people.disagreement_note(contract, tables["agreement"])])
         if outcome.status == "insufficient" and not tier.is_closed:
-            notes += _shortfall(tier, self._settings, result)
+            notes += shortfall(tier, self._settings.budget, result.budget_left)
         for name, rows in tables.items():
-            self._tables[name] += [_names(slot) | row for row in rows]
+            self._tables[name] += [slot.names | row for row in rows]
         return tier, notes
 
     def _certify(self, tiers: list[Tier], notes: list[str]) -> None:
@@ -137,79 +139,14 @@ class Study:
         row = certificate(tiers, notes) | {"is_latest": False}
         self._tables["certificates"].append(row)
         if slot.contract.kind == "ppi" and row["status"] == "stale":
-            self._tables["prevalence"] += self._stale_rates(slot)
+            self._tables["prevalence"] += stale_rates(tiers[0])
         if slot.contract.kind != "selective_risk":
             return
-        rules = [self._rule_rows(tier, is_kept=row["status"] == "met") for tier in tiers]
+        rules = [rule_rows(tier, is_kept=row["status"] == "met") for tier in tiers]
         self._tables["rules"] += [rule for own in rules for rule in own]
         if row["status"] in ("met", "stale", "violated"):
             self._last_certified[slot.contract.id] = rules[0]
 
-    def _stale_rates(self, slot: Slot) -> list[Row]:
-        frame = self._frames.get(slot.frame_id or 0)
-        labels = ("mean",) if slot.contract.score_range else frame.cells.labels if frame else ()
-        return [
-            _names(slot) | {"segment": "all", "label": name, "labels_used": 0, "status": "stale"} for name in labels
-        ]
-
-    def _rule_rows(self, tier: Tier, *, is_kept: bool) -> list[Row]:
-        slot, frame = tier.slot, self._frames.get(tier.slot.frame_id or 0)
-        common = _names(slot) | {
-            "tier": slot.tier,
-            "frame_id": slot.frame_id,
-            "model_version": slot.model_version,
-            "prompt_version": slot.prompt_version,
-            "next_source": slot.contract.source[slot.tier] if tier.is_closed else None,
-            "is_last_certified": False,
-        }
-        return [
-            common
-            | {
-                "spelling": spelling,
-                "label": frame.label_of(spelling),
-                "tier_threshold": tier.rules.get(spelling),
-                "threshold": tier.rules.get(spelling) if is_kept else None,
-            }
-            for spelling in frame.code_of_spelling
-        ] if frame else []  # fmt: skip
-
-
-def _names(slot: Slot) -> Row:
-    return {"contract_id": slot.contract.id, "task": slot.contract.task, "period": slot.period, "source": slot.source}
-
 
 def _lineage(slot: Slot) -> tuple[Any, ...]:
     return slot.contract.id, slot.tier, slot.model_version, slot.prompt_version
-
-
-def _shortfall(tier: Tier, settings: Settings, result: PeriodResult) -> list[str]:
-    """What stands between an insufficient contract and the answers that it needs."""
-    slot, contract = tier.slot, tier.slot.contract
-    if contract.is_external:
-        tuned = (
-            "Answers that were read before these labels are left out, since the labels may have been tuned on them. "
-            "If they were not, set `reuse_sample: true` and a new `frame` value."
-        )
-        return [tuned] if slot.loads_before else []
-    missing = (tier.outcome.labels_needed or 0) * contract.annotators_per_item - result.budget_left
-    if missing <= 0:
-        return []
-    return [f"That is about {missing:,} more answers than are left; raise labelcert_budget from {settings.budget:,}."]
-
-
-def _changed_probabilities(trial: Trial, looks: list[Row]) -> str | None:
-    """Probabilities are not frozen with the frame, so each look records a digest of those that it read."""
-    slot = trial.slot
-    size = len(trial.answers.row) if slot.contract.is_external else slot.sample_size
-    for look in looks:
-        is_same_sample = (look["salt"], look["source"], look["sample_size"]) == (slot.salt, slot.source, size)
-        if (
-            is_same_sample
-            and trial.probabilities_key
-            and look["probabilities_key"] not in (None, trial.probabilities_key)
-        ):
-            return (
-                "labelcert_probabilities changed after people's answers were read. Restore it, or give the "
-                "predictions a new model_version or prompt_version, which draws a fresh sample."
-            )
-    return None

@@ -73,8 +73,10 @@ def _frame(record: Row, rows: list[Row], shown: dict[tuple[str, str], str]) -> F
     lowest, highest = np.full((2, len(distinct)), np.nan)
     np.fmin.at(lowest, cell, column("lowest"))
     np.fmax.at(highest, cell, column("highest"))
-    items = np.bincount(cell, column("item_count")).astype(float)
-    weight = items if rows[0]["weight"] is None else np.bincount(cell, column("weight"))
+    items = np.bincount(cell, column("item_count"))
+    weight = items.astype(float)
+    if rows[0]["weight"] is not None:  # rounded, since the last bits of a sum depend on the order of its rows
+        weight = np.array([float(f"{total:.9g}") for total in np.bincount(cell, column("weight"))])
     label, band, segment, weight_class = distinct.T
     cells = Cells(
         labels=tuple(shown.get((record["task"], key), fallback[key]) for key in keys),
@@ -85,8 +87,7 @@ def _frame(record: Row, rows: list[Row], shown: dict[tuple[str, str], str]) -> F
         segment=segment,
         weight_class=weight_class,
         items=items.astype(np.int64),
-        # The last bits of a sum depend on the order of its rows.
-        weight=weight if weight is items else np.array([float(f"{total:.9g}") for total in weight]),
+        weight=weight,
         lowest=lowest,
         highest=highest,
     )
