@@ -95,6 +95,6 @@ def _outcome(
             certify(contract, cells, terms, verdicts, reasons.met(len(advice.wants) > 0)), wants=advice.wants
         )
     if advice.labels_needed is None and not len(advice.wants):
-        return RiskOutcome("infeasible", reasons.infeasible(contract, walks))
+        return RiskOutcome("infeasible", reasons.infeasible(contract, walks, lacks_items=advice.lacks_items))
     reason = reasons.insufficient(contract, walks, advice.labels_needed)
     return RiskOutcome("insufficient", reason, labels_needed=advice.labels_needed, wants=advice.wants)

@@ -48,7 +48,9 @@ def advise(verdicts: list[Verdict], designs: list[Design], terms: Terms) -> Advi
     if not pursued:
         items = sum(walk.ladder.size for walk in walks)
         is_census = len(walks) == 1 or items <= terms.sample_size
-        return Advice(rows[~closed], items - resolved or None) if is_census else Advice(rows[:0], None)
+        if is_census:
+            return Advice(rows[~closed], items - resolved or None)
+        return Advice(rows[:0], None, lacks_items=True)
 
     prospects = [prospects_of(verdict.walk.as_tested(), verdict, design) for verdict, design in pursued]
     wants = _wants(prospects, terms)

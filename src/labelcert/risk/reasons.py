@@ -23,10 +23,10 @@ def insufficient(contract: Contract, walks: list[Walk], needed: int | None) -> s
     return f"{action}{forecast}.{skips if unresolved else ''}"
 
 
-def infeasible(contract: Contract, walks: list[Walk]) -> str:
+def infeasible(contract: Contract, walks: list[Walk], *, lacks_items: bool) -> str:
     errors, answers = sum(int(walk.wrong.sum()) for walk in walks), sum(int(walk.resolved.sum()) for walk in walks)
     target = f"{percent(contract.error)} error"
-    if errors <= contract.error * answers:
+    if lacks_items or errors <= contract.error * answers:
         cure = "Remove per_class, use a larger frame" if contract.per_class else "Use a larger frame"
         return f"There are too few items to show at most {target} and leave labels to keep. {cure} or allow more error."
     finding = f"no threshold is likely ever to pass at {target}"

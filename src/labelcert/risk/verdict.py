@@ -40,3 +40,5 @@ class Advice:
     """Pool rows, the most useful first."""
     labels_needed: int | None
     """The forecast of further answers until some threshold passes, or None if none will."""
+    lacks_items: bool = False
+    """Whether every ladder is too small to be worth testing, whatever the answers."""

@@ -77,6 +77,13 @@ def test_each_label_gets_its_own_threshold():
     assert sum(row["level"] for row in outcome.tables["thresholds"]) == pytest.approx(terms_for(400).level)
 
 
+def test_labels_too_small_to_certify_are_named_as_the_cause():
+    population, terms = frame(3000, lambda _: 0.3, classes=100, levels=2), terms_for(400)
+    outcome = risk.evaluate(PER_CLASS, population.cells, first_answered(population, PER_CLASS, terms, 100), terms)
+    assert outcome.status == "infeasible"
+    assert "Remove per_class" in outcome.reason
+
+
 def test_the_pool_stays_small_with_a_thousand_labels():
     population = frame(200_000, lambda _: 0, classes=1000, levels=4)
     cells = replace(population.cells, items=population.cells.items * 500)
