@@ -1,5 +1,4 @@
 import pytest
-
 from cli.support import built_project, forget_answers
 
 

@@ -40,8 +40,8 @@ def forget_answers(project):
         schema = project.warehouse.schema
         project.warehouse.execute(f"truncate table {schema}.labelcert_imported_answers")
         project.warehouse.execute(
-            f"insert into {schema}.labelcert_ledger_seals select 'labelcert_imported_answers', max(seal_number) + 1, 0, "
-            f"max(format_version) from {schema}.labelcert_ledger_seals"
+            f"insert into {schema}.labelcert_ledger_seals select 'labelcert_imported_answers', "
+            f"max(seal_number) + 1, 0, max(format_version) from {schema}.labelcert_ledger_seals"
         )
 
 

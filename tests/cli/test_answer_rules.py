@@ -11,7 +11,7 @@ from labelcert.cli.formats.answer import Answer
 from labelcert.errors import InputError
 
 ITEMS = ["007", "7", "0042", "Ab", "-5", "08", "008"]
-TASK = Task(Ids(ITEMS, ITEMS, missing=[]), Labels(["pos", "neg"]))
+TASK = Task(Ids(ITEMS, ITEMS, queued=ITEMS, in_file=["7", "007"]), Labels(["pos", "neg"]))
 NOON = "2025-01-01 12:00:00"
 
 
@@ -23,11 +23,18 @@ def test_an_id_that_a_spreadsheet_changed_finds_its_item(given, item):
 
 
 @pytest.mark.parametrize(
-    ("given", "message"), [("7", "any of '7', '007'"), ("8", "any of"), ("9", "no item '9'"), ("1.23E+19", "rounded")]
+    ("given", "message"),
+    [
+        ("7", "any of '7', '007'"),
+        ("8", "any of"),
+        ("42", "any of '42', '0042'"),
+        ("9", "no item '9'"),
+        ("1.23E+19", "rounded"),
+    ],
 )
 def test_a_doubtful_id_is_never_guessed(given, message):
     with pytest.raises(InputError, match=message):
-        Ids(ITEMS, ITEMS, missing=["007"]).match(given, "here")
+        Ids([*ITEMS, "42"], ITEMS, queued=["007"], in_file=[given]).match(given, "here")
 
 
 def test_labels_are_matched_as_builds_compare_them():

@@ -42,6 +42,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
         ("item_id,label,Label\n1,a,b\n", "line 1: two columns are named 'label'"),
         ("item_id,label\n1,a\n2,a,b\n", "line 3 has 3 cells"),
         ('item_id,label\n1,"a\n2,b\n', "line 2: a quote is out of place"),
+        ("item_id,label,confidence\n1,a,0.5\nTotal,,0.5\n", "line 3 is a total"),
         ("item_id,label\n\n,a\n", "line 3 has no item_id"),
         ("item_id,label,confidence\n1,a,high\n", "line 2: the confidence is 'high'"),
         ('item_id,label,confidence\n1,a,"1,234"\n', "decimals or thousands"),

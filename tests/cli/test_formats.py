@@ -53,7 +53,7 @@ def test_label_studio(read, record, label, is_blind):
 def test_of_several_questions_one_must_be_named(read):
     record = task(result=[RESULT | {"from_name": "tone"}, {"from_name": "topic", "value": {"choices": ["food"]}}])
     assert read(record, question="topic") == [("7", "3", "food", True)]
-    with pytest.raises(InputError, match="--question, one of 'tone', 'topic'"):
+    with pytest.raises(InputError, match="'tone', 'topic'; name the one"):
         read(record)
 
 

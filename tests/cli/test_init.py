@@ -8,10 +8,10 @@ import re
 import duckdb
 import pytest
 import yaml
+from cli.support import invoke, write_csv
 from dbt.cli.main import dbtRunner
 from harness.project import PACKAGE
 
-from cli.support import invoke, write_csv
 from labelcert.cli.init import package
 from labelcert.cli.init.columns import shown_columns
 from labelcert.cli.init.yaml_text import with_entries

@@ -7,8 +7,8 @@ import sys
 import threading
 
 import pytest
-
 from cli.support import AWKWARD, LABELS, TEXTS, flags_of, saved
+
 from labelcert.cli.page.desk import Desk
 from labelcert.cli.page.server import Server
 from labelcert.cli.warehouse import Warehouse

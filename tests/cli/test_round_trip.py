@@ -4,7 +4,6 @@ import csv
 
 import openpyxl
 import pytest
-
 from cli.support import AWKWARD, LABELS, TEXTS, built_project, run, saved, write_csv
 
 

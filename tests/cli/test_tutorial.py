@@ -3,7 +3,6 @@ import sys
 from pathlib import Path
 
 import duckdb
-
 from cli.support import invoke
 from cli.tutorial import run_tutorial
 

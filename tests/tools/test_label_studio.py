@@ -7,7 +7,6 @@ import secrets
 import pytest
 import requests
 from cli.support import AWKWARD, TEXTS, forget_answers, run, saved
-
 from tools.servers import free_port, serving
 
 USER, PASSWORD, TOKEN = "annotator@example.com", secrets.token_hex(12), secrets.token_hex(20)

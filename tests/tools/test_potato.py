@@ -5,7 +5,6 @@ import subprocess
 
 import yaml
 from cli.support import AWKWARD, TEXTS, forget_answers, run, saved
-
 from tools.servers import free_port, serving
 
 RECORD_REQUESTS = """

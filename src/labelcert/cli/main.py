@@ -113,7 +113,7 @@ def export(flags: dict[str, str], **choices: Any) -> Report:
     help="Whether the annotators saw nothing of the machine's answers. --blind never overrides the file's evidence.",
 )
 @click.option("--annotator", metavar="NAME", help="Who answered, where the file does not say.")
-@click.option("--question", metavar="NAME", help="The column or question that holds the answers.  [default: label]")
+@click.option("--question", metavar="NAME", help="The column of answers, if not label, or one of several questions.")
 @click.option("--exact-ids", is_flag=True, help="Take ids as they are: no spreadsheet has changed them.")
 @click.option("--dry-run", is_flag=True, help="Check the file and report, but write nothing.")
 @click.option("--undo", is_flag=True, help="Take back the import of FILE.")

@@ -11,7 +11,7 @@ from labelcert.cli.answers.checking import Request, Task, check_complete, ledger
 from labelcert.cli.answers.matching import Ids, Labels
 from labelcert.cli.formats.answer import Answer
 from labelcert.cli.formats.reading import read_answers
-from labelcert.cli.report import Report, counted
+from labelcert.cli.report import Report, Row, counted
 from labelcert.cli.warehouse import Warehouse
 from labelcert.errors import InputError
 
@@ -58,24 +58,25 @@ def _tasks(warehouse: Warehouse, answers: Sequence[Answer], request: Request) ->
     if not labels:
         raise InputError("the last build saw no predictions; load them, and run `dbt build`")
     queue.check_task(request.task, labels)
-    given, pair = {answer.item_id.removeprefix("'") for answer in answers}, "distinct task, item_id"
+    given = {item for answer in answers for item in (answer.item_id, answer.item_id.removeprefix("'"))}
+    pair = "distinct task, item_id"
     requested = warehouse.select("ledger_requests", columns=pair)
     # Looking through the predictions is slow, so it is left for the ids that some task has not asked for.
-    asked = [{row["item_id"] for row in requested if row["task"] == task} for task in labels]
-    unasked = {answer.item_id for answer in answers if answer.label} - set.intersection(*asked)
+    asked = set.intersection(*(_ids(requested, task) for task in labels))
+    unasked = {answer.item_id for answer in answers if answer.label} - asked
     known = requested + warehouse.select_items("stg_predictions", unasked, pair)
-    queued = [] if request.exact_ids else warehouse.select("queue", columns=pair)
+    queued = warehouse.select("queue", columns=pair)
     return {
         task: Task(
-            Ids(
-                known={row["item_id"] for row in known if row["task"] == task},
-                requested=() if request.exact_ids else own,
-                missing={row["item_id"] for row in queued if row["task"] == task} - given,
-            ),
+            Ids(_ids(known, task), () if request.exact_ids else _ids(requested, task), _ids(queued, task), given),
             Labels(labels[task]),
         )
-        for task, own in zip(labels, asked, strict=True)
+        for task in labels
     }
+
+
+def _ids(rows: list[Row], task: str) -> set[str]:
+    return {row["item_id"] for row in rows if row["task"] == task}
 
 
 def _report(plan: ledger.Plan, origin: str, dry_run: bool) -> Report:

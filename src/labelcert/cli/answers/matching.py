@@ -25,19 +25,19 @@ def _by_loose_form(texts: Iterable[str]) -> dict[str, list[str]]:
 class Ids:
     """The item that an id in a file stands for, within one task."""
 
-    def __init__(self, known: Collection[str], requested: Collection[str], missing: Collection[str]) -> None:
-        """`missing` holds the queue's items that the file does not name exactly: those that it may have changed."""
-        self._known = known
-        self._requested, self._missing = _by_loose_form(requested), _by_loose_form(missing)
+    def __init__(
+        self, known: Collection[str], requested: Collection[str], queued: Collection[str], in_file: Collection[str]
+    ) -> None:
+        self._known, self._requested, self._queued, self._in_file = known, _by_loose_form(requested), queued, in_file
 
     def match(self, given: str, where: str) -> str:
-        form = loosely(given)
+        twins = self._requested.get(loosely(given), [])
         if given in self._known:
-            # A spreadsheet takes zeros away, and never adds any.
-            found = [given, *(other for other in self._missing.get(form, []) if len(other) >= len(given))]
+            # It may yet be a requested id that the file should hold and lacks. Spreadsheets never add zeros.
+            awaited = (twin for twin in twins if twin in self._queued or given not in twins)
+            found = [given, *(twin for twin in awaited if twin not in self._in_file and len(twin) >= len(given))]
         else:
-            found = self._requested.get(form, [])
-            found = [other for other in found if given in (f"'{other}", other.strip())] or found
+            found = [twin for twin in twins if given in (f"'{twin}", twin.strip())] or twins
         if len(found) > 1:
             raise InputError(
                 f"{where}: the id '{given}' may stand for any of {checks.listed(found)}, since spreadsheets strip "

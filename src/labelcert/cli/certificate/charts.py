@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 WIDTH, HEIGHT = 480, 250
-LEFT, RIGHT, TOP, BOTTOM = 52, 462, 14, 204
+LEFT, RIGHT, TOP, BOTTOM = 52, 448, 14, 204
 
 
 @dataclass(frozen=True)
@@ -55,9 +55,9 @@ def ticks(values: Sequence[float], is_share: bool = True) -> list[tuple[float, s
     return [(step * n, f"{100 * step * n:.6g}%" if is_share else f"{step * n:.6g}") for n in steps]
 
 
-def category_ticks(names: Sequence[str]) -> list[tuple[float, str]]:
-    """As many of the names as fit, the last among them, each cut to its room."""
-    every = math.ceil(len(names) / 6)
-    room = 64 * every // len(names)
+def category_ticks(names: Sequence[str], most: int) -> list[tuple[float, str]]:
+    """At most `most` of the names, the last among them, each cut to its room."""
+    every = math.ceil(len(names) / most)
+    room = 56 * every // len(names)
     kept = list(enumerate(names))[::-every][::-1]
     return [(place, name if len(name) <= room else name[: room - 1] + "…") for place, name in kept]

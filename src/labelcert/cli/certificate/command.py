@@ -8,10 +8,11 @@ from labelcert.cli.certificate import page, wording
 from labelcert.cli.report import Report, Row, counted
 from labelcert.cli.status import chosen_certificates, exit_code
 from labelcert.cli.warehouse import Warehouse
+from labelcert.engine.keys import period_order
 
-_TABLES = {
+_TABLES: dict[str, dict[str, str]] = {
     "selective_risk": {"thresholds": "source, label, coverage"},
-    "ppi": {"prevalence": "period, segment, label"},
+    "ppi": {},
     "alt_test": {"alt_test": "period"},
     "distributional": {"distributional": "annotator_group"},
 }
@@ -43,11 +44,16 @@ def report_certificate(
 def _with_evidence(warehouse: Warehouse, certificate: Row) -> Row:
     """A certificate with the rows of the tables behind it. Rates come with those of earlier periods."""
     contract, period = (warehouse.literal(certificate[column]) for column in ("contract_id", "period"))
-    own, so_far = (f"where contract_id = {contract} and period {sign} {period}" for sign in ("=", "<="))
-    evidence: Row = {
-        name: warehouse.select(name, f"{so_far if name == 'prevalence' else own} order by {order}")
-        for name, order in (_TABLES[certificate["kind"]] | _FOR_EVERY_KIND).items()
-    }
+    own = f"where contract_id = {contract} and period = {period}"
+    tables = _TABLES[certificate["kind"]] | _FOR_EVERY_KIND
+    evidence: Row = {name: warehouse.select(name, f"{own} order by {order}") for name, order in tables.items()}
+    if certificate["kind"] == "selective_risk":
+        columns = "tier, source, model_version, prompt_version, label, threshold"
+        evidence["rules"] = warehouse.select("int_rules", f"{own} order by tier, label", f"distinct {columns}")
+    if certificate["kind"] == "ppi":
+        rates = warehouse.select("prevalence", f"where contract_id = {contract} order by segment, label")
+        rates = [rate for rate in rates if period_order(rate["period"]) <= period_order(certificate["period"])]
+        evidence["prevalence"] = sorted(rates, key=lambda rate: period_order(rate["period"]))
     recorded = warehouse.select("certificate_history", own, "max(recorded_at) as recorded_at")[0]["recorded_at"]
     evidence["is_external"] = bool(warehouse.select("int_plan", f"{own} and is_external", "contract_id"))
     certificate = certificate | {"recorded_at": recorded and f"{recorded:%Y-%m-%d %H:%M} UTC"} | evidence

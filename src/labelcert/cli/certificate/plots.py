@@ -1,12 +1,14 @@
 """What the page plots for one certificate."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from labelcert.cli.certificate.charts import Chart, Mark, category_ticks, ticks
 from labelcert.cli.certificate.wording import interval, rate_form
 from labelcert.cli.report import Row
 from labelcert.engine.rows import grouped
+from labelcert.engine.rules import KEEP_ALL
 from labelcert.outcome import percent
 
 MOST_PANELS = 6
@@ -24,9 +26,12 @@ class Confusion:
 
 def error_charts(certificate: Row) -> list[Chart]:
     """Error against coverage: one chart for each tier, or under `per_class` for each of the largest labels."""
-    groups = grouped((row for row in certificate.get("thresholds", []) if row["n"]), "source", "label")
-    largest = sorted(groups, key=lambda key: -groups[key][-1]["coverage"])[:MOST_PANELS]
-    return [_error_chart(certificate, groups[key], _of(groups, *key)) for key in largest]
+    tiers = _by_source(certificate, (row for row in certificate.get("thresholds", []) if row["n"]))
+    return [
+        _error_chart(certificate, rows, _of(tiers, source, rows[0]["label"]))
+        for source, own in tiers.items()
+        for rows in sorted(grouped(own, "label").values(), key=lambda rows: -rows[-1]["coverage"])[:MOST_PANELS]
+    ]
 
 
 def _error_chart(certificate: Row, rows: list[Row], subject: str) -> Chart:
@@ -39,7 +44,19 @@ def _error_chart(certificate: Row, rows: list[Row], subject: str) -> Chart:
         )
         for row in rows
     ]
-    passed = [row for row in rows if row["certified"] and certificate["status"] == "met"]
+    # The rules in force, not the last row that passed: a cascade's earlier tiers keep the thresholds that they froze.
+    in_force = [
+        rule["threshold"]
+        for rule in certificate["rules"]
+        if rule["threshold"] is not None
+        and rule["source"] == rows[0]["source"]
+        and rows[0]["label"] in (None, rule["label"])
+    ]
+    passed = [
+        row
+        for row in rows
+        if in_force and (KEEP_ALL if row["threshold"] is None else row["threshold"]) >= min(in_force)
+    ]
     x_ticks = ticks([0, rows[-1]["coverage"]])
     return Chart(
         title=f"Error against coverage{subject}",
@@ -85,7 +102,7 @@ def _rate_chart(certificate: Row, rows: list[Row], axis: str, subject: str) -> C
         legend={"found": "Corrected", "machine": "Machine"},
         x_title=axis.capitalize(),
         x_range=(-0.5, len(rows) - 0.5),
-        x_ticks=category_ticks([row[axis] for row in rows]),
+        x_ticks=category_ticks([row[axis] for row in rows], most=MOST_PANELS if axis == "label" else 4),
         y_ticks=ticks(_heights(marks), is_share=form.endswith("%")),
         marks=marks,
         joined=("found", "machine") if axis == "period" else (),
@@ -94,8 +111,8 @@ def _rate_chart(certificate: Row, rows: list[Row], axis: str, subject: str) -> C
 
 def calibration_charts(certificate: Row) -> list[Chart]:
     bands = (row for row in certificate["calibration"] if row["band"] and row["estimate"] is not None)
-    groups = grouped(bands, "source")
-    return [_calibration_chart(rows[::-1], _of(groups, source)) for source, rows in groups.items()]
+    groups = _by_source(certificate, bands)
+    return [_calibration_chart(rows[::-1], _of(groups, source)) for source, rows in groups.items() if len(rows) > 1]
 
 
 def _calibration_chart(rows: list[Row], subject: str) -> Chart:
@@ -119,14 +136,14 @@ def _calibration_chart(rows: list[Row], subject: str) -> Chart:
         legend={"found": "Measured accuracy"} | ({"machine": "Stated confidence"} if len(marks) > len(rows) else {}),
         x_title="Band of confidence",
         x_range=(-0.5, len(rows) - 0.5),
-        x_ticks=category_ticks(names),
+        x_ticks=category_ticks(names, most=5),
         y_ticks=ticks([1, *_heights(marks)]),
         marks=marks,
     )
 
 
 def confusions(certificate: Row) -> list[Confusion]:
-    groups = grouped(certificate["confusion"], "source")
+    groups = _by_source(certificate, certificate["confusion"])
     return [_confusion(rows, _of(groups, source)) for source, rows in groups.items()]
 
 
@@ -149,10 +166,16 @@ def _confusion(cells: list[Row], subject: str) -> Confusion:
     return Confusion(f"Confusion{subject}", labels, rows, caption)
 
 
+def _by_source(certificate: Row, rows: Iterable[Row]) -> dict[str, list[Row]]:
+    """In the order of a cascade's tiers."""
+    tiers = {rule["source"]: rule["tier"] for rule in certificate.get("rules", [])}
+    return grouped(sorted(rows, key=lambda row: tiers.get(row["source"], 0)), "source")
+
+
 def _heights(marks: list[Mark]) -> list[float]:
     return [height for mark in marks for height in (mark.y, *(mark.interval or ()))]
 
 
-def _of(groups: dict[object, list[Row]], source: str, label: str | None = None) -> str:
+def _of(groups: dict[str, list[Row]], source: str, label: str | None = None) -> str:
     """The end of a title, where a plot is one of several."""
     return f": {source}" + (f", {label}" if label else "") if len(groups) > 1 or label else ""

@@ -5,6 +5,7 @@ import textwrap
 
 from labelcert import __version__
 from labelcert.cli.report import Row, aligned
+from labelcert.engine.rules import KEEP_ALL
 from labelcert.outcome import percent
 
 KINDS = {
@@ -58,6 +59,9 @@ def facts(row: Row) -> list[tuple[str, str]]:
         ("Items kept", row["items_kept"] and f"{row['items_kept']:,}"),
         ("Coverage", row["items_kept"] and f"{row['coverage']:.1%}"),
     ]
+    if row["threshold"] is None:  # under `per_class`
+        kept = (rule for rule in row.get("rules", []) if rule["threshold"] not in (None, KEEP_ALL))
+        found += [(f"Threshold for {rule['label']}", repr(rule["threshold"])) for rule in kept]
     for test in row.get("alt_test", []):
         found += [
             ("Annotators tested", number(test["annotators_tested"], ",")),
@@ -118,11 +122,10 @@ def as_text(row: Row) -> str:
 def methods(row: Row) -> str:
     if not row["items_in_frame"] or row["status"] == "stale":
         return f"The contract '{row['contract_id']}' has no result to report ({row['status']}). {row['reason']}"
-    versions = [f"{name} version {row[f'{name}_version']}" for name in ("model", "prompt") if row[f"{name}_version"]]
-    source = row["source"] + (f" ({', '.join(versions)})" if versions else "")
-    scope = "".join(
-        f" for the {name} {row[name]}" for name, none in (("task", "default"), ("period", "all")) if row[name] != none
-    )
+    tiers = list(dict.fromkeys(map(_subject, row.get("rules") or [row])))
+    source = tiers[0] if len(tiers) == 1 else f"a cascade of {', then '.join(tiers)},"
+    places = [f"{name} {row[name]}" for name, none in (("task", "default"), ("period", "all")) if row[name] != none]
+    scope = f" ({', '.join(places)})" if places else ""
     method = _METHODS[row["method"] if row["kind"] == "selective_risk" else row["kind"]]
     sentences = [
         f"We assessed the labels that {source} gave {row['items_in_frame']:,} items{scope} "
@@ -131,13 +134,20 @@ def methods(row: Row) -> str:
         "annotators answered without sight of the machine's label.",
         method.format(error=percent(row["error"] or 0), confidence=percent(row["confidence"])),
     ]
+    if len(tiers) > 1:
+        sentences.append("Each tier had an equal part of the level, and a fresh sample of the items left to it.")
     if row["is_external"]:
         sentences.append("The sample was drawn outside labelcert, which takes its randomness as stated.")
     if row["kind"] != "ppi" and row["look"]:
         sentences.append(
             f"This was look {row['look']}, tested at level {row['level']:.3g}; look k gets at most the share "
-            f"6/(π²k²) of {1 - row['confidence']:.3g}, so that repeated attempts do not add to the chance of a false pass."
+            f"6/(π²k²) of {1 - row['confidence']:.3g}, which allows for repeated attempts."
         )
     if row["items_outside_frame"]:
         sentences.append(f"The {row['items_outside_frame']:,} items that arrived later are not covered.")
     return " ".join([*sentences, row["statement"] or f"The contract is not met (its status is {row['status']})."])
+
+
+def _subject(row: Row) -> str:
+    versions = [f"{name} version {row[f'{name}_version']}" for name in ("model", "prompt") if row[f"{name}_version"]]
+    return str(row["source"]) + (f" ({', '.join(versions)})" if versions else "")

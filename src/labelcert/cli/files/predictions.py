@@ -14,6 +14,7 @@ COLUMNS = ("item_id", "source", "label", "confidence", "model_version", "prompt_
 DEFAULT_SOURCE = "model"
 
 _TRIMMED = (*COLUMNS, "annotator_id")
+_TOTALS = ("total", "totals", "grand total", "sum")
 _MISSING = ("", "na", "n/a", "null", "none", "nan", "#n/a", "\\n")
 
 
@@ -59,6 +60,8 @@ def read_by_item(path: Path, encoding: str, renames: Mapping[str, str], required
             for name in filled:
                 if not cells[name]:
                     raise InputError(f"{record.where} has no {name}; fill it in, or remove the row")
+            if cells["item_id"].lower().rstrip(":") in _TOTALS and cells.get("label") == "":
+                raise InputError(f"{record.where} is a total, not an item; remove the row")
             if "confidence" in cells:
                 cells["confidence"] = _number(cells["confidence"], record.where, table.has_decimal_comma)
             yield Record(record.where, cells)

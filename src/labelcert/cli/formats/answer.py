@@ -30,13 +30,11 @@ class Answer:
 
 def chosen_question(names: Collection[str], given: str | None) -> str:
     """The question that holds the answers, among those that the file has."""
-    if given is None and len(names) == 1:
-        return next(iter(names))
-    if names and (given or QUESTION) not in names:
-        raise InputError(
-            f"the file has no question '{given or QUESTION}'; give --question, one of {checks.listed(sorted(names))}"
-        )
-    return given or QUESTION
+    if given is None and len(names) < 2:
+        return next(iter(names), QUESTION)
+    if given is None or (names and given not in names):
+        raise InputError(f"the file answers {checks.listed(sorted(names))}; name the one to import with --question")
+    return given
 
 
 def one_label(value: Any, where: str) -> str:

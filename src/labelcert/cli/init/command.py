@@ -75,7 +75,7 @@ def initialise(flags: Mapping[str, str], request: Request) -> Report:
 
 
 def _make_project(changes: Changes, request: Request, scratch: Path) -> None:
-    if request.predictions is None:
+    if request.predictions is None or not Path(request.predictions).suffix:
         raise InputError(
             f"{changes.folder} has no {_PROJECT_FILE}; give a file to make a project from, as in "
             "`labelcert init predictions.csv`, or name your project with --project-dir"
