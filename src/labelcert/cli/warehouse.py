@@ -27,8 +27,8 @@ def run_dbt(flags: Mapping[str, str], *command: str) -> Any:
     result = dbtRunner().invoke(arguments)
     if result.exception:
         raise InputError(
-            f"{str(result.exception).strip()}\nRun labelcert where `dbt {command[0]}` works and with the same flags, "
-            "or start a project with `labelcert init FILE`."
+            f"{str(result.exception).strip()}\nRun labelcert where `dbt build` works, with the same --project-dir, "
+            "--profiles-dir and --target, or start a project with `labelcert init FILE`."
         ) from result.exception
     return result.result
 

@@ -29,7 +29,7 @@ certified_labels:
     dev:
       type: duckdb
       # This file holds people's answers and the other ledgers. Back it up.
-      path: warehouse.duckdb
+      path: "{{ flags.PROFILES_DIR }}/warehouse.duckdb"
 """
 
 IGNORED = ".user.yml\n*.duckdb\n*.duckdb.wal\ndbt_packages/\nlogs/\ntarget/\n"
