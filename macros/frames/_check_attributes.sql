@@ -27,8 +27,9 @@
             ) %}
         {% elif found.segment_count > most_segments %}
             {% do labelcert._refuse(
-                "segment_by " ~ attributes.segment_by ~ " gives " ~ found.segment_count ~ " segments in labelcert_items, and the "
-                ~ "limit is " ~ most_segments ~ "; use fewer columns, or group their rare values"
+                "segment_by " ~ attributes.segment_by ~ " gives " ~ found.segment_count
+                ~ " segments in labelcert_items, and the limit is " ~ most_segments
+                ~ "; use fewer columns, or group their rare values"
             ) %}
         {% endif %}
     {% endfor %}

@@ -4,9 +4,10 @@
 -#}
 {% macro _distinct_predictions_of(frames, predictions, vocabulary) -%}
     {%- set rows = labelcert._predictions_of(frames, predictions) -%}
+    {%- set frame_key = ['cast(frame_id as ' ~ labelcert._type('string') ~ ')'] if frames | length > 1 else [] -%}
     {%- set repeats -%}
         select 1 as found from ({{ rows }}) as predictions
-        group by {{ labelcert._quick_hash(['item_id'] + (['cast(frame_id as ' ~ labelcert._type('string') ~ ')'] if frames | length > 1 else [])) }}
+        group by {{ labelcert._quick_hash(['item_id'] + frame_key) }}
         having count(*) > 1
         limit 1
     {%- endset -%}
@@ -27,7 +28,8 @@
     {%- endset -%}
     {%- for row in labelcert._rows(conflicts) -%}
         {%- set source = (frames | selectattr('frame_id', '==', row.frame_id) | first).source -%}
-        {%- set what = 'confidences' if row.one == row.other else "labels, '" ~ row.one ~ "' and '" ~ row.other ~ "'," -%}
+        {%- set what = 'confidences' if row.one == row.other
+            else "labels, '" ~ row.one ~ "' and '" ~ row.other ~ "'," -%}
         {%- do labelcert._refuse(
             "labelcert_predictions has two different " ~ what ~ " from " ~ source ~ " for item '" ~ row.item_id
             ~ "' under one version; keep one row, or tell them apart by source, model_version or prompt_version"

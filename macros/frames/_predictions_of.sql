@@ -13,5 +13,7 @@
         predictions.confidence
     from {{ predictions }} as predictions
     inner join ({{ labelcert._values(frames, types) }}) as frames
-        on {% for column in slice %}predictions.{{ column }} = frames.{{ column }}{{ ' and ' if not loop.last }}{% endfor %}
+        {%- for column in slice %}
+        {{ 'on' if loop.first else 'and' }} predictions.{{ column }} = frames.{{ column }}
+        {%- endfor %}
 {%- endmacro %}

@@ -19,8 +19,8 @@
         {%- set joined -%}
             select
                 predictions.*,
-                {{ 'coalesce(items.segment, ' ~ "'(not in the items table)')" if attributes.segment_by else 'items.segment' }}
-                    as segment,
+                {{ "coalesce(items.segment, '(not in the items table)')" if attributes.segment_by
+                    else 'items.segment' }} as segment,
                 items.weight,
                 items.is_ambiguous
             from ({{ predictions }}) as predictions
@@ -39,7 +39,9 @@
                 ) as item_rows
                 group by {{ keys | join(', ') }}
             ) as items
-                on {% for key in keys %}predictions.{{ key }} = items.{{ key }}{{ ' and ' if not loop.last }}{% endfor %}
+                {%- for key in keys %}
+                {{ 'on' if loop.first else 'and' }} predictions.{{ key }} = items.{{ key }}
+                {%- endfor %}
         {%- endset -%}
         {%- do labelcert._check_attributes(joined, attributes) -%}
         select frame_id, salt, task, period, item_id, label, confidence, segment, weight from ({{ joined }}) as joined

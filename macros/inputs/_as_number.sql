@@ -5,7 +5,8 @@
         cast(null as {{ double }})
     {%- else -%}
         {%- set is_text = modules.re.match('varchar|text|string|char|bpchar', column.type) -%}
-        {%- set number = 'cast(' ~ ("nullif(trim(" ~ column.name ~ "), '')" if is_text else column.name) ~ ' as ' ~ double ~ ')' -%}
+        {%- set value = "nullif(trim(" ~ column.name ~ "), '')" if is_text else column.name -%}
+        {%- set number = 'cast(' ~ value ~ ' as ' ~ double ~ ')' -%}
         case
             when abs({{ number }}) <= cast(1e300 as {{ double }}) then {{ number }}
             when {{ number }} = cast('inf' as {{ double }}) then cast(1e300 as {{ double }})

@@ -3,7 +3,7 @@
     {%- set string, column = labelcert._type('string'), columns.get(name | lower) -%}
     {%- if not column -%}
         cast({{ otherwise }} as {{ string }})
-    {%- elif modules.re.match('double|float|real|decimal|numeric|bignumeric', column.type) -%}
+    {%- elif modules.re.match('double|float|real|decimal|numeric|bignumeric|fixed', column.type) -%}
         case
             when {{ column.name }} = floor({{ column.name }}) and abs({{ column.name }}) < 1e18
                 then cast(cast({{ column.name }} as bigint) as {{ string }})

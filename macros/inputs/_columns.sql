@@ -9,19 +9,21 @@
     {% endif %}
     {% if not relation %}
         {% do labelcert._refuse(
-            name ~ ' is not set, but the columns ' ~ required | join(', ') ~ ' are needed from it; set it to "{{ ref(...) }}"'
+            name ~ ' is not set, but the columns ' ~ required | join(', ') ~ ' are needed from it; '
+            ~ 'set it to "{{ ref(...) }}"'
         ) %}
     {% elif '__dbt__cte__' in relation %}
         {% do labelcert._refuse(name ~ ' names an ephemeral model; materialize that model as a view') %}
     {% endif %}
     {% for column in adapter.get_column_schema_from_query('select * from ' ~ relation ~ ' where 1 = 0 limit 0') %}
-        {% do columns.update({column.name | lower: {'name': adapter.quote(column.name), 'type': column.dtype | lower}}) %}
+        {% set described = {'name': adapter.quote(column.name), 'type': column.dtype | lower} %}
+        {% do columns.update({column.name | lower: described}) %}
     {% endfor %}
     {% for column in required if column | lower not in columns %}
         {% set blindness = ". Set it to true only where the annotator saw nothing of the machine's answer" %}
         {% do labelcert._refuse(
-            name ~ " has no column '" ~ column ~ "' (it has " ~ columns | join(', ') ~ "); add it in the model that the var "
-            ~ "points at" ~ (blindness if column == 'is_blind' else '')
+            name ~ " has no column '" ~ column ~ "' (it has " ~ columns | join(', ') ~ "); add it in the model "
+            ~ "that the var points at" ~ (blindness if column == 'is_blind' else '')
         ) %}
     {% endfor %}
     {{ return(columns) }}

@@ -1,7 +1,9 @@
 {% macro _is_left_out(annotator_id) -%}
     {%- set names = labelcert._settings().leave_out_annotators if labelcert._is_running() else [] -%}
     {%- if names -%}
-        {{ annotator_id }} in ({% for name in names %}{{ labelcert._python().literal(name) }}{{ ', ' if not loop.last }}{% endfor %})
+        {{ annotator_id }} in (
+            {%- for name in names %}{{ labelcert._python().literal(name) }}{{ ', ' if not loop.last }}{% endfor -%}
+        )
     {%- else -%}
         false
     {%- endif -%}

@@ -8,9 +8,9 @@
                 else 'labelcert_python' if node.language == 'python' %}
             {% if needed and node.config.materialized != needed %}
                 {% do labelcert._refuse(
-                    node.name ~ " must be materialized as " ~ needed ~ ", but the project sets '" ~ node.config.materialized
-                    ~ "', which could erase a ledger; remove `+materialized` from the package as a whole, and set it on "
-                    ~ "single models such as labelcert_labels"
+                    node.name ~ " must be materialized as " ~ needed ~ ", but the project sets '"
+                    ~ node.config.materialized ~ "', which could erase a ledger; remove `+materialized` from the "
+                    ~ "package as a whole, and set it on single models such as labelcert_labels"
                 ) %}
             {% endif %}
         {% endfor %}

@@ -20,7 +20,9 @@
     {% for found in labelcert._rows(counts) %}
         {% if found.sealed_count is none %}
             {% if found.row_count %}
-                {% do labelcert._refuse("labelcert_ledger_seals was dropped or emptied, but " ~ found.ledger ~ " remains" ~ cure) %}
+                {% do labelcert._refuse(
+                    "labelcert_ledger_seals was dropped or emptied, but " ~ found.ledger ~ " remains" ~ cure
+                ) %}
             {% endif %}
         {% elif found.format_version != labelcert._format_version() %}
             {% do labelcert._refuse(
@@ -29,7 +31,8 @@
             ) %}
         {% elif found.row_count < found.sealed_count %}
             {% do labelcert._refuse(
-                found.ledger ~ " was dropped or lost rows: it has " ~ found.row_count ~ " of " ~ found.sealed_count ~ cure
+                found.ledger ~ " was dropped or lost rows: it has " ~ found.row_count ~ " of " ~ found.sealed_count
+                ~ cure
             ) %}
         {% endif %}
     {% endfor %}

@@ -22,7 +22,8 @@
     {% endif %}
     {% for sql in selects or ([labelcert._no_rows(model.name)] if is_created else []) %}
         {% do statements.append(
-            create_table_as(false, relation, sql) if is_created and loop.first else 'insert into ' ~ relation ~ '\n' ~ sql
+            create_table_as(false, relation, sql) if is_created and loop.first
+            else 'insert into ' ~ relation ~ '\n' ~ sql
         ) %}
     {% endfor %}
     {% if selects %}

@@ -8,8 +8,9 @@
     {% endfor %}
     {% if upstream and certificates not in upstream %}
         {% do exceptions.warn(
-            "labelcert: " ~ model.attached_node ~ " reads no labelcert table, so dbt will not hold back what lies downstream "
-            ~ "when is_certified fails. Add this line to it: -- depends_on: {{ ref('labelcert_certificates') }}"
+            "labelcert: " ~ model.attached_node ~ " reads no labelcert table, so dbt will not hold back what lies "
+            ~ "downstream when is_certified fails. Add this line to it: "
+            ~ "-- depends_on: {{ ref('labelcert_certificates') }}"
         ) %}
     {% endif %}
 {% endmacro %}

@@ -32,10 +32,16 @@
         select 1 as found from {{ tested }} limit 1
     ),
 
+    counts as (
+        select
+            (select count(*) from certificate) as certificate_count,
+            (select count(*) from tested_rows) as row_count
+    ),
+
     failures as (
-        select 'no such contract or period' as failure from certificate having count(*) = 0
+        select 'no such contract or period' as failure from counts where certificate_count = 0
         union all
-        select 'the tested model has no rows' as failure from tested_rows having count(*) = 0
+        select 'the tested model has no rows' as failure from counts where row_count = 0
         union all
         select status || ': ' || reason as failure from certificate where status <> 'met'
         {% if min_coverage is not none %}

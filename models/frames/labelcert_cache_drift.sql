@@ -45,8 +45,10 @@
             live.item_id as live_item,
             case
                 when frozen.label <> live.label then frozen.item_id
-                when coalesce(frozen.confidence, -1e301) <> coalesce(live.confidence, -1e301)
-                    and live.item_id is not null then frozen.item_id
+                when
+                    coalesce(frozen.confidence, -1e301) <> coalesce(live.confidence, -1e301)
+                    and live.item_id is not null
+                    then frozen.item_id
             end as changed_item
         from frozen
         full outer join live on frozen.frame_id = live.frame_id and frozen.item_id = live.item_id

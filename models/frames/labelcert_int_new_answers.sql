@@ -27,8 +27,10 @@ unread as (
         readings.reading,
         answers.*,
         vocabulary.label_key,
+        vocabulary.label_key is null as is_skip,
         rank() over (
-            partition by answers.task, readings.reading, answers.item_id, answers.annotator_id, vocabulary.label_key is null
+            partition by
+                answers.task, readings.reading, answers.item_id, answers.annotator_id, vocabulary.label_key is null
             order by answers.labeled_at asc nulls last
         ) as time_rank
     from answers
@@ -57,4 +59,4 @@ select
     min(inclusion_probability) as inclusion_probability
 from unread
 where time_rank = 1
-group by task, reading, item_id, annotator_id, label_key is null
+group by task, reading, item_id, annotator_id, is_skip

@@ -1,4 +1,4 @@
-{#- For each new frame: its size, its fingerprint, and the confidence at each thousandth. Its twin is labelcert.grid. -#}
+{#- Each new frame's size and fingerprint, and its confidence at each thousandth. Its twin is labelcert.grid. -#}
 {% set frame_items = ref('labelcert_ledger_frame_items') %}
 {% set frames = labelcert._rows('select frame_id from ' ~ ref('labelcert_int_plan') ~ ' where is_new') %}
 {% set is_new = labelcert._is_one_of(frames) if frames else '1 = 0' %}

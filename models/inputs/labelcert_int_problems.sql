@@ -14,6 +14,10 @@ probabilities as (
     select * from {{ ref('labelcert_stg_probabilities') }}
 ),
 
+tasks as (
+    select distinct task from slices
+),
+
 distributions as (
     select
         task,
@@ -80,7 +84,7 @@ findings as (
         'labelcert_human_labels has only tasks that labelcert_predictions lacks, such as "' || min(answers.task)
         || '" for item "' || min(answers.item_id) || '"; use the same task column in both, or in neither' as message
     from answers
-    left join (select distinct task from slices) as tasks on answers.task = tasks.task
+    left join tasks on answers.task = tasks.task
     having count(tasks.task) = 0 and (select count(*) from slices) > 0
 
     union all

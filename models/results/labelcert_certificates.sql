@@ -1,4 +1,4 @@
-{#- The one model that is built with no vars set: a gate on a disabled model would be dropped, and let everything pass. -#}
+{#- The one model that is built with no vars set: dbt drops a gate on a disabled model, which lets everything pass. -#}
 {% if labelcert._input('labelcert_predictions') %}
     select * from {{ ref('labelcert_int_certificates') }}
 {% else %}

@@ -1,6 +1,8 @@
 {#- Nothing here reads a prediction: the columns come from the requests and the items table alone. -#}
 {% set items = labelcert._input('labelcert_items') %}
-{% set shown, columns = labelcert._queue_columns(items) %}
+{% set names, columns = labelcert._queue_columns(items) %}
+{% set shown = [] %}
+{% for name in names %}{% do shown.append(columns[name | lower].name) %}{% endfor %}
 {% set keys = ['item_id'] + ['task', 'period'] | select('in', columns) | list %}
 
 with open_requests as (
@@ -10,8 +12,10 @@ with open_requests as (
 {% if shown %}
     items as (
         select
-            {% for key in keys %}{{ labelcert._as_text(columns, key) }} as labelcert_{{ key }}, {% endfor %}
-            {% for name in shown %}{{ columns[name | lower].name }}{{ ',' if not loop.last }} {% endfor %}
+            {% for key in keys %}
+                {{ labelcert._as_text(columns, key) }} as labelcert_{{ key }},
+            {% endfor %}
+            {{ shown | join(', ') }}
         from {{ items }}
     ),
 {% endif %}
@@ -19,17 +23,21 @@ with open_requests as (
 requests as (
     select
         open_requests.*,
-        {% for name in shown %}items.{{ columns[name | lower].name }}, {% endfor %}
+        {% for name in shown %}items.{{ name }}, {% endfor %}
         row_number() over (
             partition by open_requests.task, open_requests.item_id
             order by
-                {% for name in shown %}cast(items.{{ columns[name | lower].name }} as {{ labelcert._type('string') }}), {% endfor %}
+                {% for name in shown %}cast(items.{{ name }} as {{ labelcert._type('string') }}), {% endfor %}
                 open_requests.period
         ) as labelcert_copy
     from open_requests
     {% if shown %}
         left join items
-            on {% for key in keys %}open_requests.{{ key }} = items.labelcert_{{ key }}{{ ' and ' if not loop.last }}{% endfor %}
+            on
+                open_requests.item_id = items.labelcert_item_id
+                {% for key in keys[1:] %}
+                    and open_requests.{{ key }} = items.labelcert_{{ key }}
+                {% endfor %}
     {% endif %}
 )
 
@@ -41,7 +49,7 @@ select
         partition by task
         order by batch_number, {{ labelcert._random_number("'queue'", 'item_id') }}
     ) as position,
-    {% for name in shown %}{{ columns[name | lower].name }}, {% endfor %}
+    {% for name in shown %}{{ name }}, {% endfor %}
     period,
     answers_needed,
     answered_by

@@ -5,8 +5,9 @@
 {% set undrawn %}
     select frames.frame_id, frames.cuts, pools.cutoff
     from {{ ref('labelcert_ledger_frames') }} as frames
-    inner join (select frame_id, pool_key, max(cutoff) as cutoff from {{ cutoffs }} group by frame_id, pool_key) as pools
-        on frames.frame_id = pools.frame_id
+    inner join (
+        select frame_id, pool_key, max(cutoff) as cutoff from {{ cutoffs }} group by frame_id, pool_key
+    ) as pools on frames.frame_id = pools.frame_id
     where pools.cutoff > 0 and pools.pool_key not in (select pool_key from {{ labelcert._ledger(model.name) }} as pool)
 {% endset %}
 {% set frames = labelcert._rows(undrawn) %}

@@ -53,6 +53,8 @@ inner join current_pools on pool.pool_key = current_pools.pool_key
             *,
             {{ labelcert._cell_of(frames) }}
         from {{ frame_items }}
-        where {{ labelcert._is_one_of(frames) }} and item_id in (select item_id from {{ answers }})
+        where
+            {{ labelcert._is_one_of(frames) }}
+            and item_id in (select answers.item_id from {{ answers }} as answers)
     ) as answered_items
 {% endif %}

@@ -13,7 +13,7 @@
     )
 
     select * from gold
-    where item_id in (select item_id from {{ answers }})
+    where item_id in (select answers.item_id from {{ answers }} as answers)
 {% else %}
     {{ labelcert._no_rows(model.name) }}
 {% endif %}

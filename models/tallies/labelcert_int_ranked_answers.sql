@@ -37,7 +37,8 @@ select
     case
         when answers.label_key is not null and not answers.is_left_out
             then row_number() over (
-                partition by answers.task, answers.reading, answers.item_id, answers.label_key is null, answers.is_left_out
+                partition by
+                    answers.task, answers.reading, answers.item_id, answers.label_key is null, answers.is_left_out
                 order by
                     answers.load_number asc,
                     answers.labeled_at asc nulls last,

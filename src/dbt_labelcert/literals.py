@@ -27,6 +27,8 @@ def literal(value: Any, dialect: str) -> str:
         if not math.isfinite(value):
             raise ValueError(f"{value} cannot be stored")
         digits = repr(float(value))
+        if dialect == "snowflake":  # it reads any number that fits as a decimal, and rounds a column to one scale
+            return f"cast('{digits}' as double)"
         return digits if "e" in digits else f"{digits}e0"  # without an exponent it is read as a decimal
     return f"{value:d}"
 
