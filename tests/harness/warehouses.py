@@ -1,7 +1,9 @@
 """The warehouses that tests build on. Each gives a dbt profile, and loads and reads tables."""
 
+import contextlib
 import os
 import uuid
+from unittest import mock
 
 import duckdb
 
@@ -112,4 +114,36 @@ class Spark(Warehouse):
         return result.columns, result.collect()
 
 
-WAREHOUSES = {kind.name: kind for kind in (DuckDB, Postgres, Spark)}
+class Snowflake(Warehouse):
+    """dbt-snowflake on fakesnow, which takes the connector's place in this process, so nothing opens a socket."""
+
+    name = "snowflake"
+
+    def __init__(self, folder):
+        import fakesnow
+        import snowflake.connector
+
+        from harness.dialects import hex_to_number
+
+        self.schema = f"test_{uuid.uuid4().hex[:12]}"
+        login = {"account": "fake", "user": "analyst", "password": "none", "database": "warehouse",
+                 "schema": self.schema, "host": "127.0.0.1"}  # fmt: skip
+        self.profile = {"type": "snowflake", "threads": 1, **login}
+        self.patches = contextlib.ExitStack()
+        self.patches.enter_context(fakesnow.patch())
+        # fakesnow refuses to_number with a format, which the random number needs.
+        to_decimal = fakesnow.transforms.to_decimal
+        self.patches.enter_context(
+            mock.patch.object(fakesnow.transforms, "to_decimal", lambda node: to_decimal(hex_to_number(node)))
+        )
+        self.connection = snowflake.connector.connect(**login)
+
+    def execute(self, sql):
+        cursor = self.connection.cursor().execute(sql)
+        return [column[0] for column in cursor.description], cursor.fetchall()
+
+    def close(self):
+        self.patches.close()
+
+
+WAREHOUSES = {kind.name: kind for kind in (DuckDB, Postgres, Spark, Snowflake)}
