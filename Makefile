@@ -23,6 +23,7 @@ test-warehouses: $(VENV)/.test $(VENV)/.warehouses
 	scripts/need-debian default-jre-headless /usr/bin/java
 	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/builds tests/warehouses
 	$(BIN)/pytest --warehouse spark -m spark tests/builds tests/warehouses
+	scripts/test-snowflake $(BIN)/uv
 
 test-dbt-versions: $(BIN)/uv
 	for version in 1.10 1.12; do scripts/test-dbt-version $(BIN)/uv $$version || exit 1; done

@@ -18,3 +18,4 @@ flags:
 models:
   labelcert:
     +materialized: table
+    +transient: false  # on Snowflake, so that the ledgers have a fail-safe period

@@ -146,7 +146,7 @@ def forecast_rows(cases: list[Case], runs: int) -> Iterator[Row]:
 
 
 def second_period_rows(cases: list[Case], runs: int) -> Iterator[Row]:
-    """The same data as a second period at the default budget: unchanged, and with twice the errors."""
+    """The same data as a second period at the default budget: unchanged, and with more errors among the kept."""
     for case in cases:
         settings, dataset, populations = Settings((case.contract,)), case.dataset, dict[str, Population]()
         pairs = []
@@ -155,23 +155,26 @@ def second_period_rows(cases: list[Case], runs: int) -> Iterator[Row]:
             first = Replay(settings, dataset, rng, populations).play()
             if precedent := getattr(first.stages[0].outcome, "precedent", None):
                 steady = Replay(settings, dataset, rng, populations, precedent).play()
-                worse = Dataset.of(model=_with_doubled_error(case, first.stages[0].kept, rng))
-                pairs.append((first, steady, Replay(settings, worse, rng, None, precedent).play()))
+                kept = first.stages[0].kept
+                errors = (2 * first.stages[0].population.wrong[kept].sum(), 2 * case.contract.error * kept.sum())
+                worse = (Dataset.of(model=_with_errors(case, kept, int(count), rng)) for count in errors)
+                pairs.append((first, steady, *(Replay(settings, each, rng, None, precedent).play() for each in worse)))
         if pairs:
-            first, steady, doubled = ([_figures(replay) for replay in own] for own in zip(*pairs, strict=True))
+            first, steady, doubled, twice = ([_figures(replay) for replay in own] for own in zip(*pairs, strict=True))
             (coverage, answers, _), (again, fewer, flagged) = np.mean(first, 0), np.mean(steady, 0)
             yield {
                 "data, source, error": case.name,
                 "coverage, second ÷ first": float(again / coverage),
                 "answers, second ÷ first": float(fewer / answers),
                 "steady flagged": float(flagged),
-                "doubled flagged": float(np.mean(doubled, 0)[2]),
+                "flagged, errors doubled": float(np.mean(doubled, 0)[2]),
+                "flagged, twice the target": float(np.mean(twice, 0)[2]),
             }
 
 
-def _with_doubled_error(case: Case, kept: np.ndarray, rng: np.random.Generator) -> Labelled:
+def _with_errors(case: Case, kept: np.ndarray, errors: int, rng: np.random.Generator) -> Labelled:
     wrong = case.labelled.machine != case.labelled.truth
-    spoiled = rng.choice(np.flatnonzero(kept & ~wrong), int(wrong[kept].sum()), replace=False)
+    spoiled = rng.choice(np.flatnonzero(kept & ~wrong), errors - int(wrong[kept].sum()), replace=False)
     return replace(case.labelled, truth=np.where(np.isin(np.arange(len(wrong)), spoiled), "other", case.labelled.truth))
 
 

@@ -6,7 +6,8 @@
         from ({{ predictions }}) as predictions
     {%- else -%}
         {%- set needed = attributes.segment_by + ([attributes.weight] if attributes.weight else []) -%}
-        {%- set columns = labelcert._columns('labelcert_items', items, ['item_id'] + needed) -%}
+        {%- set numbers = {attributes.weight: 'double'} if attributes.weight else {} -%}
+        {%- set columns = labelcert._columns('labelcert_items', items, ['item_id'] + needed, numbers) -%}
         {%- set keys = ['item_id'] + ['task', 'period'] | select('in', columns) | list -%}
         {%- set segment -%}
             {%- for name in attributes.segment_by -%}

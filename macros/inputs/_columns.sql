@@ -1,5 +1,5 @@
 {#- An input's columns by lower-case name. Outside a build, the required ones are assumed. -#}
-{% macro _columns(name, relation, required) %}
+{% macro _columns(name, relation, required, types={}) %}
     {% set columns = {} %}
     {% if not labelcert._is_running() %}
         {% for column in required %}
@@ -26,5 +26,6 @@
             ~ "that the var points at" ~ (blindness if column == 'is_blind' else '')
         ) %}
     {% endfor %}
+    {% do labelcert._check_readable(name, relation, columns, types) %}
     {{ return(columns) }}
 {% endmacro %}

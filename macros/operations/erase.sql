@@ -26,7 +26,7 @@
         {% do found.extend(python.rows('select 1 as found from ' ~ tables[table] ~ ' ' ~ matching ~ ' limit 1')) %}
     {% endfor %}
     {% if not found %}
-        {% do labelcert._refuse("no ledger holds the " ~ column ~ " '" ~ id ~ "'; quote an id such as '007' in --args") %}
+        {% do labelcert._refuse("no ledger holds the " ~ column ~ " '" ~ id ~ "'; quote an id such as '007'") %}
     {% endif %}
 
     {% set statements = [
@@ -48,7 +48,7 @@
     {% endfor %}
     {% do adapter.commit() %}
     {% do log(
-        "Renamed to " ~ name ~ " in the ledgers. Run `dbt build --full-refresh --select package:labelcert` to clear the "
-        ~ "tables that are made from them.", info=true
+        "Renamed to " ~ name ~ " in the ledgers. Run `dbt build --full-refresh --select package:labelcert` to clear "
+        ~ "the tables that are made from them.", info=true
     ) %}
 {% endmacro %}

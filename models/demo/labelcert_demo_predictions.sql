@@ -1,4 +1,5 @@
 {% set escalations = labelcert._find('labelcert_escalations') %}
+{% set week = 'cast(week as ' ~ labelcert._type('string') ~ ')' %}
 
 with reviews as (
     select * from {{ ref('labelcert_demo_reviews') }}
@@ -24,7 +25,8 @@ escalated as (
     select * from tickets
     where
         {% if escalations %}
-            cast(item_id as {{ labelcert._type('string') }}) in (select escalations.item_id from {{ escalations }} as escalations)
+            cast(item_id as {{ labelcert._type('string') }})
+            in (select escalations.item_id from {{ escalations }} as escalations)
         {% else %}
             1 = 0
         {% endif %}
@@ -45,7 +47,7 @@ from reviews
     ('tickets', 'tickets', "'all'", 'small', 'small_label', 'small_confidence'),
     ('escalated', 'tickets', "'all'", 'large', 'large_label', 'large_confidence'),
     ('tone', 'tone', "'all'", 'llm', "case when rude_probability > 0.5 then 'rude' else 'civil' end", 'null'),
-    ('moderation', 'moderation', 'cast(week as ' ~ labelcert._type('string') ~ ')', 'classifier', 'label', 'confidence'),
+    ('moderation', 'moderation', week, 'classifier', 'label', 'confidence'),
 ] %}
     union all
     select

@@ -150,3 +150,6 @@ models:
       - name: load_number
         data_type: bigint
         description: Counts the builds that read new answers.
+      - name: turn
+        data_type: bigint
+        description: The answer's place among its item's in this load, by time and then by a hash of annotator and item.

@@ -24,7 +24,14 @@ select
     new_answers.labeled_at,
     new_answers.annotator_group,
     new_answers.inclusion_probability,
-    this_load.load_number
+    this_load.load_number,
+    cast(row_number() over (
+        partition by new_answers.task, new_answers.reading, new_answers.item_id
+        order by
+            new_answers.labeled_at asc nulls last,
+            {{ labelcert._random_number('new_answers.annotator_id', 'new_answers.item_id') }} asc,
+            new_answers.label asc
+    ) as bigint) as turn
 from new_answers
 cross join this_load
 -- Running this model twice on the same new answers adds them once.

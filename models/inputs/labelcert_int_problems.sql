@@ -37,10 +37,10 @@ findings as (
 
     union all
     select
-        'labelcert_predictions has a NULL source, task or period for item "' || min(example_item)
+        'labelcert_predictions has a NULL source or task for item "' || min(example_item)
         || '"; fill it in on every row' as message
     from slices
-    where source is null or task is null or period is null
+    where source is null or task is null
 
     union all
     select

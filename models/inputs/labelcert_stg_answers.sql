@@ -18,7 +18,8 @@ loaded as (
     from imported
     {% if human_labels %}
         {% set columns = labelcert._columns(
-            'labelcert_human_labels', human_labels, ['item_id', 'annotator_id', 'label', 'is_blind']
+            'labelcert_human_labels', human_labels, ['item_id', 'annotator_id', 'label', 'is_blind'],
+            {'inclusion_probability': 'double', 'labeled_at': 'timestamp'}
         ) %}
         union all
         select

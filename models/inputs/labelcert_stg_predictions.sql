@@ -1,12 +1,14 @@
 {{ config(materialized='view') }}
 {% set predictions = labelcert._input('labelcert_predictions') %}
-{% set columns = labelcert._columns('labelcert_predictions', predictions, ['item_id', 'source', 'label']) %}
+{% set columns = labelcert._columns(
+    'labelcert_predictions', predictions, ['item_id', 'source', 'label'], {'confidence': 'double'}
+) %}
 {% set closed_before = labelcert._is_running() and 'period' in columns and labelcert._settings().closed_before %}
 
 -- depends_on: {{ ref('labelcert_ledger_seals') }}
 select
     {{ labelcert._as_text(columns, 'task', "'default'") }} as task,
-    {{ labelcert._as_text(columns, 'period', "'all'") }} as period,
+    coalesce({{ labelcert._as_text(columns, 'period') }}, 'all') as period,
     {{ labelcert._as_text(columns, 'source') }} as source,
     coalesce({{ labelcert._as_text(columns, 'model_version') }}, '') as model_version,
     coalesce({{ labelcert._as_text(columns, 'prompt_version') }}, '') as prompt_version,

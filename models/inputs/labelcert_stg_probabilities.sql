@@ -4,7 +4,8 @@
 
 {% if probabilities %}
     {% set columns = labelcert._columns(
-        'labelcert_probabilities', probabilities, ['item_id', 'source', 'label', 'probability']
+        'labelcert_probabilities', probabilities, ['item_id', 'source', 'label', 'probability'],
+        {'probability': 'double'}
     ) %}
     select distinct
         {{ labelcert._task_of(columns, slices) }} as task,

@@ -39,10 +39,7 @@ select
             then row_number() over (
                 partition by
                     answers.task, answers.reading, answers.item_id, answers.label_key is null, answers.is_left_out
-                order by
-                    answers.load_number asc,
-                    answers.labeled_at asc nulls last,
-                    {{ labelcert._random_number('answers.annotator_id', 'answers.item_id') }} asc
+                order by answers.load_number, answers.turn
             )
     end as answer_rank
 from answers
