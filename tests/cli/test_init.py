@@ -54,7 +54,7 @@ def test_a_project_that_exists_gains_the_package_and_builds(tmp_path, monkeypatc
 
     assert dbtRunner().invoke(["build", "--quiet"]).success
     with duckdb.connect("w.duckdb") as connection:
-        assert connection.sql("select body from labelcert_queue where item_id = '7'").fetchall() == [("text 7",)]
+        assert connection.execute("select body from labelcert_queue where item_id = '7'").fetchall() == [("text 7",)]
     assert json.loads(invoke("init", "--json").stdout)["created"] == []
     assert (tmp_path / "dbt_project.yml").read_text().splitlines() == edited
     assert "nothing is overwritten" in invoke("init", "scored", code=1).output

@@ -12,8 +12,8 @@ def test_the_tutorial_ends_in_a_certificate(tmp_path, monkeypatch):
     assert "Annotators will see: item_id, text." in printed and "2 of 2 contracts met" in printed
 
     with duckdb.connect(tmp_path / "warehouse.duckdb") as connection:
-        assert connection.sql("select min(item_id), count(*) from labelcert_labels").fetchone() == ("00000", 20_000)
-        statement, threshold = connection.sql(
+        assert connection.execute("select min(item_id), count(*) from labelcert_labels").fetchone() == ("00000", 20_000)
+        statement, threshold = connection.execute(
             "select statement, threshold from labelcert_certificates order by 2"
         ).fetchone()
     assert "look 1, tested at level 0.0608" in printed and printed.endswith(f"{statement}\n")
