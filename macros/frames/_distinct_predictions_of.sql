@@ -6,12 +6,10 @@
     {%- set rows = labelcert._predictions_of(frames, predictions) -%}
     {%- set frame_key = ['cast(frame_id as ' ~ labelcert._type('string') ~ ')'] if frames | length > 1 else [] -%}
     {%- set repeats -%}
-        select 1 as found from ({{ rows }}) as predictions
-        group by {{ labelcert._quick_hash(['item_id'] + frame_key) }}
-        having count(*) > 1
-        limit 1
+        select count(*) - count(distinct {{ labelcert._quick_hash(['item_id'] + frame_key) }}) as repeat_count
+        from ({{ rows }}) as predictions
     {%- endset -%}
-    {%- if not labelcert._rows(repeats) -%}
+    {%- if not labelcert._rows(repeats)[0].repeat_count -%}
         {{ return(rows) }}
     {%- endif -%}
 

@@ -6,8 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlglot import exp
-
 STATEMENT_BYTES = 900_000
 """BigQuery refuses statements over a megabyte."""
 
@@ -38,6 +36,10 @@ def _moment(value: datetime) -> str:
 
 
 def _quoted(value: str, dialect: str) -> str:
+    if dialect in ("duckdb", "postgres"):  # standard SQL, which spares each build the import below
+        return "'" + value.replace("'", "''") + "'"
+    from sqlglot import exp
+
     quoted = str(exp.Literal.string(value).sql(dialect))
     # Spark substitutes ${name} even inside a string.
     return quoted.replace("${", "$\\u007b") if dialect in ("spark", "databricks") else quoted

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy.optimize import brentq
 
 from labelcert.frame import Floats
 
@@ -30,6 +29,8 @@ def upper_bound(values: Floats, level: float) -> float:
 
     def surplus(mean: float) -> float:
         return log_evidence(values, mean, level) + math.log(level)
+
+    from scipy.optimize import brentq  # slow to import, and most builds do without it
 
     highest = 1 - 1e-9
     return float(brentq(surplus, 0, highest, xtol=1e-10)) if surplus(highest) > 0 else 1.0
