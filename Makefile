@@ -21,8 +21,9 @@ lint: $(VENV)/.lint
 test-warehouses: $(VENV)/.test $(VENV)/.warehouses
 	scripts/need-debian postgresql /usr/lib/postgresql/*/bin/initdb
 	scripts/need-debian default-jre-headless /usr/bin/java
-	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/builds tests/warehouses
-	$(BIN)/pytest --warehouse spark -m spark tests/builds tests/warehouses
+	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/builds tests/warehouses \
+		tests/cli/test_round_trip.py tests/cli/test_page.py
+	$(BIN)/pytest --warehouse spark -m spark tests/builds tests/warehouses tests/cli
 	scripts/test-snowflake $(BIN)/uv
 
 test-dbt-versions: $(BIN)/uv

@@ -123,6 +123,7 @@ def against_trivial_model() -> None:
         (project.folder / "dbt_packages" / "labelcert").unlink()
         project.models = {"trivial.py": "def model(dbt, session):\n    return session.sql('select 1 as one')\n"}
         project.write()
+        (project.folder / "packages.yml").unlink()
         trivial = min(timed(project.folder, "dbt") for _ in range(4))
     report("Fixed cost, against one trivial Python model", fixed_cost("duckdb")[0].seconds, trivial.seconds)
 

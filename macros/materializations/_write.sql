@@ -18,7 +18,7 @@
         {% endif %}
     {% endif %}
     {% if existing and replace %}
-        {% do statements.append(get_drop_sql(existing)) %}
+        {% do statements.append(labelcert._drop(existing)) %}
     {% endif %}
     {% for sql in selects or ([labelcert._no_rows(model.name)] if is_created else []) %}
         {% do statements.append(

@@ -1,7 +1,8 @@
 {#- The Python half of the package: dbt_labelcert.bridge.Bridge. -#}
 {% macro _python() %}
     {% set version = '0.1.0' %}
-    {% set cure = "Install version " ~ version ~ " in dbt's environment: `pip install ./dbt_packages/labelcert`." %}
+    {% set cure = "Install version " ~ version ~ " of the Python package in dbt's environment, or upgrade the dbt "
+        ~ "package to match: run `dbt deps`, or delete vendor/labelcert and run `labelcert init`." %}
     {% if adapter.labelcert is not defined %}
         {% do labelcert._refuse("the Python package labelcert is not installed. " ~ cure) %}
     {% endif %}

@@ -50,6 +50,7 @@ class Project:
         documents = {
             "dbt_project.yml": {"name": "user", "profile": "user", "flags": flags, "vars": self.vars} | self.config,
             "profiles.yml": {"user": {"target": "test", "outputs": {"test": self.warehouse.profile}}},
+            "packages.yml": {"packages": [{"local": str(PACKAGE)}]},
             "models/sources.yml": {"sources": sources},
         }
         for name, document in documents.items():

@@ -58,9 +58,10 @@ def evaluate(
     tables = {"thresholds": threshold_rows(cells, verdicts, is_void=outcome.status == "violated")}
     if terms.forecast and outcome.status != "violated":
         tables["forecast"] = forecast_rows(contract, walks, terms, anchor, cells.size)
+    is_rejected = outcome.status in ("violated", "infeasible")  # those rest on every answer, past open requests too
     return replace(
         outcome,
-        labels_used=answers_used(verdicts),
+        labels_used=sum(int(walk.resolved.sum()) for walk in walks) if is_rejected else answers_used(verdicts),
         wants=outcome.wants[:0] if contract.is_external else outcome.wants,
         sample=sample,
         tables=tables,
