@@ -4,13 +4,20 @@
         select
             min(case when is_ambiguous then item_id end) as ambiguous_item,
             min(case when weight is null or weight < 0 or weight > 1e18 then item_id end) as unweighted_item,
+            count(listed_item) as listed_count,
+            min(item_id) as example_item,
             max(weight) as heaviest,
             count(distinct segment) as segment_count
         from ({{ items }}) as items
         group by frame_id
     {% endset %}
     {% for found in labelcert._rows(findings) %}
-        {% if found.ambiguous_item is not none %}
+        {% if not found.listed_count %}
+            {% do labelcert._refuse(
+                "labelcert_items has none of a period's items, such as '" ~ found.example_item
+                ~ "'; give it the same item_id, task and period as the predictions"
+            ) %}
+        {% elif found.ambiguous_item is not none %}
             {% do labelcert._refuse(
                 "labelcert_items has rows for item '" ~ found.ambiguous_item
                 ~ "' that differ in their segment or weight; keep one row for each item"

@@ -8,7 +8,7 @@
         {%- set needed = attributes.segment_by + ([attributes.weight] if attributes.weight else []) -%}
         {%- set numbers = {attributes.weight: 'double'} if attributes.weight else {} -%}
         {%- set columns = labelcert._columns('labelcert_items', items, ['item_id'] + needed, numbers) -%}
-        {%- set keys = ['item_id'] + ['task', 'period'] | select('in', columns) | list -%}
+        {%- set keys = labelcert._item_keys(columns) -%}
         {%- set segment -%}
             {%- for name in attributes.segment_by -%}
                 {{ labelcert._python().literal((', ' if not loop.first else '') ~ name ~ '=') }}
@@ -23,7 +23,8 @@
                 {{ "coalesce(items.segment, '(not in the items table)')" if attributes.segment_by
                     else 'items.segment' }} as segment,
                 items.weight,
-                items.is_ambiguous
+                items.is_ambiguous,
+                items.item_id as listed_item
             from ({{ predictions }}) as predictions
             left join (
                 select
@@ -33,7 +34,7 @@
                     min(segment) <> max(segment) or min(weight) <> max(weight) as is_ambiguous
                 from (
                     select
-                        {% for key in keys %}{{ labelcert._as_text(columns, key) }} as {{ key }}, {% endfor %}
+                        {% for key, value in keys.items() %}{{ value }} as {{ key }}, {% endfor %}
                         {{ segment }} as segment,
                         {{ labelcert._as_number(columns, attributes.weight or '') }} as weight
                     from {{ items }}

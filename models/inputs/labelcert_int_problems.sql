@@ -1,9 +1,16 @@
 {#- One row for each rule that the inputs break. The next model stops the build if there are any. -#}
 {% set most_labels, most_answers = 10000, 2000000 %}
 {% set string = labelcert._type('string') %}
+{% set slices = ref('labelcert_int_slices') %}
+{% set has_periods = labelcert._rows('select task from ' ~ slices ~ ' group by task having count(distinct period) > 1') %}
 
 with slices as (
-    select * from {{ ref('labelcert_int_slices') }}
+    select * from {{ slices }}
+),
+
+predictions as (
+    select * from {{ ref('labelcert_stg_predictions') }}
+    where 1 = {{ 1 if has_periods else 0 }}
 ),
 
 answers as (
@@ -28,7 +35,22 @@ distributions as (
     group by task, source, item_id
 ),
 
+-- An answer serves its item in every period, so an id must not stand for one thing this week and another the next.
+relabelled as (
+    select item_id
+    from predictions
+    where item_id in (select answers.item_id from answers)
+    group by task, source, model_version, prompt_version, item_id
+    having min(period) <> max(period) and min(lower(trim(label))) <> max(lower(trim(label)))
+),
+
 findings as (
+    select
+        'labelcert_predictions gives item "' || min(item_id) || '" different labels in different periods; '
+        || 'if it is judged anew in each, put the period in its item_id, in every input' as message
+    from relabelled
+
+    union all
     select
         'labelcert_predictions has a row whose item_id is NULL, with the label "' || min(label)
         || '"; give every row an id' as message

@@ -3,7 +3,7 @@
 {% set names, columns = labelcert._queue_columns(items) %}
 {% set shown = [] %}
 {% for name in names %}{% do shown.append(columns[name | lower].name) %}{% endfor %}
-{% set keys = ['item_id'] + ['task', 'period'] | select('in', columns) | list %}
+{% set keys = labelcert._item_keys(columns) %}
 
 with open_requests as (
     select * from {{ ref('labelcert_int_open_requests') }}
@@ -12,8 +12,8 @@ with open_requests as (
 {% if shown %}
     items as (
         select
-            {% for key in keys %}
-                {{ labelcert._as_text(columns, key) }} as labelcert_{{ key }},
+            {% for key, value in keys.items() %}
+                {{ value }} as labelcert_{{ key }},
             {% endfor %}
             {{ shown | join(', ') }}
         from {{ items }}
@@ -35,7 +35,7 @@ requests as (
         left join items
             on
                 open_requests.item_id = items.labelcert_item_id
-                {% for key in keys[1:] %}
+                {% for key in keys if key != 'item_id' %}
                     and open_requests.{{ key }} = items.labelcert_{{ key }}
                 {% endfor %}
     {% endif %}

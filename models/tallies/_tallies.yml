@@ -39,6 +39,9 @@ models:
       - name: is_left_out
         data_type: boolean
         description: Whether labelcert_leave_out_annotators names the annotator.
+      - name: is_retracted
+        data_type: boolean
+        description: Whether the human labels now hold this answer only as not blind.
       - name: answer_rank
         data_type: bigint
         description: The answer's turn on its item, or NULL for a skip or a left-out annotator.

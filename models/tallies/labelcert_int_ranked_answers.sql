@@ -14,6 +14,21 @@ readings as (
     from plan_rows
 ),
 
+live_answers as (
+    select * from {{ ref('labelcert_stg_answers') }}
+),
+
+retracted as (
+    select
+        task,
+        item_id,
+        annotator_id,
+        min(label) as label
+    from live_answers
+    group by task, item_id, annotator_id
+    having count(case when is_blind then 1 end) = 0
+),
+
 answers as (
     select
         *,
@@ -34,6 +49,7 @@ select
     answers.load_number,
     answers.first_load,
     answers.is_left_out,
+    retracted.item_id is not null as is_retracted,
     case
         when answers.label_key is not null and not answers.is_left_out
             then row_number() over (
@@ -44,3 +60,9 @@ select
     end as answer_rank
 from answers
 inner join readings on answers.task = readings.task and answers.reading = readings.reading
+left join retracted
+    on
+        answers.task = retracted.task
+        and answers.item_id = retracted.item_id
+        and answers.annotator_id = retracted.annotator_id
+        and answers.label = retracted.label

@@ -52,12 +52,18 @@ models:
       - name: salt
         data_type: string
         description: The text that is hashed with an item's id to give its random number.
+      - name: outgrown_loads
+        data_type: bigint
+        description: Loads up to this one were read before the frame had all its items.
       - name: loads_before
         data_type: bigint
         description: Loads up to this one were read under other labels, and are no evidence as an external sample.
       - name: is_new
         data_type: boolean
         description: Whether the frame is still to be frozen.
+      - name: is_purged
+        data_type: boolean
+        description: Whether the period's predictions are closed or gone.
       - name: is_filling
         data_type: boolean
         description: Whether this is the newest period, which is not frozen yet.
@@ -121,6 +127,9 @@ models:
       - name: salt
         data_type: string
         description: The text that is hashed with an item's id to give its random number.
+      - name: outgrown_loads
+        data_type: bigint
+        description: Loads up to this one were read before the frame had all its items.
       - name: loads_before
         data_type: bigint
         description: Loads up to this one were read under other labels, and are no evidence as an external sample.

@@ -120,7 +120,7 @@ def test_an_external_sample_is_read_in_the_order_of_its_loads(project):
 def test_split_tests_only_at_its_checkpoints_and_pays_for_each(project):
     data = synthetic.labelled(4000, error=lambda confidence: 0.13)
     project.load("predictions", synthetic.predictions(data)).add_answers(synthetic.answers(data))
-    project.set(contracts=[ACCURACY | {"method": "split"}], budget=200).build()
+    project.set(contracts=[ACCURACY | {"method": "split", "sample_size": 200}], budget=200).build()
     project.set(budget=900).build()
     looks = [(row["look"], row["sample_size"]) for row in project.table("ledger_looks")]
     assert sorted(looks) == [(1, 200), (2, 400), (3, 800)][: len(looks)]

@@ -56,7 +56,8 @@ def test_the_alt_test_waits_for_three_people_and_leaving_one_out_costs_a_look(pr
     assert [(row["status"], row["look"]) for row in project.table("certificates")] == [("insufficient", 2)] * 2
     assert len(project.table("excluded_answers", reason="annotator is left out")) == 100
 
-    project.load("probabilities", [row | {"probability": 0.5} for row in probabilities]).build()
+    project.load("probabilities", [row | {"probability": 0.5} for row in probabilities])
+    project.set(contracts=[DISTRIBUTIONAL | {"sample_size": 101}]).build()
     assert project.certificate("spread")["status"] == "stale"
 
 

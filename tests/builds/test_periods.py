@@ -46,8 +46,13 @@ def test_a_long_history_is_not_opened_unannounced(project):
     project.load("predictions", rows).set(contracts=[RATES], periods_complete=True).build()
     assert sorted(row["period"][-2:] for row in project.table("certificates")) == ["26", "27", "28", "29", "30"]
     assert any("since: '2026-01-01'" in warning for warning in project.warnings)
-    project.set(contracts=[RATES | {"since": "2026-01-11"}]).build()
-    assert len(project.table("certificates")) == 20 == len({row["period"] for row in project.table("queue")})
+    project.set(contracts=[RATES, RATES | {"id": "longer", "since": "2026-01-11"}]).build().build()
+    assert len(project.table("certificates", contract_id="rates")) == 5
+    assert (
+        len(project.table("certificates", contract_id="longer"))
+        == 20
+        == len({row["period"] for row in project.table("queue")})
+    )
 
 
 @pytest.mark.spark

@@ -2,6 +2,7 @@
 
 import shutil
 
+import duckdb
 import yaml
 
 from harness.project import PACKAGE, Project
@@ -19,7 +20,13 @@ class Demo(Project):
 
     def queues(self):
         """Build until nothing is asked or escalated, and return the queue after each build."""
-        queues = [self.build().table("queue")]
-        while queues[-1] or self.table("escalations", is_labelled=False):
+        if self.warehouse.name == "duckdb":
+            self.build("--select", "resource_type:seed", "--indirect-selection", "empty")
+        else:  # dbt-spark takes quadratic time over a seed
+            for path in (PACKAGE / "seeds").glob("*.csv"):
+                seed = duckdb.read_csv(path, auto_type_candidates=["bigint", "double", "varchar"])
+                self.warehouse.load(path.stem, [dict(zip(seed.columns, row, strict=True)) for row in seed.fetchall()])
+        queues = []
+        while not queues or queues[-1] or self.table("escalations", is_labelled=False):
             queues.append(self.build("--exclude", "resource_type:seed").table("queue"))
         return queues

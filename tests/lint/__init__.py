@@ -16,6 +16,7 @@ _RESULTS = {
     **dict.fromkeys(("_frames_to_copy", "_rows"), _FRAMES),
     "_cell_of": "1 as band",
     "_columns": _COLUMNS,
+    "_item_keys": dict.fromkeys(("item_id", "task"), "true"),
     "_is_running": True,
     "_python": {"literal": repr, "hold_lock": repr},
     "_queue_columns": (["body"], _COLUMNS),

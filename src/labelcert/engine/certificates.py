@@ -55,6 +55,11 @@ def _cascade(tiers: list[Tier]) -> Outcome:
             return Outcome(tier.outcome.status, f"{tier.slot.source}: {tier.outcome.reason}", labels_used=used)
     kept = sum(tier.kept_items for tier in tiers)
     steps = [f"{tier.slot.source} keeps {tier.kept_items:,} items." for tier in tiers if tier.is_closed]
+    steps += [
+        f"{tier.slot.source} ran out of budget first; to try it again, raise labelcert_budget and change `frame`."
+        for tier in tiers
+        if tier.is_closed and not tier.kept_items and tier.outcome.status != "infeasible"
+    ]
     is_handing_on = last.is_closed and kept < (tiers[0].item_count or 0)
     if is_handing_on:
         steps.append(

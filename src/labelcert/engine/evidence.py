@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 import numpy as np
 
-from labelcert.engine.keys import digest
 from labelcert.engine.rows import grouped
-from labelcert.engine.slot import Slot
+from labelcert.engine.slot import OUTGROWN, Slot
 from labelcert.engine.tallies import Frame
 from labelcert.engine.trial import Trial
 from labelcert.frame import NO_LABEL, Answers, Pool
@@ -41,18 +41,22 @@ class Evidence:
         self._probabilities = grouped(probabilities, "task", "source")
         self._queued = {(row["task"], row["item_id"]) for row in requests if not row["answers_before"]}
         self._shown = shown
+        self._responders: dict[Any, tuple[dict[str, set[str]], dict[str, int]]] = {}
         self._trials: dict[Any, Trial] = {}
 
     def pool_keys(self, frame: Frame) -> set[str]:
         return {row["pool_key"] for row in self._pool[frame.record["frame_id"]]} - {"external"}
 
-    def responders(self, task: str, readings: set[str]) -> dict[str, set[str]]:
-        """By item, who has answered or skipped it in every one of the readings."""
-        first, *others = (self._answers[task, reading] for reading in readings)
-        return {
-            item: _people(rows).intersection(*(_people(other.get(item, [])) for other in others))
-            for item, rows in first.items()
-        }
+    def responders(self, task: str, readings: frozenset[str]) -> tuple[dict[str, set[str]], dict[str, int]]:
+        """By item, who has answered or skipped it in every one of the readings, and how many they are."""
+        if (task, readings) not in self._responders:
+            first, *others = (self._answers[task, reading] for reading in readings)
+            people = {
+                item: _people(rows).intersection(*(_people(other.get(item, [])) for other in others))
+                for item, rows in first.items()
+            }
+            self._responders[task, readings] = people, {item: len(names) for item, names in people.items()}
+        return self._responders[task, readings]
 
     def trial(self, slot: Slot, frame: Frame) -> Trial:
         contract = slot.contract
@@ -66,8 +70,7 @@ class Evidence:
         contract = slot.contract
         task, panel, answered = str(contract.task), contract.annotators_per_item, self._answered(slot)
         rows = [row for row in self._pool[slot.frame_id] if (row["pool_key"] == "external") == contract.is_external]
-        if contract.is_external:
-            rows = self._external(slot, rows)
+        rows, notes = self._external(slot, rows) if contract.is_external else (rows, ())
         if contract.kind == "alt_test" and not contract.is_external:
             answered = {item: _until_closed(answers, panel) for item, answers in answered.items()}
         given = [
@@ -106,29 +109,44 @@ class Evidence:
             group=np.array([answer["annotator_group"] for _, answer in given], dtype=object),
             label=np.array([code[answer["label_key"]] for _, answer in given], dtype=np.int64),
         )
-        return Trial(slot, frame.cells, pool, answers)
+        stale_reason = _stale_reason(slot, rows, [answer for _, answer in given])
+        return Trial(slot, frame.cells, pool, answers, stale_reason=stale_reason, notes=notes)
 
     def _answered(self, slot: Slot) -> dict[str, list[Row]]:
         return self._answers[slot.contract.task, slot.contract.frame]
 
-    def _external(self, slot: Slot, rows: list[Row]) -> list[Row]:
-        """The answered items by load, without those that the queue picked or that an earlier version has met."""
-        answered, sample = self._answered(slot), []
-        for row in rows:
-            if answers := answered.get(row["item_id"]):
-                first = min(answers, key=lambda answer: (answer["load_number"], answer["annotator_id"]))
-                if first["first_load"] > slot.loads_before and (first["task"], row["item_id"]) not in self._queued:
-                    sample.append(row | {name: first[name] for name in ("load_number", "inclusion_probability")})
-        return sorted(sample, key=lambda row: row["load_number"])
+    def _external(self, slot: Slot, rows: list[Row]) -> tuple[list[Row], tuple[str, ...]]:
+        """The answered items by load, and notes on those that are left out."""
+        answered, notes = self._answered(slot), []
+        read = [
+            row
+            | min(answers, key=lambda answer: (answer["load_number"], answer["annotator_id"]))
+            | {"label": row["label"]}
+            for row in rows
+            if (answers := answered.get(row["item_id"]))
+        ]
+        fresh = [row for row in read if row["first_load"] > slot.loads_before]
+        mixed = min((row["first_load"] for row in fresh if (row["task"], row["item_id"]) in self._queued), default=inf)
+        if len(fresh) < len(read):
+            notes.append(
+                "Answers that were read before these labels are left out, since the labels may have been tuned on "
+                "them. If they were not, set `reuse_sample: true` and a new `frame` value."
+            )
+        if mixed < inf:
+            notes.append(
+                "The loads from the first that answered the queue are left out, since the queue's items are no "
+                "uniform sample. Use `sample: external` on all of a task's contracts, or on none."
+            )
+        sample = [row for row in fresh if row["first_load"] < mixed]
+        return sorted(sample, key=lambda row: row["load_number"]), tuple(notes)
 
     def _with_probabilities(self, trial: Trial, frame: Frame) -> Trial:
         slot, pool = trial.slot, trial.pool
         row_of = {item: row for row, item in enumerate(pool.item_id)}
         stated = [row for row in self._probabilities[slot.contract.task, slot.source] if row["item_id"] in row_of]
         entries = sorted((row_of[r["item_id"]], label_key(r["label"]) or "", r["probability"]) for r in stated)
-        tested = [entry for entry in entries if slot.contract.is_external or entry[0] < slot.sample_size]
         if not entries:
-            return replace(trial, probabilities_key=digest([]))
+            return trial
         code = {label_key(label): index for index, label in enumerate(pool.labels)}
         others = sorted({key for _, key, _ in entries} - code.keys())
         code |= {key: index for index, key in enumerate(others, start=len(code))}
@@ -140,8 +158,19 @@ class Evidence:
             trial,
             pool=replace(pool, labels=(*pool.labels, *others)),
             probabilities=matrix / np.where(totals > 0, totals, np.nan),
-            probabilities_key=digest(tested),
+            stated_probabilities=entries,
         )
+
+
+def _stale_reason(slot: Slot, rows: list[Row], answers: list[Row]) -> str | None:
+    if slot.contract.is_external and any(row["first_load"] <= slot.outgrown_loads for row in rows):
+        return f"Items arrived after some of the answers were read. {OUTGROWN}"
+    if retracted := next((answer for answer in answers if answer["is_retracted"]), None):
+        return (
+            f"Answers that were read as blind are now marked as not blind, as for item '{retracted['item_id']}'. "
+            "Give the contract a new `frame` value to read them afresh."
+        )
+    return None
 
 
 def _until_closed(answers: list[Row], panel: int) -> list[Row]:

@@ -97,7 +97,7 @@ def _check_shared_vocabulary(source: str, machine: list[Row], people: list[Row])
                 f"labelcert_predictions and labelcert_human_labels share no label on task '{rows[0]['task']}': "
                 f"{source} says {checks.listed(sorted(said))}, and {annotator or 'people'} answered "
                 f"{checks.listed(sorted(answered))}, as on item '{rows[0]['example_item']}'; "
-                "map one vocabulary to the other in the model that the var points at"
+                "map one vocabulary to the other in the model that the var points at, or load more answers"
             )
 
 

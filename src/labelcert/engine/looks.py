@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from labelcert import people
+from labelcert.engine.keys import digest
 from labelcert.engine.rows import next_number
 from labelcert.engine.trial import Trial
 from labelcert.outcome import Outcome, Row
@@ -82,7 +83,7 @@ class Looks:
         if contract.is_external and contract.method != "split":
             return len(trial.answers.row)
         begun = max((row["sample_size"] for row in self._own(trial)), default=0)
-        first = len(trial.pool) if contract.is_external else slot.sample_size
+        first = len(trial.pool) if contract.is_external else contract.sample_size or slot.sample_size
         return int(max(begun, self._advanced.get(slot.test_key, 0)) or first)
 
     def _held(self, trial: Trial) -> Row | None:
@@ -103,6 +104,7 @@ class Looks:
 
     def _row(self, trial: Trial, look: int, level: float) -> Row:
         slot = trial.slot
+        read = min(slot.sample_size, len(trial.pool))
         return {
             "task": slot.contract.task,
             "period": slot.period,
@@ -116,7 +118,7 @@ class Looks:
             "anchor": trial.previous and trial.previous.to_json(),
             "salt": slot.salt,
             "source": slot.source,
-            "probabilities_key": trial.probabilities_key,
+            "probabilities_key": _probabilities_key(trial, read) if slot.contract.kind == "distributional" else None,
         }
 
 
@@ -134,17 +136,19 @@ def _can_start(trial: Trial) -> bool:
 
 def changed_probabilities(trial: Trial, looks: list[Row]) -> str | None:
     """Probabilities are not frozen with the frame, so each look records a digest of those that it read."""
-    slot = trial.slot
-    size = len(trial.answers.row) if slot.contract.is_external else slot.sample_size
+    if trial.contract.kind != "distributional":
+        return None
     for look in looks:
-        is_same_sample = (look["salt"], look["source"], look["sample_size"]) == (slot.salt, slot.source, size)
-        if (
-            is_same_sample
-            and trial.probabilities_key
-            and look["probabilities_key"] not in (None, trial.probabilities_key)
-        ):
-            return (
-                "labelcert_probabilities changed after people's answers were read. Restore it, or give the "
-                "predictions a new model_version or prompt_version, which draws a fresh sample."
-            )
+        if look["probabilities_key"] and (look["salt"], look["source"]) == (trial.slot.salt, trial.slot.source):
+            sample, size, _ = look["probabilities_key"].split()
+            if sample == trial.contract.sample and look["probabilities_key"] != _probabilities_key(trial, int(size)):
+                return (
+                    "labelcert_probabilities changed after people's answers were read. Restore it, or give the "
+                    "predictions a new model_version or prompt_version, which draws a fresh sample."
+                )
     return None
+
+
+def _probabilities_key(trial: Trial, size: int) -> str:
+    """Stands for the probabilities of the pool's first `size` items."""
+    return f"{trial.contract.sample} {size} {digest([e for e in trial.stated_probabilities if e[0] < size])}"

@@ -44,6 +44,7 @@ def run_period(
         trial
         for trial, outcome in outcomes.items()
         if not (trial.slot.is_last_tier or trial.is_closed or trial.slot.test_key in asking)
+        and outcome.status != "violated"
         and (outcome.labels_used or outcome.status == "infeasible")
         and not (len(outcome.wants) and open_requests)
     ]

@@ -16,11 +16,17 @@ BACKLOG_ANSWERS = 2000
 
 
 def choose_periods(
-    contract: Contract, settings: Settings, present: set[str], frozen: set[str], warn: Callable[[str], None]
+    contract: Contract,
+    settings: Settings,
+    present: set[str],
+    frozen: set[str],
+    begun: set[str],
+    warn: Callable[[str], None],
 ) -> tuple[list[str], str | None]:
     """The periods to report, oldest first, and the one that is still filling, if any.
 
-    `present` are the task's periods in the predictions, and `frozen` those that have a frame.
+    `present` are the task's periods in the predictions, `frozen` those that have a frame, and `begun` those that this
+    contract has reported.
     """
     periods = sorted(present | frozen, key=period_order)
     if WHOLE in present and len(present) > 1:
@@ -37,7 +43,7 @@ def choose_periods(
         first = period_order(contract.since)
         periods = [period for period in periods if period_order(period) >= first]
     elif not contract.is_external and periods:
-        started = [index for index, period in enumerate(periods) if period in frozen]
+        started = [index for index, period in enumerate(periods) if period in begun]
         skipped = started[0] if started else max(0, len(periods) - max(1, BACKLOG_ANSWERS // max(settings.budget, 1)))
         if skipped and not started:
             warn(

@@ -13,16 +13,20 @@ from labelcert.engine.keys import digest
 from labelcert.engine.periods import WHOLE, choose_periods
 from labelcert.engine.rows import grouped
 from labelcert.engine.rules import KEEP_ALL
+from labelcert.engine.salts import Lineage
 from labelcert.engine.settings import Settings
 from labelcert.engine.sizes import with_sizes
-from labelcert.engine.slot import Slot, key_of_test
+from labelcert.engine.slot import OUTGROWN, Slot, key_of_test
 from labelcert.errors import PARTIAL_BUILD, InputError
 from labelcert.outcome import Row
 
 OUTSIDE_SHARE = 0.01
 """A rate is stale once more than this share of its period lies outside the frame."""
 
+STALE_AND_PURGED = "This period was stale when its predictions were last read. Make them readable again to mend it."
+
 Versions = tuple[str, str]
+_FROM_FRAME = ("model_version", "prompt_version", "frame_id", "salt", "loads_before", "outgrown_loads")
 
 
 def plan(
@@ -43,7 +47,9 @@ def plan(
     answers = ledger("labelcert_ledger_answers")
     handing_on = {row["test_key"] for row in ledger("labelcert_ledger_tiers") if row["threshold"] != KEEP_ALL}
     loads = max((row["load_number"] for row in answers), default=0)
-    planner = _Planner(settings, contracts, slices, drift, frames, handing_on, loads)
+    planner = _Planner(
+        settings, contracts, slices, drift, frames, ledger("labelcert_certificate_history"), handing_on, loads
+    )
     slots = [slot for contract in contracts for slot in planner.slots(contract, warn)]
     answer_counts: Counter[str] = Counter()
     for row in answer_tallies:
@@ -66,6 +72,7 @@ class _Planner:
     drift: list[Row]
     frames: list[Row]
     """Oldest first."""
+    history: list[Row]
     handing_on: set[str]
     """The tests of closed tiers that leave some items."""
     loads: int
@@ -82,10 +89,16 @@ class _Planner:
     def _drift(self) -> dict[Any, list[Row]]:
         return grouped(self.drift, "content_key", "fingerprint")
 
+    @cached_property
+    def _history(self) -> dict[Any, list[Row]]:
+        in_turn = sorted(self.history, key=lambda row: (row["contract_id"], row["revision"]))
+        return grouped(in_turn, "task", "kind", "source")
+
     def slots(self, contract: Contract, warn: Callable[[str], None]) -> Iterator[Slot]:
         present = {period for (task, period), rows in self._slices.items() if task == contract.task and rows}
         frozen = {frame["period"] for frame in self.frames if frame["task"] == contract.task}
-        periods, filling = choose_periods(contract, self.settings, present, frozen, warn)
+        started = {period for period, row in self._past(contract).items() if row["items_in_frame"]}
+        periods, filling = choose_periods(contract, self.settings, present, frozen, started, warn)
         if not periods and not filling:
             since = f" from period {contract.since} on" if present else ""
             yield Slot(contract, WHOLE, waiting_reason=f"labelcert_predictions has no rows{since}. Load some.")
@@ -93,7 +106,7 @@ class _Planner:
             slot = self._slot(Slot(contract, period))
             yield slot
             while slot.test_key in self.handing_on and not (slot.is_last_tier or slot.stale_reason):
-                slot = self._slot(Slot(contract, period, slot.tier + 1, parent_key=slot.test_key))
+                slot = self._slot(Slot(slot.contract, period, slot.tier + 1, parent_key=slot.test_key))
                 yield slot
         if filling:
             reason = (
@@ -112,13 +125,12 @@ class _Planner:
 
     def _slot(self, slot: Slot) -> Slot:
         contract, present = slot.contract, self._versions(slot)
-        own = [
+        alike = [
             frame
             for frame in self._frames[contract.task, slot.period]
-            if _fits(frame, slot)
-            and (frame["reading"], frame["seed"], frame["attributes"], frame["parent_key"])
-            == (contract.frame, self.settings.seed, slot.attributes, slot.parent_key)
+            if _fits(frame, slot) and (frame["attributes"], frame["parent_key"]) == (slot.attributes, slot.parent_key)
         ]
+        own = [frame for frame in alike if (frame["reading"], frame["seed"]) == (contract.frame, self.settings.seed)]
         if len(present) > 1:
             names = checks.listed(f"model {model or '-'}, prompt {prompt or '-'}" for model, prompt in sorted(present))
             reason = (
@@ -130,8 +142,8 @@ class _Planner:
             items = sum(row["row_count"] for rows in present.values() for row in rows)
             return replace(slot, stale_reason=reason, items_outside=items)
         if not present:
-            if own:  # the predictions were purged or closed, and the frame stands
-                return self._served_by(slot, own[-1])
+            if alike:
+                return self._purged(slot, alike)
             pins = " under the pinned versions" if contract.model_version or contract.prompt_version else ""
             cure = "Have it label the items in labelcert_escalations." if slot.parent_key else "Load its labels."
             return replace(slot, waiting_reason=f"{slot.source} has labelled no item of this period{pins}. {cure}")
@@ -142,7 +154,7 @@ class _Planner:
         return self._new_frame(replace(slot, model_version=versions[0], prompt_version=versions[1]), rows)
 
     def _served_by(self, slot: Slot, frame: Row) -> Slot:
-        copied = {name: frame[name] for name in ("model_version", "prompt_version", "frame_id", "salt", "loads_before")}
+        copied = {name: frame[name] for name in _FROM_FRAME}
         key = key_of_test(slot.contract, frame["frame_id"], self.settings.leave_out_annotators)
         return replace(slot, test_key=key, **copied)
 
@@ -166,40 +178,56 @@ class _Planner:
                 "model_version or prompt_version, or give the contract a new `frame` value."
             )
         elif slot.contract.kind == "ppi" and outside > OUTSIDE_SHARE * (outside + frame["item_count"]):
-            reason = (
-                f"{outside:,} items arrived after the frame was frozen, which is over 1% of the period. Give the "
-                "contract a new `frame` value to freeze again."
-            )
+            cure = OUTGROWN if slot.contract.is_external else "Give the contract a new `frame` value to freeze again."
+            reason = f"{outside:,} items arrived after the frame was frozen, which is over 1% of the period. {cure}"
         return replace(slot, items_outside=outside, stale_reason=reason)
 
     def _new_frame(self, slot: Slot, rows: list[Row]) -> Slot:
         contract, seed = slot.contract, self.settings.seed
         frames = self._frames[contract.task, slot.period]
         first_tiers = [frame for frame in frames if frame["parent_key"] is None and frame["seed"] == seed]
-        same_source = [frame for frame in first_tiers if frame["source"] == slot.source]
-        versions = (slot.model_version, slot.prompt_version)
-        unchanged = [
-            frame
-            for frame in same_source
-            if (frame["model_version"], frame["prompt_version"]) == versions
-            and not (drift := self._drift_of(frame, rows))["items_changed"]
-            and not drift["items_removed"]
-        ]
+        lineage = Lineage(first_tiers, lambda frame: self._drift_of(frame, rows))
         rivals = [c for c in self.contracts if (c.task, c.source[:1]) == (contract.task, contract.source[:1])]
         may_reuse = all(c.reuse_sample for c in rivals if c.frame == contract.frame)
-        donors = [] if slot.parent_key else (same_source or first_tiers) if may_reuse else unchanged
-        if donors:
-            salt, loads_before = donors[-1]["salt"], 0 if may_reuse else donors[-1]["loads_before"]
+        if donor := lineage.donor(slot, may_reuse=may_reuse):
+            has_grown = lineage.has_outgrown(donor, slot, sum(row["row_count"] for row in rows))
+            salt, loads_before = donor["salt"], 0 if may_reuse else donor["loads_before"]
+            outgrown_loads = self.loads if has_grown else donor["outgrown_loads"]
         else:
             period_rows = self._slices[contract.task, slot.period]
             present = sorted(grouped(period_rows, "source", "model_version", "prompt_version"))
             counter = len({frame["salt"] for frame in frames})
             salt = digest(seed, contract.task, slot.period, present, counter, slot.parent_key)
-            loads_before = self.loads if any(frame["source"] == slot.source for frame in frames) else 0
+            loads_before, outgrown_loads = self.loads if frames else 0, 0
+        versions = (slot.model_version, slot.prompt_version)
         identity = (contract.task, slot.period, slot.source, versions, contract.frame, slot.attributes, salt)
-        frame = {"frame_id": int(digest(*identity), 16), "salt": salt, "loads_before": loads_before}
-        served = self._served_by(slot, frame | {"model_version": versions[0], "prompt_version": versions[1]})
-        return replace(served, is_new=True)
+        frame_id = int(digest(*identity), 16)
+        new = replace(slot, frame_id=frame_id, salt=salt, loads_before=loads_before, outgrown_loads=outgrown_loads)
+        return replace(self._served_by(slot, new.to_row()), is_new=True)
+
+    def _purged(self, slot: Slot, frames: list[Row]) -> Slot:
+        """A period whose predictions are gone or closed stands as it last was, stale or not, whatever `frame` says."""
+        last = self._past(slot.contract).get(slot.period, {})
+        versions = (last.get("model_version") or "", last.get("prompt_version") or "")
+        frame = max(
+            reversed(frames),
+            key=lambda f: (f["reading"] == slot.contract.frame, (f["model_version"], f["prompt_version"]) == versions),
+        )
+        is_stale = last.get("status") == "stale"
+        return replace(
+            self._served_by(replace(slot, contract=replace(slot.contract, frame=frame["reading"])), frame),
+            is_purged=True,
+            items_outside=last.get("items_outside_frame", 0),
+            stale_reason=STALE_AND_PURGED if is_stale else None,
+        )
+
+    def _past(self, contract: Contract) -> dict[str, Row]:
+        """The contract's last certificate for each period. A renamed one has those of its like that are gone."""
+        current = {other.id for other in self.contracts}
+        alike = self._history[contract.task, contract.kind, ", ".join(contract.source)]
+        own = [row for row in alike if row["contract_id"] == contract.id]
+        gone = [row for row in alike if row["contract_id"] not in current]
+        return {row["period"]: row for row in own or gone}
 
 
 def _fits(row: Row, slot: Slot) -> bool:

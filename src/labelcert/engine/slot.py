@@ -14,6 +14,11 @@ _TEST_SETTINGS = (
     "labels", "score_range", "margin", "scoring", "fdr", "max_distance",
 )  # fmt: skip
 
+OUTGROWN = (
+    "The external sample could not have drawn the late items. Give them a period of their own, or remove "
+    "`sample: external` to draw a sample here."
+)
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -27,7 +32,10 @@ class Slot:
     salt: str | None = None
     loads_before: int = 0
     """Loads up to this one were read under other labels, and are no evidence as an external sample."""
+    outgrown_loads: int = 0
+    """Loads up to this one were read before the frame had all its items."""
     is_new: bool = False
+    is_purged: bool = False
     is_filling: bool = False
     parent_key: str | None = None
     """The test of the tier before, whose leftovers this frame holds."""
@@ -91,4 +99,4 @@ class Slot:
 def key_of_test(contract: Contract, frame_id: int, left_out: tuple[str, ...]) -> str:
     """Equal for tests that are one and the same chance to pass, whatever their contracts are called."""
     settings = {name: getattr(contract, name) for name in _TEST_SETTINGS}
-    return digest(frame_id, settings, len(contract.source), sorted(left_out))
+    return digest(frame_id, settings, contract.source[1:], sorted(left_out))

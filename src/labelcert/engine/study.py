@@ -54,10 +54,8 @@ class Study:
             for slot in in_order:
                 if slot.contract.task == task:
                     periods.setdefault(slot.period, []).append(slot)
-            readings = {slot.contract.frame for slot in slots if slot.contract.task == task}
-            responders = self._evidence.responders(task, readings)
-            responses = {item: len(people) for item, people in responders.items()}
             for period, own in periods.items():
+                responders, responses = self._evidence.responders(task, frozenset(slot.contract.frame for slot in own))
                 result = self._period(task, period, own, responses)
                 self._tables["open_requests"] += [
                     request | {"answered_by": ", ".join(sorted(responders.get(request["item_id"], ()))) or None}
@@ -80,7 +78,8 @@ class Study:
     def _period(self, task: str, period: str, slots: list[Slot], responses: dict[str, int]) -> PeriodResult:
         looks = self._looks[task, period]
         trials = [self._trial(slot) for slot in slots if slot.frame_id in self._frames and not slot.stale_reason]
-        stale = {trial.slot: reason for trial in trials if (reason := changed_probabilities(trial, looks))}
+        reasons = {trial.slot: trial.stale_reason or changed_probabilities(trial, looks) for trial in trials}
+        stale = {slot: reason for slot, reason in reasons.items() if reason}
         trials = [trial for trial in trials if trial.slot not in stale]
         result = run_period(trials, self._settings, looks, self._requests[task, period], responses, forecast=True)
         self._tables["looks"] += result.spent_looks
@@ -103,7 +102,7 @@ class Study:
     def _tested(self, trial: Trial, result: PeriodResult) -> tuple[Tier, list[str]]:
         """The trial's tier and the notes for its reason. Its own tables get their rows here."""
         slot, contract, outcome = trial.slot, trial.contract, result.outcomes[trial]
-        frame, notes = self._frames[slot.frame_id or 0], list[str]()
+        frame, notes = self._frames[slot.frame_id or 0], list(trial.notes)
         tables = outcome.tables | diagnostics.trial_tables(trial, outcome, self._anchoring.get(slot.frame_id))
         tables["forecast"] = [row | {"is_forecast": True} for row in tables.get("forecast", [])]
         tier = Tier(slot, outcome, frame, result.looks[trial])
@@ -128,6 +127,8 @@ class Study:
             notes += filter(None, [people.disagreement_note(contract, tables["agreement"])])
         if outcome.status == "insufficient" and not tier.is_closed:
             notes += shortfall(tier, self._settings.budget, result.budget_left)
+            if not_blind := self._anchoring.get(slot.frame_id, {}).get("non_blind_answers"):
+                notes.append(f"Answers that were not blind do not count; labelcert_excluded_answers has {not_blind:,}.")
         for name, rows in tables.items():
             self._tables[name] += [slot.names | row for row in rows]
         return tier, notes

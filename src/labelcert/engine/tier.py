@@ -35,17 +35,19 @@ def untested(slot: Slot, frame: Frame | None) -> Tier:
 
 def shortfall(tier: Tier, budget: int, budget_left: int) -> list[str]:
     """What stands between an insufficient contract and the answers that it needs."""
-    slot, contract = tier.slot, tier.slot.contract
+    contract, size = tier.slot.contract, tier.look["sample_size"]
     if contract.is_external:
-        tuned = (
-            "Answers that were read before these labels are left out, since the labels may have been tuned on them. "
-            "If they were not, set `reuse_sample: true` and a new `frame` value."
-        )
-        return [tuned] if slot.loads_before else []
+        return []
+    if contract.method == "split" and not len(tier.outcome.wants):
+        return [
+            f"Its next checkpoint is {2 * size:,} items, which its part of labelcert_budget ({budget:,}) must cover."
+        ]
     missing = (tier.outcome.labels_needed or 0) * contract.annotators_per_item - budget_left
     if missing <= 0:
         return []
-    return [f"That is about {missing:,} more answers than are left; raise labelcert_budget from {budget:,}."]
+    is_growing = contract.kind == "ppi" and not contract.sample_size
+    pin = f", and set `sample_size: {size}` so that the sample does not grow with it" if is_growing else ""
+    return [f"The budget falls short by about {missing:,}; raise labelcert_budget from {budget:,}{pin}."]
 
 
 def stale_rates(tier: Tier) -> list[Row]:

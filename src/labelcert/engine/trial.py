@@ -1,5 +1,6 @@
 """A slot with its frame and answers, and the one place that knows which code serves each kind of contract."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from labelcert import people, rates, risk
@@ -20,7 +21,11 @@ class Trial:
     is_closed: bool = False
     """Whether this is a tier of a cascade whose threshold is frozen."""
     probabilities: Floats | None = None
-    probabilities_key: str | None = None
+    stated_probabilities: Sequence[tuple[int, str, float]] = ()
+    """The pool row, label and probability of each, as the source gave them."""
+    stale_reason: str | None = None
+    """Why the answers cannot be trusted, if so."""
+    notes: tuple[str, ...] = ()
 
     @property
     def contract(self) -> Contract:

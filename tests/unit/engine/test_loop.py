@@ -106,3 +106,10 @@ def test_the_summary_of_a_rate():
     positive = summary["labels"]["pos"]
     assert positive["truth"] == pytest.approx((DATASET.sources["llm"].truth == "pos").mean())
     assert 0.85 < positive["coverage"] < 1 and 0.03 < positive["mean_width"] < 0.1 and summary["mean_labels"] == 200
+
+
+def test_cascades_with_one_first_tier_still_share_one_look():
+    sources = {name: synthetic.labelled(3000, error=lambda confidence: 0.5, seed=n) for n, name in enumerate("abcd")}
+    contracts = [ACCURACY | {"id": later, "source": ["a", later]} for later in "bcd"]
+    looks = Replay(configured(*contracts, budget=2000), Dataset.of(**sources)).play().build().looks.values()
+    assert len(looks) == 6 and sum(look["level"] for look in looks) == pytest.approx(FIRST_LOOK)

@@ -81,4 +81,4 @@ def test_format_1_keeps_its_order_and_its_keys():
     (contract,) = parse_settings({"labelcert_contracts": [RISK]}).contracts
     assert random_number("salt", "007") == 0xC6F91900C10FF
     assert digest("labelcert", "default", "all", [("llm", "m1", "v3")], 0, None) == "be45ea443ef0d"
-    assert key_of_test(contract, 1, ()) == "37089bed17418"
+    assert key_of_test(contract, 1, ()) == "129b8d5db9365"
