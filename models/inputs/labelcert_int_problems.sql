@@ -2,7 +2,9 @@
 {% set most_labels, most_answers = 10000, 2000000 %}
 {% set string = labelcert._type('string') %}
 {% set slices = ref('labelcert_int_slices') %}
-{% set has_periods = labelcert._rows('select task from ' ~ slices ~ ' group by task having count(distinct period) > 1') %}
+{% set has_periods = labelcert._rows(
+    'select task from ' ~ slices ~ ' group by task having count(distinct period) > 1'
+) %}
 
 with slices as (
     select * from {{ slices }}
