@@ -1,7 +1,6 @@
 """Time and memory of `dbt build` on generated data, as ratios from one run, for docs/benchmarks/scale.md."""
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
@@ -37,12 +36,11 @@ class Cost(NamedTuple):
 def timed(folder: Path, *arguments: str) -> Cost:
     start = time.perf_counter()
     command = [sys.executable, str(Path(__file__).with_name("timed.py")), *arguments]
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True)
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(output)
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024, int(output.split()[-1]))
+    process = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True)
+    if process.returncode:
+        sys.exit(process.stdout)
+    kilobytes, rows = map(int, process.stdout.split()[-2:])
+    return Cost(time.perf_counter() - start, kilobytes / 1024, rows)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The programs that the scale benchmark times, each in a process of its own.
+"""The programs that the scale benchmark times, each in a process of its own. They print peak kB and rows.
 
 timed.py build          `dbt build` in the current folder, counting the rows that Python fetches
 timed.py dbt            the same in a project without labelcert
@@ -6,9 +6,10 @@ timed.py pandas DSN     the alternative: pull the predictions into pandas, and c
 """
 
 import sys
+from pathlib import Path
 
 
-def build() -> None:
+def build() -> int:
     from dbt.cli.main import dbtRunner
 
     fetched = [0]
@@ -23,12 +24,12 @@ def build() -> None:
             return rows
 
         Bridge.rows = counting
-    succeeded = dbtRunner().invoke(["build", "--quiet"]).success
-    print(fetched[0])
-    sys.exit(not succeeded)
+    if not dbtRunner().invoke(["build", "--quiet"]).success:
+        sys.exit(1)
+    return fetched[0]
 
 
-def pandas(dsn: str) -> None:
+def pandas(dsn: str) -> int:
     import warnings
 
     import pandas as pd
@@ -45,8 +46,10 @@ def pandas(dsn: str) -> None:
         column.eq("c0").to_numpy(float) for column in (sample.label_human, sample.label, predictions.label)
     )
     ppi_mean_ci(human, machine, rest, alpha=0.1)
-    print(len(predictions) + len(answers))
+    return len(predictions) + len(answers)
 
 
 if __name__ == "__main__":
-    pandas(sys.argv[2]) if sys.argv[1] == "pandas" else build()
+    rows = pandas(sys.argv[2]) if sys.argv[1] == "pandas" else build()
+    # getrusage would report the parent's memory too, which a child starts with.
+    print(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0], rows)
