@@ -15,6 +15,7 @@ from harness.processes import forget
 from harness.project import Project
 from harness.synthetic import ACCURACY, RATES
 
+SCRATCH = tempfile.TemporaryDirectory()  # outlives each project, as Spark's metastore must
 MILLION = 1_000_000
 ROWS = {
     "duckdb": "range({0}) as t(n)",
@@ -46,8 +47,7 @@ def timed(folder: Path, *arguments: str) -> Cost:
 @contextmanager
 def generated(warehouse: str, items: int, classes: int = 3, periods: int = 0, **settings: object) -> Iterator[Project]:
     """A project on synthetic predictions, with a selective-risk contract and a rate unless `settings` has others."""
-    with tempfile.TemporaryDirectory() as parent:
-        (folder := Path(parent) / "project").mkdir()
+    with tempfile.TemporaryDirectory(dir=SCRATCH.name) as folder:
         project = Project(folder, warehouse).load("predictions", [], {"item_id": int})
         project.load("human_labels", [], {"item_id": int, "annotator_id": str, "label": str, "is_blind": bool})
         project.set(**{"contracts": [ACCURACY, RATES], "periods_complete": True} | settings)
