@@ -12,8 +12,8 @@ from cli.support import invoke, write_csv
 from dbt.cli.main import dbtRunner
 from harness.project import PACKAGE
 
-from labelcert.cli.init import package
-from labelcert.cli.init.columns import shown_columns
+from labelcert.cli.init import from_project, package
+from labelcert.cli.init.columns import SAMPLE_ROWS, shown_columns
 from labelcert.cli.init.yaml_text import with_entries
 from labelcert.errors import InputError
 
@@ -24,11 +24,12 @@ flags: {send_anonymous_usage_stats: false}
 vars:  # ours too
     # where we sell
     region: north
+    labelcert: {labelcert_budget: 360}
 """
 SCORED = """\
-select n as "Review ID", case when n % 3 = 0 then 'neg' else 'pos' end as guess, n / 100 as p, 'text ' || n as "Body",
+select n as "Review ID", case when n < 100 then 'neg' else 'pos' end as guess, n / 100 as p, 'text ' || n as "Body",
     'looks ' || guess || ' to me, ' || n as note
-from range(60) as numbers (n)
+from range(60, 120) as numbers (n)
 """
 
 
@@ -45,16 +46,18 @@ def test_a_project_that_exists_gains_the_package_and_builds(tmp_path, monkeypatc
         "shop: {outputs: {default: {type: duckdb, path: w.duckdb, keep_open: false}}}"
     )
     assert dbtRunner().invoke(["build", "--quiet"]).success
+    monkeypatch.setattr(from_project, "SAMPLE_ROWS", 20)  # the first rows, by number or as text, have one label
     renames = ["--column", "item_id=Review ID", "--column", "label=guess", "--column", "confidence=p"]
     report = json.loads(invoke("init", "scored", *renames, "--json").stdout)
     assert (report["shown"], report["not_shown"]) == (["body"], {"note": "it gives the label away"})
+    assert "already sets labelcert_budget" in " ".join(report["notes"])
     edited = (tmp_path / "dbt_project.yml").read_text().splitlines()
     assert [line for line in edited if line in OWN_PROJECT.splitlines()] == OWN_PROJECT.splitlines()
     assert "run `dbt build` first" in invoke("status", code=1).output
 
     assert dbtRunner().invoke(["build", "--quiet"]).success
     with duckdb.connect("w.duckdb") as connection:
-        assert connection.execute("select body from labelcert_queue where item_id = '7'").fetchall() == [("text 7",)]
+        assert connection.execute("select body from labelcert_queue where item_id = '70'").fetchall() == [("text 70",)]
     assert json.loads(invoke("init", "--json").stdout)["created"] == []
     assert (tmp_path / "dbt_project.yml").read_text().splitlines() == edited
     assert "nothing is overwritten" in invoke("init", "scored", code=1).output
@@ -103,9 +106,19 @@ def test_only_the_items_own_columns_are_shown():
         leaks = {"llm_note": f"hm {number}", "v2": label.upper(), "x": str(rng.random()), "bin": label[0]}
         leaks["why"] = f"It is {label} since {number}"
         rows += [{"item_id": str(number), "label": label, "run": run} | own | leaks for run in ("first", "second")]
-    shown = shown_columns(list(rows[0]), rows, {"toxic", "clean"}, ())
+    shown = shown_columns(list(rows[0]), rows, rows, ())
     assert (shown.columns, set(shown.left_out)) == (list(own), {*leaks, "run"})
-    assert shown_columns(list(rows[0]), rows, {"toxic", "clean"}, ["LLM note"]).columns == ["llm_note"]
+    assert shown_columns(list(rows[0]), rows, rows, ["LLM note"]).columns == ["llm_note"]
+
+
+@pytest.mark.parametrize("has_items_file", [False, True])
+def test_a_leak_is_found_in_a_file_sorted_by_label(tmp_path, has_items_file):
+    rows = [["item_id", "text", "note", "label"]]
+    rows += [[f"{key[0]}{n}", f"post {n}", f"{key} {n}", key] for key in ("spam", "ham") for n in range(SAMPLE_ROWS)]
+    items = ["--items", write_csv(tmp_path / "i.csv", [row[:3] for row in rows])] if has_items_file else []
+    result = invoke("init", write_csv(tmp_path / "p.csv", rows), *items, "--project-dir", tmp_path / "new", "--json")
+    report = json.loads(result.stdout)
+    assert (report["shown"], report["not_shown"]) == (["text"], {"note": "it gives the label away"})
 
 
 @pytest.mark.parametrize(

@@ -118,8 +118,8 @@ class Warehouse:
         types = self.macro("_column_types", name=self.node(name).name)
         return "\nunion all\n".join(self._bridge.selects(rows, types))
 
-    def macro(self, macro: str, /, **arguments: Any) -> Any:
-        return self._adapter.execute_macro(macro, project="labelcert", kwargs=arguments)
+    def macro(self, macro: str, project: str = "labelcert", /, **arguments: Any) -> Any:
+        return self._adapter.execute_macro(macro, project=project, kwargs=arguments)
 
     def hold_lock(self) -> None:
         """Keep builds and other writers out until `connected()` ends."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from labelcert import checks
@@ -12,8 +12,11 @@ from labelcert.errors import InputError
 from labelcert.vocabulary import label_key
 
 SAMPLE_ROWS = 5_000
+"""Taken by a hash of the id. The first rows of a table sorted by label or source would hide what gives a label away."""
 
 _Rows = Sequence[Mapping[str, str]]
+_Labels = dict[tuple[str | None, str | None], dict[str, str]]
+"""For each task and source, the key of each item's label."""
 _QUEUE_COLUMNS = ("position", "answers_needed", "answered_by")
 _MACHINE_WORDS = re.compile(
     r"label|predict|confiden|probab|logprob|logit|score|rationale|reason|explan|justif|verdict|judg|sentiment|categor"
@@ -29,8 +32,8 @@ class Shown:
     """Each other column, with the reason."""
 
 
-def shown_columns(columns: Sequence[str], rows: _Rows, labels: Collection[str | None], show: Sequence[str]) -> Shown:
-    """Judge each column by its name and by a sample of rows. `labels` holds the keys of the machine's labels."""
+def shown_columns(columns: Sequence[str], items: _Rows, predictions: _Rows, show: Sequence[str]) -> Shown:
+    """Judge each of the items' columns by its name, and by samples of the items and of the predictions."""
     extra = [column for column in columns if column not in (*COLUMNS, *_QUEUE_COLUMNS)]
     if show:
         named = list(dict.fromkeys(map(column_name, show)))
@@ -39,28 +42,35 @@ def shown_columns(columns: Sequence[str], rows: _Rows, labels: Collection[str | 
                 cure = checks.nearest(column, extra) if extra else "the input has no other columns, so give --items"
                 raise InputError(f"--show cannot show '{column}'; {cure}")
         return Shown(named, {column: "not named by --show" for column in extra if column not in named})
-    left_out = {column: reason for column in extra if (reason := _objection(column, rows, labels))}
+    labels: _Labels = {}
+    for row in predictions:
+        if key := label_key(row["label"]):
+            labels.setdefault((row.get("task"), row.get("source")), {})[row["item_id"]] = key
+    left_out = {column: reason for column in extra if (reason := _objection(column, items, labels))}
     return Shown([column for column in extra if column not in left_out], left_out)
 
 
-def _objection(column: str, rows: _Rows, labels: Collection[str | None]) -> str | None:
+def _objection(column: str, rows: _Rows, labels: _Labels) -> str | None:
     values = [value for row in rows if (value := row[column].strip())]
     if not values:
         return "it is empty"
     if _MACHINE_WORDS.search(column):
         return "its name suggests the machine's output"
-    if 2 * sum(label_key(value) in labels for value in values) > len(values):
+    keys = {key for own in labels.values() for key in own.values()}
+    if 2 * sum(label_key(value) in keys for value in values) > len(values):
         return "it holds labels"
     if 2 * sum(bool(re.fullmatch(r"[-+\d\s.,eE%\[\]()]+|(?i:true|false)", value)) for value in values) > len(values):
         return "it holds numbers, which may be scores"
-    if "label" not in rows[0]:
-        return None
     by_item: dict[tuple[str | None, ...], str] = {}
     for row in rows:
         if by_item.setdefault((row.get("task"), row.get("period"), row["item_id"]), row[column]) != row[column]:
             return "it differs between the rows of one item"
-    pairs = list({row["item_id"]: (row[column], key) for row in rows if (key := label_key(row["label"]))}.values())
-    return "it gives the label away" if _is_code_for_label(pairs) or _names_label(pairs) else None
+    for (task, _), own in labels.items():
+        texts = {row["item_id"]: row[column] for row in rows if task is None or row.get("task", task) == task}
+        pairs = [(texts[item], key) for item, key in own.items() if item in texts]
+        if _is_code_for_label(pairs) or _names_label(pairs):
+            return "it gives the label away"
+    return None
 
 
 def _is_code_for_label(pairs: list[tuple[str, str]]) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from labelcert import checks
 from labelcert.cli.init import from_file, package
+from labelcert.cli.init.columns import Shown
 from labelcert.cli.init.request import Inputs, Request, project_vars
 from labelcert.cli.init.yaml_text import loaded, with_entries
 from labelcert.cli.report import Report, Row
@@ -92,8 +93,7 @@ def _join_project(changes: Changes, request: Request, flags: Mapping[str, str]) 
     from labelcert.cli.init.from_project import project_inputs
     from labelcert.cli.warehouse import Warehouse
 
-    variables = loaded(_PROJECT_FILE, changes.text(_PROJECT_FILE)).get("vars") or {}
-    is_set_up = any("labelcert_predictions" in scope for scope in (variables, variables.get("labelcert") or {}))
+    is_set_up = "labelcert_predictions" in _held_vars(changes)
     if is_set_up and request.predictions:
         raise InputError(
             f"{changes.folder} already certifies predictions, and nothing is overwritten; change its vars in "
@@ -112,12 +112,22 @@ def _join_project(changes: Changes, request: Request, flags: Mapping[str, str]) 
         _add_vars(changes, request, project_inputs(request, Warehouse(flags)))
 
 
+def _held_vars(changes: Changes) -> Row:
+    """The project's vars as the package sees them."""
+    variables: Row = loaded(_PROJECT_FILE, changes.text(_PROJECT_FILE)).get("vars") or {}
+    return variables | (variables.get("labelcert") or {})
+
+
 def _add_vars(changes: Changes, request: Request, inputs: Inputs) -> None:
     variables, notes = project_vars(request, inputs)
-    held = loaded(_PROJECT_FILE, changes.text(_PROJECT_FILE)).get("vars") or {}
+    held = _held_vars(changes)
     changes.add_entries(_PROJECT_FILE, "vars", {name: value for name, value in variables.items() if name not in held})
     changes.created |= inputs.files
     shown, contracts = inputs.shown, [contract["id"] for contract in (variables | held)["labelcert_contracts"]]
+    if kept := [name for name in variables if name in held]:
+        notes.append(f"{_PROJECT_FILE} already sets {', '.join(kept)}. Its values stand, whatever the options say.")
+    if "labelcert_queue_columns" in held:
+        shown = Shown(list(checks.texts(held["labelcert_queue_columns"] or [])), {})
     changes.notes += [*inputs.notes, f"The contracts, in {_PROJECT_FILE}, are {checks.listed(contracts)}.", *notes]
     changes.notes.append(f"Annotators will see: {', '.join(['item_id', *shown.columns])}.")
     changes.notes += [f"  Not shown: {column} ({reason})." for column, reason in shown.left_out.items()]

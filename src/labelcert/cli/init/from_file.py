@@ -1,6 +1,8 @@
 """A DuckDB project around a clean copy of a predictions file."""
 
 import csv
+import heapq
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -53,15 +55,15 @@ def file_inputs(request: Request, path: Path, data: Path) -> Inputs:
     """Check the files, and write their clean copies into the folder `data`."""
     renames = parse_renames(request.columns)
     table = read_predictions(path, request.encoding, renames, request.source)
-    sources, labels = Counter[tuple[str | None, str]](), set[str]()
+    sources = Counter[tuple[str | None, str]]()
 
     def tallied() -> Iterator[Record]:
         for record in _agreeing(table.records):
             sources[record.cells.get("task"), record.cells["source"]] += 1
-            labels.add(record.cells["label"])
             yield record
 
-    columns, sample = table.columns, _copy(Table(table.columns, tallied()), path, data / "predictions.csv")
+    predictions = _copy(Table(table.columns, tallied()), path, data / "predictions.csv")
+    columns, sample = table.columns, predictions
     notes = [f"Copied {counted(sources.total(), 'prediction')} to data/predictions.csv, which each build reads."]
     if request.items:
         own = {name: yours for name, yours in renames.items() if name == "item_id"}
@@ -69,7 +71,7 @@ def file_inputs(request: Request, path: Path, data: Path) -> Inputs:
         columns, sample = items.columns, _copy(items, Path(request.items), data / "items.csv")
     models = ["predictions", "items"] if request.items else ["predictions"]
     files = {f"models/{name}.sql": _MODEL.replace("NAME", name) for name in models}
-    shown = shown_columns(columns, sample, set(map(label_key, labels)), request.show)
+    shown = shown_columns(columns, sample, predictions, request.show)
     return Inputs("ref('predictions')", f"ref('{models[-1]}')", table.columns, sources, shown, files, notes, True)
 
 
@@ -88,15 +90,17 @@ def _agreeing(records: Iterable[Record]) -> Iterator[Record]:
 
 
 def _copy(table: Table, original: Path, copy: Path) -> list[dict[str, str]]:
-    """Write the table as plain CSV, and return its first rows."""
-    sample: list[dict[str, str]] = []
+    """Write the table as plain CSV, and return a sample of its rows."""
     with copy.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(table.columns)
-        for record in table.records:
-            writer.writerow(record.cells.values())
-            if len(sample) < SAMPLE_ROWS:
-                sample.append(record.cells)
+
+        def written() -> Iterator[dict[str, str]]:
+            for record in table.records:
+                writer.writerow(record.cells.values())
+                yield record.cells
+
+        sample = heapq.nsmallest(SAMPLE_ROWS, written(), key=lambda row: zlib.crc32(row["item_id"].encode()))
     if not sample:
         raise InputError(f"{original.name} has a header but no rows; give a file with a row for each item")
     return sample

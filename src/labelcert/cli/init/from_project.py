@@ -11,7 +11,6 @@ from labelcert.cli.init.columns import SAMPLE_ROWS, Shown, shown_columns
 from labelcert.cli.init.request import Inputs, Request
 from labelcert.cli.warehouse import Warehouse
 from labelcert.errors import InputError
-from labelcert.vocabulary import label_key
 
 
 class _Input:
@@ -26,6 +25,9 @@ class _Input:
     def rows(self, columns: str, rest: str) -> list[dict[str, str]]:
         sql = f"select {columns} from ({self._select(self._node.relation_name)}) as input_rows {rest}"
         return [{name: as_text(value) for name, value in row.items()} for row in self._warehouse.rows(sql)]
+
+    def sample(self) -> list[dict[str, str]]:
+        return self.rows("*", f"order by {self._warehouse.macro('hash', 'dbt', field='item_id')} limit {SAMPLE_ROWS}")
 
     def wired(self, model: str, files: dict[str, str]) -> str:
         """The Jinja that names the input. Where its columns need other names, `files` gets a view that gives them."""
@@ -50,7 +52,7 @@ def project_inputs(request: Request, warehouse: Warehouse) -> Inputs:
         if unbuilt := next((own for own in (node, items_node) if not warehouse.exists(own)), None):
             if renames or unbuilt.resource_type == "source":
                 raise InputError(f"{unbuilt.name} is not in the warehouse; build or load it, and run this again")
-            note = f"{unbuilt.name} is not built yet, so its columns were not checked, and none was chosen to show."
+            note = f"{unbuilt.name} is not built yet, so it was not checked. Predictions need item_id, source, label."
             return Inputs(_reference(node), _reference(items_node), (), {}, Shown(list(request.show), {}), notes=[note])
         predictions = items = _Input(warehouse, node, renames, ["item_id", "label"])
         predictions.expressions.setdefault("source", warehouse.literal(request.source or DEFAULT_SOURCE))
@@ -58,14 +60,12 @@ def project_inputs(request: Request, warehouse: Warehouse) -> Inputs:
             own = {name: yours for name, yours in renames.items() if name == "item_id"}
             has_own_id = "item_id" in map(column_name, warehouse.column_names(items_node.relation_name))
             items = _Input(warehouse, items_node, {} if has_own_id else own, ["item_id"])
-        keys = ", ".join(name for name in ("task", "source", "label") if name in predictions.expressions)
+        keys = ", ".join(name for name in ("task", "source") if name in predictions.expressions)
         tallies = predictions.rows(f"{keys}, count(*) as row_count", f"group by {keys}")
-        sample = items.rows("*", f"order by item_id limit {SAMPLE_ROWS}")
-    sources: dict[tuple[str | None, str], int] = {}
-    for row in tallies:
-        pair = row.get("task"), row["source"]
-        sources[pair] = sources.get(pair, 0) + int(row["row_count"])
-    shown = shown_columns(list(items.expressions), sample, {label_key(row["label"]) for row in tallies}, request.show)
+        sample = predictions.sample()
+        item_sample = items.sample() if request.items else sample
+    sources = {(row.get("task"), row["source"]): int(row["row_count"]) for row in tallies}
+    shown = shown_columns(list(items.expressions), item_sample, sample, request.show)
     files: dict[str, str] = {}
     wired = predictions.wired("predictions_for_labelcert", files)
     wired_items = items.wired("items_for_labelcert", files) if request.items else wired
