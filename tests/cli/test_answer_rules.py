@@ -85,6 +85,7 @@ def row(label, is_blind=True, labeled_at=NOON):
         "label": label,
         "is_blind": is_blind,
         "labeled_at": labeled_at,
+        "origin": "file",
     }
 
 
@@ -114,3 +115,11 @@ def test_an_answer_never_shares_its_time_with_one_in_the_users_table():
     theirs = row("pos", labeled_at=datetime(2025, 1, 1, 12)) | {"label_key": "pos"}
     result = plan([row("neg")], [], [theirs], [theirs])
     assert (result.added, list(result.warnings)) == ([row("neg", labeled_at="2025-01-01 12:00:01")], ["frozen"])
+
+
+@pytest.mark.parametrize(
+    ("seen_at", "is_added"), [(None, False), (datetime(2025, 1, 1, 11), False), (datetime(2025, 1, 1, 13), True)]
+)
+def test_who_saw_the_machines_label_in_the_users_table_cannot_answer_blind_later(seen_at, is_added):
+    result = plan([row("neg")], [], [row("pos", False, seen_at)], [])
+    assert (len(result.added), result.skipped["seen before"]) == (is_added, not is_added)

@@ -80,6 +80,22 @@ def test_no_export_tells_the_machines_answer(built, tmp_path, tool):
     assert not [word for word in ("positive", "Negative", "secret-llm", "0.987", "predict") if word in shown]
 
 
+def test_a_repeated_undo_leaves_the_earlier_round_of_that_name(built, tmp_path):
+    for item in ("i1", "i2"):
+        path = write_csv(tmp_path / "queue.csv", [["item_id", "label"], [item, "positive"]])
+        run(built, "import", path, "--blind", "--annotator", "ann")
+    run(built, "import", "--undo", path)
+    assert "1 answer  the last at" in run(built, "import", "--undo", path, code=1)
+    assert saved(built) == {("i1", "ann", "positive", True)}
+
+
+def test_an_item_is_not_offered_to_one_who_answered_it_in_sight_of_the_machine(built, tmp_path):
+    path = write_csv(tmp_path / "seen.csv", [["item_id", "label"], ["i1", "positive"]])
+    run(built, "import", path, "--not-blind", "--annotator", "ann")
+    for person, count in (("Ann", len(TEXTS) - 1), ("bo", len(TEXTS))):
+        assert run(built, "export", tmp_path / f"{person}.csv", "--annotator", person, "--json")["items"] == count
+
+
 def test_a_ledger_that_lost_rows_is_not_sealed_again(built, tmp_path):
     path = write_csv(
         tmp_path / "a.csv", [["item_id", "label", "annotator_id", "is_blind"], ["i1", "positive", "a", "yes"]]
@@ -103,8 +119,8 @@ def test_a_botched_import_is_taken_back_and_read_afresh(request, tmp_path):
     project.build()
 
     write_csv(path, [header, *([item, "B", AWKWARD] for item in TEXTS)])
-    assert "first answer stands" in run(project, "import", path, "--blind")
     origin = project.table("imported_answers", annotator_id="b")[0]["origin"]
+    assert f"--undo '{origin}'" in run(project, "import", path, "--blind")
     assert origin in run(project, "import", "--undo", path, code=1)
     assert "A build has frozen 12 of them" in run(project, "import", "--undo", origin)
     assert "changes nothing" in run(project, "import", path, "--blind")

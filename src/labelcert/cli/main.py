@@ -116,7 +116,7 @@ def export(flags: dict[str, str], **choices: Any) -> Report:
 @click.option("--question", metavar="NAME", help="The column of answers, if not label, or one of several questions.")
 @click.option("--exact-ids", is_flag=True, help="Take ids as they are: no spreadsheet has changed them.")
 @click.option("--dry-run", is_flag=True, help="Check the file and report, but write nothing.")
-@click.option("--undo", is_flag=True, help="Take back the import of FILE.")
+@click.option("--undo", is_flag=True, help="Take back the import of FILE, or the one named FILE#1a2b3c4d.")
 @options.task
 @options.add_labels
 @options.encoding

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from labelcert import checks
 from labelcert.cli.files.tables import as_text, column_name
+from labelcert.cli.report import Row
 from labelcert.cli.warehouse import Warehouse
+from labelcert.engine.rows import grouped
 from labelcert.errors import InputError
 from labelcert.vocabulary import label_key
 
@@ -28,7 +30,7 @@ def same_person(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
-def answers_since_build(warehouse: Warehouse) -> list[dict[str, str]]:
+def answers_since_build(warehouse: Warehouse) -> list[Row]:
     """The imported answers that no build has read."""
     return warehouse.select(
         "imported_answers",
@@ -43,15 +45,16 @@ def answers_since_build(warehouse: Warehouse) -> list[dict[str, str]]:
 def open_items(warehouse: Warehouse, task: str | None = None, annotator: str | None = None) -> list[Item]:
     """The queue in its order, less what has been answered since it was built, or by this annotator."""
     rows = warehouse.select("queue", "order by task, position")
-    newly_answered: dict[tuple[str, str], set[str]] = {}
-    for answer in answers_since_build(warehouse):
-        if answer["is_blind"]:
-            newly_answered.setdefault((answer["task"], answer["item_id"]), set()).add(answer["annotator_id"])
+    unread = grouped(answers_since_build(warehouse), "task", "item_id")
+    # The queue names only those whose answers count. Who has answered in sight of the machine's label cannot help.
+    queued = f"where item_id in (select item_id from {warehouse.table('queue')})"
+    staged = grouped(warehouse.select("stg_answers", queued), "task", "item_id")
     own_columns, items = warehouse.node("queue").columns, []
     for row in rows:
+        new, old = (answers[row["task"], row["item_id"]] for answers in (unread, staged))
         earlier = set(row["answered_by"].split(", ") if row["answered_by"] else ())
-        people = earlier | newly_answered.get((row["task"], row["item_id"]), set())
-        needed = row["answers_needed"] - len(people - earlier)
+        needed = row["answers_needed"] - len({answer["annotator_id"] for answer in new if answer["is_blind"]} - earlier)
+        people = earlier | {answer["annotator_id"] for answer in new + old}
         is_theirs = annotator and _is_among(annotator, [row["answered_by"] or "", *people])
         if needed > 0 and task in (None, row["task"]) and not is_theirs:
             shown = [(name, value) for name, value in row.items() if name not in own_columns]

@@ -1,6 +1,7 @@
 """`labelcert import`."""
 
 import hashlib
+import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -11,21 +12,28 @@ from labelcert.cli.answers.checking import Request, Task, check_complete, ledger
 from labelcert.cli.answers.matching import Ids, Labels
 from labelcert.cli.formats.answer import Answer
 from labelcert.cli.formats.reading import read_answers
-from labelcert.cli.report import Report, Row, counted
+from labelcert.cli.report import Report, Row, aligned, counted
 from labelcert.cli.warehouse import Warehouse
 from labelcert.errors import InputError
 
 NEW_FRAME = "give each of the task's contracts a new `frame` value, which reads the answers afresh and costs a look"
 
-_SKIPPED = {"not answered": "not answered yet", "already imported": "already imported", "changed": "changed"}
+_MOST_IMPORTS = 30
+_SKIPPED = {
+    "not answered": "not answered yet",
+    "already imported": "already imported",
+    "changed": "changed",
+    "seen before": "seen before",
+}
 _WARNINGS = {
     "repaired": "The file's ids differ from the queue's in zeros, letter case or quotes, and were matched: {items}.",
-    "changed": "An annotator's first answer stands, so a changed one was not added: {items}. To replace a botched "
-    "import, take it back first with `labelcert import --undo FILE`.",
+    "changed": "An annotator's first answer stands, so a changed one was not added: {items}.",
+    "seen before": "The last build saw an earlier answer by the same annotator that was not blind, so these cannot be: "
+    "{items}. If that answer has been corrected or taken back, run `dbt build`, and import this file again.",
     "frozen": "A build has already frozen another answer by the same annotator, so the new one changes nothing: "
     f"{{items}}. To have it count, remove the first, and {NEW_FRAME}.",
-    "was blind": "An earlier import took answers as blind that this file shows not to be: {items}. If the machine's "
-    "label was in sight, take that import back with `labelcert import --undo FILE`, and import this file again.",
+    "was blind": "An earlier import took answers as blind that this file shows not to be: {items}. They count as "
+    "blind until that import is taken back.",
 }
 
 
@@ -90,6 +98,9 @@ def _report(plan: ledger.Plan, origin: str, dry_run: bool) -> Report:
     if not_blind:
         lines.append("Answers that are not blind are no evidence, so their items stay in the queue for someone else.")
     warnings = [_WARNINGS[kind].format(items=checks.listed(items, most=5)) for kind, items in plan.warnings.items()]
+    if plan.rivals:
+        undo = " and ".join(f"`labelcert import --undo {shlex.quote(rival)}`" for rival in sorted(plan.rivals))
+        warnings.append(f"To replace a botched import, run {undo}, and import this file again.")
     step = (
         "import it without --dry-run." if dry_run else "run `dbt build`." if plan.added else "run `labelcert status`."
     )
@@ -108,7 +119,7 @@ def _report(plan: ledger.Plan, origin: str, dry_run: bool) -> Report:
 def undo_import(flags: Mapping[str, str], path: Path, dry_run: bool) -> Report:
     warehouse = Warehouse(flags)
     with warehouse.connected():
-        origin = _chosen_origin(path, ledger.origins(warehouse))
+        origin = _chosen_origin(path, ledger.imports(warehouse))
         rows, frozen = ledger.find(warehouse, origin=origin)
         if not dry_run:
             ledger.remove(warehouse, origin=origin)
@@ -119,15 +130,17 @@ def undo_import(flags: Mapping[str, str], path: Path, dry_run: bool) -> Report:
     return Report("\n".join([*lines, "Next: import the corrected file, then run `dbt build`."]), data)
 
 
-def _chosen_origin(path: Path, origins: list[str]) -> str:
-    """The import of this very file, or else the only one of its name."""
+def _chosen_origin(path: Path, imports: list[Row]) -> str:
+    """The import of this very file. One that only shares its name may be a good one, of an earlier round."""
     for exact in (path.name, origin_of(path) if path.is_file() else None):
-        if exact in origins:
-            return exact
-    named = [origin for origin in origins if origin.rpartition("#")[0] == path.name]
-    if len(named) == 1:
-        return named[0]
-    if not origins:
+        if any(row["origin"] == exact for row in imports):
+            return str(exact)
+    if not imports:
         raise InputError("nothing has been imported; correct answers in labelcert_human_labels at their source")
-    problem = "was imported more than once, and has changed since" if named else "has not been imported"
-    raise InputError(f"{path.name} {problem}; give --undo one of {checks.listed(named or origins, most=30)}")
+    named = [row for row in imports if row["origin"].rpartition("#")[0] == path.name]
+    table = [
+        [row["origin"], counted(row["answers"], "answer"), f"the last at {row['last_time']} UTC"]
+        for row in (named or imports)[-_MOST_IMPORTS:]
+    ]
+    heading = f"no import holds {path.name} as it is now; give --undo one of these:"
+    raise InputError("\n".join([heading, *aligned(table, "  ")]))

@@ -23,6 +23,8 @@ class Plan:
     skipped: Counter[str] = field(default_factory=Counter)
     warnings: dict[str, list[str]] = field(default_factory=dict)
     """For each kind of surprise, the items that it concerns."""
+    rivals: set[str] = field(default_factory=set)
+    """The earlier imports that the rows contradict."""
 
     def warn(self, kind: str, row: Row) -> None:
         self.warnings.setdefault(kind, []).append(row["item_id"])
@@ -39,6 +41,11 @@ def _by_key(rows: Iterable[Row]) -> dict[tuple[str, str, str], list[Row]]:
     return groups
 
 
+def _time(staged: Row) -> str:
+    """A staged answer's time as the ledger writes it. A missing one sorts first."""
+    return f"{staged['labeled_at']:{TIME}}" if staged["labeled_at"] else ""
+
+
 def plan(rows: list[Row], saved: list[Row], staged: list[Row], frozen: list[Row]) -> Plan:
     """Which rows to add, given the ledger's rows, and the answers that the last build saw and froze."""
     result, held, seen, read = Plan(), _by_key(saved), _by_key(staged), _by_key(frozen)
@@ -48,18 +55,21 @@ def plan(rows: list[Row], saved: list[Row], staged: list[Row], frozen: list[Row]
         if first:
             is_same = label_key(first["label"]) == label
             result.skipped["already imported" if is_same else "changed"] += 1
-            if not is_same:
-                result.warn("changed", row)
-            elif first["is_blind"] and not row["is_blind"]:
-                result.warn("was blind", row)
+            if not is_same or (first["is_blind"] and not row["is_blind"]):
+                result.warn("was blind" if is_same else "changed", row)
+                result.rivals |= {first["origin"]} - {row["origin"]}
             continue
         # Who has seen the machine's answer to an item cannot answer it blind later.
         row = row | {"is_blind": row["is_blind"] and all(other["is_blind"] for other in own)}
+        sightings = [_time(other) for other in seen.get(key(row), []) if not other["is_blind"]]
+        if row["is_blind"] and sightings and min(sightings) <= row["labeled_at"]:
+            result.skipped["seen before"] += 1
+            result.warn("seen before", row)
+            continue
         if label and any(other["label_key"] not in (None, label) for other in read.get(key(row), [])):
             result.warn("frozen", row)
         # Two different answers with one time would stop every build.
-        taken = {f"{other['labeled_at']:{TIME}}" for other in seen.get(key(row), []) if other["labeled_at"]}
-        while row["labeled_at"] in taken:
+        while row["labeled_at"] in map(_time, seen.get(key(row), [])):
             row["labeled_at"] = f"{datetime.strptime(row['labeled_at'], TIME) + timedelta(seconds=1):{TIME}}"
         own.append(row)
         result.added.append(row)
@@ -81,8 +91,10 @@ def save(warehouse: Warehouse, rows: list[Row], dry_run: bool = False) -> Plan:
     return result
 
 
-def origins(warehouse: Warehouse) -> list[str]:
-    return sorted(row["origin"] for row in warehouse.select(_NAME, columns="distinct origin"))
+def imports(warehouse: Warehouse) -> list[Row]:
+    """Each origin, with its number of answers and the time of the last."""
+    columns = "origin, count(*) as answers, max(labeled_at) as last_time"
+    return warehouse.select(_NAME, "group by origin order by last_time, origin", columns)
 
 
 def find(warehouse: Warehouse, **values: str) -> tuple[list[Row], list[Row]]:
