@@ -16,7 +16,7 @@ NOON = "2025-01-01 12:00:00"
 
 
 @pytest.mark.parametrize(
-    ("given", "item"), [("7", "7"), ("007", "007"), ("42", "0042"), ("42.0", "0042"), ("AB", "Ab"), ("'-5", "-5")]
+    ("given", "item"), [("7", "7"), ("007", "007"), ("42", "0042"), ("42.0", "0042"), ("AB", "Ab")]
 )
 def test_an_id_that_a_spreadsheet_changed_finds_its_item(given, item):
     assert TASK.ids.match(given, "here") == item
@@ -37,9 +37,17 @@ def test_a_doubtful_id_is_never_guessed(given, message):
         Ids([*ITEMS, "42"], ITEMS, queued=["007"], in_file=[given]).match(given, "here")
 
 
+@pytest.mark.parametrize("given", ["2025010100000120", "2025010100000130"])
+def test_a_long_id_rounded_to_another_items_is_not_taken_as_that_item(given):
+    asked = "2025010100000127"
+    with pytest.raises(InputError, match="rounded to 15 digits"):
+        Ids([asked, given], [asked], [asked], in_file=[given]).match(given, "here")
+    assert Ids([asked, given], [asked], [asked], in_file=[given, asked]).match(given, "here") == given
+
+
 def test_labels_are_matched_as_builds_compare_them():
     labels = Labels(["Pos", "01", "+1", "-1", "true", "skip"])
-    given = ["POS", "01", "'+1", "'-1", "-1.0", "TRUE", "Skip", "(SKIP)"]
+    given = ["POS", "01", "+1", "-1", "-1.0", "TRUE", "Skip", "(SKIP)"]
     assert [labels.match(label, "here") for label in given] == ["Pos", "01", "+1", "-1", "-1", "true", "skip", None]
     assert Labels(["01", "02"]).match("2", "here") == "02"
     assert Labels(["1.5", "4"]).match("3.25", "here") == "3.25"

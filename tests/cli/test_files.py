@@ -12,6 +12,7 @@ ROWS = [
     {"item_id": "007", "label": "pos", "confidence": "0.5", "text": "é", "source": "model"},
     {"item_id": "7", "label": "", "confidence": "", "text": 'a, "b"\nc', "source": "model"},
 ]
+UNSORTED = ["31/01/2025", "1/31/25", "31.01.2025", "01-2025", "Q1 2025", "31 Jan 2025", "March", "2025-Sep"]
 
 
 def rows_of(path, encoding="utf-8-sig", renames=None):
@@ -43,6 +44,8 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
         ("item_id,label\n1,a\n2,a,b\n", "line 3 has 3 cells"),
         ('item_id,label\n1,"a\n2,b\n', "line 2: a quote is out of place"),
         ("item_id,label,confidence\n1,a,0.5\nTotal,,0.5\n", "line 3 is a total"),
+        ("item_id,label\n1.23457E+18,a\n", "line 2: a spreadsheet has rounded the id"),
+        *((f"item_id,label,period\n1,a,{period}\n", "do not sort by time") for period in UNSORTED),
         ("item_id,label\n\n,a\n", "line 3 has no item_id"),
         ("item_id,label,confidence\n1,a,high\n", "line 2: the confidence is 'high'"),
         ('item_id,label,confidence\n1,a,"1,234"\n', "decimals or thousands"),
@@ -52,6 +55,12 @@ def test_a_table_that_cannot_be_read_names_the_cause(tmp_path, text, message):
     (tmp_path / "p.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         rows_of(tmp_path / "p.csv")
+
+
+@pytest.mark.parametrize("period", ["2025-01-31", "2025/01/31 00:00", "2025-Q1", "w9", "week 12", "2025", "market 2"])
+def test_a_period_that_sorts_by_time_is_taken_as_it_is(tmp_path, period):
+    (tmp_path / "p.csv").write_text(f"item_id,label,period\n1e5,a,{period}\n")
+    assert [(row["item_id"], row["period"]) for row in rows_of(tmp_path / "p.csv")] == [("1e5", period)]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from labelcert.cli import queue
+from labelcert.cli.formats import sheets
 from labelcert.cli.formats.answer import SKIP
 from labelcert.cli.formats.reading import read_answers
 from labelcert.errors import InputError
@@ -92,6 +94,7 @@ def test_potato(read, request_, is_blind):
         (task(result=["pos"]), "not as Label Studio writes it"),
         ({"instance_id": 7, "user_id": "gpt", "labels": {}, "annotator_origin": {"kind": "llm"}}, "is a machine"),
         ({"item_id": 7, "label": "pos", "confidence": 0.9}, "looks like the machine's output"),
+        ({"item_id": 7, "label": "pos", "LLM label": "pos", "is_blind": ""}, "looks like the machine's output"),
         ({"item_id": 7, "label": "pos", "is_blind": "maybe"}, "give true or false"),
         ({"item_id": 7, "verdict": "pos"}, "no column 'label'.*--question"),
         ("pos", "not a JSON object"),
@@ -100,3 +103,20 @@ def test_potato(read, request_, is_blind):
 def test_what_is_not_an_answer_is_refused(read, record, message):
     with pytest.raises(InputError, match=message):
         read(record)
+
+
+def test_answers_beside_a_filled_label_column_need_their_blindness_stated(read):
+    record = {"item_id": 7, "label": "neg", "mine": "pos"}
+    with pytest.raises(InputError, match="'label', which looks like the machine's output"):
+        read(record, question="mine")
+    assert read(record | {"label": ""}, question="mine") == [("7", "", "pos", None)]
+
+
+def test_a_sheet_comes_back_as_it_went_out_whatever_its_columns_are_named(tmp_path):
+    shown = {"_item_id": "other", "Label?": "neg", "prediction": "rain", "text": "a", "_text": "b"}
+    item = queue.Item("-tone", "-5", queue._fields(shown))
+    assert list(item.fields.values()) == list(shown.values())
+    sheet = sheets.write_csv([item], {"-tone": ["+1", "1"]}, "@ann")
+    (tmp_path / "q.csv").write_bytes(sheet.replace(b'"",', b"'+1,"))
+    (answer,) = read_answers(tmp_path / "q.csv", None, "utf-8-sig")
+    assert (answer.task, answer.item_id, answer.label, answer.annotator_id) == ("-tone", "-5", "+1", "@ann")

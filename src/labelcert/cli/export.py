@@ -1,5 +1,6 @@
 """`labelcert export`."""
 
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -36,8 +37,9 @@ def export_queue(
     offered = {item.task: queue.choices(labels, item.task) for item in items}
     if form in _SHEETS:
         files = {output: _SHEETS[form](items, offered, annotator)}
-        who = "" if annotator else " --annotator NAME"
-        step = f"have the label column filled in, then run `labelcert import {output} --blind{who}`."
+        options = ([] if annotator else ["--annotator", "NAME"]) + [f"--add-label={label}" for label in added_labels]
+        command = shlex.join(["labelcert", "import", str(output), "--blind", *options])
+        step = f"have the label column filled in, then run `{command}`."
     elif len(offered) > 1:
         raise InputError(f"the queue has the tasks {checks.listed(offered)}; export each with --task")
     else:
@@ -47,6 +49,8 @@ def export_queue(
     lines = [f"Wrote {counted(len(items), 'item')} to {' and '.join(map(str, files))}."]
     if not items[0].fields:
         lines.append("They show only ids. To show text, set the vars labelcert_items and labelcert_queue_columns.")
+    elif blank := [item.item_id for item in items if not any(item.fields.values())]:
+        lines.append(f"labelcert_items has no text for {checks.listed(blank, most=3)}; check that its ids match.")
     if shared := sum(item.answers_needed > 1 or bool(item.answered_by) for item in items):
         lines.append(f"{shared:,} of them need different people: export for each person with --annotator NAME.")
     data = {"format": form, "items": len(items), "files": list(map(str, files)), "labels": offered}

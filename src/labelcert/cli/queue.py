@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from labelcert import checks
 from labelcert.cli.files.tables import as_text, column_name
+from labelcert.cli.formats import sheets
 from labelcert.cli.report import Row
 from labelcert.cli.warehouse import Warehouse
 from labelcert.engine.rows import grouped
 from labelcert.errors import InputError
 from labelcert.vocabulary import label_key
 
-_RESERVED = ("id", "annotator", "annotator_id", "annotation_id", "is_blind", "labeled_at", "allowed_labels", "status")
+_RESERVED = (*sheets.OWN_COLUMNS, "id", "status")
 """Names that mean something else in a file that comes back."""
 
 
@@ -47,7 +48,7 @@ def open_items(warehouse: Warehouse, task: str | None = None, annotator: str | N
     rows = warehouse.select("queue", "order by task, position")
     unread = grouped(answers_since_build(warehouse), "task", "item_id")
     # The queue names only those whose answers count. Who has answered in sight of the machine's label cannot help.
-    queued = f"where item_id in (select item_id from {warehouse.table('queue')})"
+    queued = f"where annotator_id is not null and item_id in (select item_id from {warehouse.table('queue')})"
     staged = grouped(warehouse.select("stg_answers", queued), "task", "item_id")
     own_columns, items = warehouse.node("queue").columns, []
     for row in rows:
@@ -57,8 +58,7 @@ def open_items(warehouse: Warehouse, task: str | None = None, annotator: str | N
         people = earlier | {answer["annotator_id"] for answer in new + old}
         is_theirs = annotator and _is_among(annotator, [row["answered_by"] or "", *people])
         if needed > 0 and task in (None, row["task"]) and not is_theirs:
-            shown = [(name, value) for name, value in row.items() if name not in own_columns]
-            fields = {_field(name, number): as_text(value) for number, (name, value) in enumerate(shown, start=1)}
+            fields = _fields({name: value for name, value in row.items() if name not in own_columns})
             items.append(Item(row["task"], row["item_id"], fields, needed, tuple(sorted(people))))
     return items
 
@@ -68,9 +68,15 @@ def _is_among(name: str, lists: list[str]) -> bool:
     return any(f", {same_person(name)}, " in f", {same_person(names)}, " for names in lists)
 
 
-def _field(column: str, number: int) -> str:
-    name = column_name(column) or f"field_{number}"
-    return f"its_{name}" if name in _RESERVED else name
+def _fields(shown: Row) -> dict[str, str]:
+    """The queue columns, each under a name that nothing else in an export has."""
+    fields: dict[str, str] = {}
+    for number, (column, value) in enumerate(shown.items(), start=1):
+        name = column_name(column) or f"field_{number}"
+        while name in _RESERVED or name in fields or sheets.MACHINE_COLUMN.fullmatch(name):
+            name = f"its_{name}"
+        fields[name] = as_text(value)
+    return fields
 
 
 def labels_by_task(warehouse: Warehouse, added: Sequence[str] = ()) -> dict[str, list[str]]:

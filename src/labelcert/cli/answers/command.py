@@ -26,7 +26,7 @@ _SKIPPED = {
     "seen before": "seen before",
 }
 _WARNINGS = {
-    "repaired": "The file's ids differ from the queue's in zeros, letter case or quotes, and were matched: {items}.",
+    "repaired": "The file's ids differ from the queue's in zeros or letter case, and were matched: {items}.",
     "changed": "An annotator's first answer stands, so a changed one was not added: {items}.",
     "seen before": "The last build saw an earlier answer by the same annotator that was not blind, so these cannot be: "
     "{items}. If that answer has been corrected or taken back, run `dbt build`, and import this file again.",
@@ -56,7 +56,7 @@ def import_file(flags: Mapping[str, str], path: Path, request: Request, dry_run:
         plan = ledger.save(warehouse, rows, dry_run)
     plan.skipped["not answered"] = len(everything) - len(answers)
     for answer, row in zip(answers, rows, strict=True):
-        if answer.item_id.removeprefix("'") != row["item_id"]:
+        if answer.item_id != row["item_id"]:
             plan.warn("repaired", row)
     return _report(plan, origin, dry_run)
 
@@ -66,7 +66,7 @@ def _tasks(warehouse: Warehouse, answers: Sequence[Answer], request: Request) ->
     if not labels:
         raise InputError("the last build saw no predictions; load them, and run `dbt build`")
     queue.check_task(request.task, labels)
-    given = {item for answer in answers for item in (answer.item_id, answer.item_id.removeprefix("'"))}
+    given = {answer.item_id for answer in answers}
     pair = "distinct task, item_id"
     requested = warehouse.select("ledger_requests", columns=pair)
     # Looking through the predictions is slow, so it is left for the ids that some task has not asked for.

@@ -80,7 +80,7 @@ def save(warehouse: Warehouse, rows: list[Row], dry_run: bool = False) -> Plan:
     """Add the rows that are new, in one statement."""
     _guard(warehouse)
     # Builds tell annotators apart by their exact names, so `Ann` takes the spelling of an earlier `ann`.
-    people = [*warehouse.select("stg_answers", columns="distinct annotator_id"), *_people(warehouse), *rows]
+    people = [*_people(warehouse, "stg_answers"), *_people(warehouse, _NAME), *rows]
     names = {same_person(row["annotator_id"]): row["annotator_id"] for row in reversed(people)}
     rows = [row | {"annotator_id": names[same_person(row["annotator_id"])]} for row in rows]
     ids = [row["item_id"] for row in rows]
@@ -117,8 +117,8 @@ def remove(warehouse: Warehouse, **values: str) -> None:
     warehouse.commit(_seal(warehouse, f"(select * from {table} where not ({condition}))"), deletion)
 
 
-def _people(warehouse: Warehouse) -> list[Row]:
-    return warehouse.select(_NAME, columns="distinct annotator_id")
+def _people(warehouse: Warehouse, name: str) -> list[Row]:
+    return warehouse.select(name, "where annotator_id is not null", "distinct annotator_id")
 
 
 def _condition(warehouse: Warehouse, values: dict[str, str]) -> str:

@@ -8,9 +8,12 @@ from labelcert.cli.formats.answer import SKIP
 from labelcert.errors import InputError
 from labelcert.vocabulary import label_key
 
+_DIGITS = 15
+"""As many as a spreadsheet keeps of a number."""
+
 
 def loosely(text: str) -> str:
-    """What is left of text after a spreadsheet has had its way, or after `export` has guarded it with a quote."""
+    """What is left of text after a spreadsheet has had its way. It takes a leading quote as the mark of text."""
     key = label_key(text.strip().removeprefix("'")) or ""
     return re.sub(r"^\+?0*(?=\d+(\.\d+)?$)", "", key)
 
@@ -22,6 +25,14 @@ def _by_loose_form(texts: Iterable[str]) -> dict[str, list[str]]:
     return groups
 
 
+def _roundings(item_id: str) -> list[str]:
+    """What a spreadsheet may make of a long number."""
+    if not re.fullmatch(rf"[1-9][0-9]{{{_DIGITS},}}", item_id):
+        return []
+    unit = 10 ** (len(item_id) - _DIGITS)
+    return [str((int(item_id) + half) // unit * unit) for half in (0, unit // 2)]
+
+
 class Ids:
     """The item that an id in a file stands for, within one task."""
 
@@ -29,15 +40,21 @@ class Ids:
         self, known: Collection[str], requested: Collection[str], queued: Collection[str], in_file: Collection[str]
     ) -> None:
         self._known, self._requested, self._queued, self._in_file = known, _by_loose_form(requested), queued, in_file
+        self._rounded = {rounded for item in requested if item not in in_file for rounded in _roundings(item)}
 
     def match(self, given: str, where: str) -> str:
+        if given in self._rounded and given in self._known:
+            raise InputError(
+                f"{where}: the id '{given}' may be another that a spreadsheet has rounded to {_DIGITS} digits; use the "
+                ".xlsx export, or give --exact-ids if the file's ids are intact"
+            )
         twins = self._requested.get(loosely(given), [])
         if given in self._known:
             # It may yet be a requested id that the file should hold and lacks. Spreadsheets never add zeros.
             awaited = (twin for twin in twins if twin in self._queued or given not in twins)
             found = [given, *(twin for twin in awaited if twin not in self._in_file and len(twin) >= len(given))]
         else:
-            found = [twin for twin in twins if given in (f"'{twin}", twin.strip())] or twins
+            found = [twin for twin in twins if given == twin.strip()] or twins
         if len(found) > 1:
             raise InputError(
                 f"{where}: the id '{given}' may stand for any of {checks.listed(found)}, since spreadsheets strip "
@@ -64,7 +81,7 @@ class Labels:
 
     def match(self, given: str, where: str) -> str | None:
         """None is a skip."""
-        if label := self._by_key.get(label_key(given)) or self._by_key.get(label_key(given.removeprefix("'"))):
+        if label := self._by_key.get(label_key(given)):
             return label
         if len(found := self._by_form.get(loosely(given), [])) == 1:
             return found[0]

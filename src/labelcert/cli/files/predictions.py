@@ -16,6 +16,13 @@ DEFAULT_SOURCE = "model"
 _TRIMMED = (*COLUMNS, "annotator_id")
 _TOTALS = ("total", "totals", "grand total", "sum")
 _MISSING = ("", "na", "n/a", "null", "none", "nan", "#n/a", "\\n")
+_ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d\d", re.IGNORECASE)
+# The year after a day, month or quarter, or a month by its name.
+_OUT_OF_ORDER = re.compile(
+    r"\D*\d\d?\W.*\b(19|20)\d\d\b|\d\d?/\d\d?/\d\d$"
+    r"|([\d\W]*\W)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|tember|ober|ember)?\b",
+    re.IGNORECASE,
+)
 
 
 def parse_renames(options: Sequence[str]) -> dict[str, str]:
@@ -60,8 +67,7 @@ def read_by_item(path: Path, encoding: str, renames: Mapping[str, str], required
             for name in filled:
                 if not cells[name]:
                     raise InputError(f"{record.where} has no {name}; fill it in, or remove the row")
-            if cells["item_id"].lower().rstrip(":") in _TOTALS and cells.get("label") == "":
-                raise InputError(f"{record.where} is a total, not an item; remove the row")
+            _check_keys(cells, record.where)
             if "confidence" in cells:
                 cells["confidence"] = _number(cells["confidence"], record.where, table.has_decimal_comma)
             yield Record(record.where, cells)
@@ -75,6 +81,19 @@ def read_predictions(path: Path, encoding: str, renames: Mapping[str, str], sour
         return table
     named = {"source": source or DEFAULT_SOURCE}
     return Table([*table.columns, "source"], (Record(row.where, row.cells | named) for row in table.records))
+
+
+def _check_keys(cells: Mapping[str, str], where: str) -> None:
+    item_id, period = cells["item_id"], cells.get("period", "")
+    if item_id.lower().rstrip(":") in _TOTALS and cells.get("label") == "":
+        raise InputError(f"{where} is a total, not an item; remove the row")
+    if _ROUNDED.fullmatch(item_id):
+        raise InputError(f"{where}: a spreadsheet has rounded the id to '{item_id}'; save the ids again, as text")
+    if _OUT_OF_ORDER.match(period):
+        raise InputError(
+            f"{where}: periods such as '{period}' do not sort by time, so the latest would be mistaken; put the year "
+            "first and use numbers, as in 2025-03-31, 2025-03 or 2025-Q1"
+        )
 
 
 def _number(cell: str, where: str, has_decimal_comma: bool) -> str:

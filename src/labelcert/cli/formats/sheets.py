@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -14,8 +15,13 @@ if TYPE_CHECKING:
     from labelcert.cli.queue import Item
 
 COLUMNS = ("item_id", "annotator_id", "is_blind", "task", "labeled_at")
+OWN_COLUMNS = (*COLUMNS, QUESTION, "position", "answered_by", "allowed_labels", "annotator", "annotation_id")
+MACHINE_COLUMN = re.compile(
+    r"confidence|pred|predicted|prediction|suggestion"
+    r"|(machine|model|llm|gpt|ai|pred|predicted|suggested)_(label|answer|class|prediction|confidence)"
+)
 
-_MACHINE_COLUMNS = ("confidence", "machine_label", "model_label", "predicted_label", "prediction", "suggestion")
+_FORMULA = r"(?=\s*[=+\-@])"
 _BLINDNESS = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(("false", "f", "no", "n", "0"), False)
 _MOST_LISTED = 30
 
@@ -41,7 +47,11 @@ def write_csv(items: Sequence["Item"], labels: dict[str, list[str]], annotator: 
 
 
 def _not_a_formula(cell: str) -> str:
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    return re.sub(f"^{_FORMULA}", "'", cell)
+
+
+def _unguarded(cell: str) -> str:
+    return re.sub(f"^'{_FORMULA}", "", cell.strip()).strip()
 
 
 def write_xlsx(items: Sequence["Item"], labels: dict[str, list[str]], annotator: str | None) -> bytes:
@@ -96,18 +106,22 @@ def read(name: str, columns: Sequence[str], records: Iterable[Record], question:
     for column, cure in (("item_id", "keep the header that `export` wrote"), (label, "name yours with --question")):
         if column not in columns:
             raise InputError(f"{name} has no column '{column}' (it has {checks.listed(columns, most=30)}); {cure}")
-    machine = next((column for column in columns if column in _MACHINE_COLUMNS), None)
-    if machine and "is_blind" not in columns:
-        raise InputError(
-            f"{name} has the column '{machine}', which looks like the machine's output; add a column is_blind that "
-            "says whether each annotator answered without seeing it"
-        )
+    # Where the answers are in another column, `label` is as in the predictions.
+    machine = [
+        column for column in columns if column != label and (column == QUESTION or MACHINE_COLUMN.fullmatch(column))
+    ]
     time = "created_at" if "annotation_id" in columns else "labeled_at"
     for record in records:
-        cells = {column: cell.strip() for column, cell in record.cells.items()}
+        cells = {column: _unguarded(cell) for column, cell in record.cells.items()}
         blindness = cells.get("is_blind", "").lower()
         if blindness and blindness not in _BLINDNESS:
             raise InputError(f"{record.where}: is_blind is '{blindness}'; give true or false")
+        in_sight = next((column for column in machine if cells.get(column)), None)
+        if in_sight and cells.get(label) and not blindness:
+            raise InputError(
+                f"{record.where} has the column '{in_sight}', which looks like the machine's output; say in a column "
+                "is_blind, with true or false, whether each answer was given without seeing it"
+            )
         yield Answer(
             record.where,
             item_id=cells.get("item_id", ""),
