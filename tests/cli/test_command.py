@@ -45,6 +45,15 @@ def test_an_unmet_contract_is_reported_as_such(built):
     assert "did you mean 'rates'" in run(built, "status", "--contract", "rate", code=1)
 
 
+def test_a_certificate_replaces_no_sheet_and_says_what_it_has_not_read(built, tmp_path):
+    sheet = write_csv(tmp_path / "queue.csv", [["item_id", "label"], ["i1", "positive"]])
+    assert "end --output in .html" in run(built, "certificate", "--output", sheet, code=1)
+    run(built, "import", sheet, "--blind", "--annotator", "ann")
+    page = tmp_path / "new" / "certificate.html"
+    assert "leaves out 1 new answer" in run(built, "certificate", "--output", page, code=3)
+    assert "0 of 1 met" in page.read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize(
     ("statuses", "code"), [("met met", 0), ("met insufficient", 3), ("insufficient stale", 4), ("violated", 4), ("", 3)]
 )

@@ -3,12 +3,16 @@
 import json
 from pathlib import Path
 
+import click
+
 from labelcert import __version__
+from labelcert.cli import queue
 from labelcert.cli.certificate import page, wording
 from labelcert.cli.report import Report, Row, counted
 from labelcert.cli.status import chosen_certificates, exit_code
 from labelcert.cli.warehouse import Warehouse
 from labelcert.engine.keys import period_order
+from labelcert.errors import InputError
 
 _TABLES: dict[str, dict[str, str]] = {
     "selective_risk": {"thresholds": "source, label, coverage"},
@@ -17,24 +21,32 @@ _TABLES: dict[str, dict[str, str]] = {
     "distributional": {"distributional": "annotator_group"},
 }
 _FOR_EVERY_KIND = {"confusion": "source, machine_label, human_label", "calibration": "source, measure, band"}
-_SUFFIXES = {".html": "html", ".htm": "html", ".json": "json"}
+_SUFFIXES = {".html": "html", ".htm": "html", ".json": "json"} | dict.fromkeys((".txt", ".md", ".tex", ""), "text")
 
 
 def report_certificate(
     warehouse: Warehouse, form: str | None, output: Path | None, contract: str | None, period: str | None
 ) -> Report:
+    suffix = output.suffix.lower() if output else ""
+    if suffix not in _SUFFIXES:
+        raise InputError(
+            f"a certificate is not a {suffix} file; end --output in .html, .json or .txt. For a PDF, print the page"
+        )
     with warehouse.connected():
         certificates = [_with_evidence(warehouse, row) for row in chosen_certificates(warehouse, contract, period)]
+        unread = len(queue.answers_since_build(warehouse))
+    if unread:
+        click.echo(f"This leaves out {counted(unread, 'new answer')}; run `dbt build` first.", err=True)
     data = {"labelcert_version": __version__, "project": warehouse.project.project_name, "certificates": certificates}
-    form = form or _SUFFIXES.get(output.suffix.lower() if output else "", "text")
     forms = {
         "text": lambda: "\n\n".join(map(wording.as_text, certificates)),
         "methods": lambda: "\n\n".join(row["methods"] for row in certificates),
         "html": lambda: page.as_html(data),
         "json": lambda: json.dumps(data, indent=2, ensure_ascii=False),
     }
-    text = forms[form]()
+    text = forms[form or _SUFFIXES[suffix]]()
     if output:
+        output.parent.mkdir(parents=True, exist_ok=True)
         output.write_text(text + "\n", encoding="utf-8")
         met = sum(row["status"] == "met" for row in certificates)
         text = f"Wrote {output}: {met:,} of {counted(len(certificates), 'contract')} met."
