@@ -36,6 +36,7 @@ function answer(label) {
 
 function show(state) {
   item = state.item;
+  document.activeElement.blur(); // or Space, pressed to scroll, would press the last clicked button again
   byId("annotator").textContent = state.annotator;
   byId("count").textContent = `${state.saved} saved, ${state.left} left`;
   Object.assign(byId("progress"), { max: state.saved + state.left || 1, value: state.saved });
