@@ -80,10 +80,11 @@ def test_no_export_tells_the_machines_answer(built, tmp_path, tool):
     assert not [word for word in ("positive", "Negative", "secret-llm", "0.987", "predict") if word in shown]
 
 
-def test_a_repeated_undo_leaves_the_earlier_round_of_that_name(built, tmp_path):
+def test_a_repeated_command_neither_doubles_an_import_nor_undoes_an_earlier_one(built, tmp_path):
     for item in ("i1", "i2"):
         path = write_csv(tmp_path / "queue.csv", [["item_id", "label"], [item, "positive"]])
         run(built, "import", path, "--blind", "--annotator", "ann")
+    assert "imported as the answers of ann" in run(built, "import", path, "--blind", "--annotator", "anne", code=1)
     run(built, "import", "--undo", path)
     assert "1 answer  the last at" in run(built, "import", "--undo", path, code=1)
     assert saved(built) == {("i1", "ann", "positive", True)}

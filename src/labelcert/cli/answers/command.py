@@ -3,6 +3,7 @@
 import hashlib
 import shlex
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
 
 from labelcert import checks
@@ -53,12 +54,28 @@ def import_file(flags: Mapping[str, str], path: Path, request: Request, dry_run:
     with warehouse.connected():
         warehouse.hold_lock()
         rows = ledger_rows(answers, _tasks(warehouse, everything, request), request, origin)
+        _check_not_renamed(rows, ledger.find(warehouse, origin=origin)[0], origin)
         plan = ledger.save(warehouse, rows, dry_run)
     plan.skipped["not answered"] = len(everything) - len(answers)
     for answer, row in zip(answers, rows, strict=True):
         if answer.item_id != row["item_id"]:
             plan.warn("repaired", row)
     return _report(plan, origin, dry_run)
+
+
+def _check_not_renamed(rows: list[Row], earlier: list[Row], origin: str) -> None:
+    """One person's answers under a second name would count as two people who always agree."""
+    keys, answer = set(map(ledger.key, rows)), itemgetter("task", "item_id", "label")
+    others = [row for row in earlier if ledger.key(row) not in keys]
+    if others and set(map(answer, others)) <= set(map(answer, rows)):
+        raise InputError(
+            f"this very file was imported as the answers of {others[0]['annotator_id']}. To correct the name, run "
+            f"{_undo(origin)} first. If another person did give the same answers, rename their file"
+        )
+
+
+def _undo(origin: str) -> str:
+    return f"`labelcert import --undo {shlex.quote(origin)}`"
 
 
 def _tasks(warehouse: Warehouse, answers: Sequence[Answer], request: Request) -> dict[str, Task]:
@@ -99,7 +116,7 @@ def _report(plan: ledger.Plan, origin: str, dry_run: bool) -> Report:
         lines.append("Answers that are not blind are no evidence, so their items stay in the queue for someone else.")
     warnings = [_WARNINGS[kind].format(items=checks.listed(items, most=5)) for kind, items in plan.warnings.items()]
     if plan.rivals:
-        undo = " and ".join(f"`labelcert import --undo {shlex.quote(rival)}`" for rival in sorted(plan.rivals))
+        undo = " and ".join(map(_undo, sorted(plan.rivals)))
         warnings.append(f"To replace a botched import, run {undo}, and import this file again.")
     step = (
         "import it without --dry-run." if dry_run else "run `dbt build`." if plan.added else "run `labelcert status`."
