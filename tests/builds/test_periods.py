@@ -41,6 +41,16 @@ def test_certificates_carry_over_until_a_period_breaks_them(project):
     assert {row["period"] for row in project.table("int_slices")} == {"11", "12"}
 
 
+@pytest.mark.spark
+def test_a_truncated_timestamp_is_the_same_period_as_its_date(project):
+    project.load("predictions", synthetic.predictions(week(1, size=300), seen_at="2026-01-07 09:30:00"))
+    project.models["weekly.sql"] = (
+        "select *, date_trunc('week', cast(seen_at as timestamp)) as period from {{ source('raw', 'predictions') }}"
+    )
+    project.set(predictions="{{ ref('weekly') }}", contracts=[RATES], periods_complete=True).build()
+    assert project.certificate("rates")["period"] == "2026-01-05"
+
+
 def test_a_long_history_is_not_opened_unannounced(project):
     rows = [row for n in range(1, 31) for row in synthetic.predictions(week(n, size=100), period=f"2026-01-{n:02}")]
     project.load("predictions", rows).set(contracts=[RATES], periods_complete=True).build()
