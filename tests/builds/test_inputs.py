@@ -87,8 +87,9 @@ def test_no_predictions_and_then_no_answers_both_build(project):
     assert "no rows" in project.certificate("rates")["reason"]
     assert project.table("ledger_frames") == []
 
-    project.load("predictions", synthetic.predictions(synthetic.labelled(1000))).build()
+    project.load("predictions", synthetic.predictions(synthetic.labelled(1000), confidence=1.0)).build()
     assert [row["status"] for row in project.table("certificates")] == ["insufficient"] * 2
+    assert "labelcert_budget" not in project.certificate("accuracy")["reason"]
     assert sorted(row["position"] for row in project.table("queue")) == list(range(1, 68))
     assert project.table("ledger_looks") == []
 

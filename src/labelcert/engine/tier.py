@@ -36,7 +36,8 @@ def untested(slot: Slot, frame: Frame | None) -> Tier:
 def shortfall(tier: Tier, budget: int, budget_left: int) -> list[str]:
     """What stands between an insufficient contract and the answers that it needs."""
     contract, size = tier.slot.contract, tier.look["sample_size"]
-    if contract.is_external:
+    is_guess = contract.is_sequential and not tier.outcome.labels_used and len(tier.outcome.wants)
+    if contract.is_external or is_guess:
         return []
     if contract.method == "split" and not len(tier.outcome.wants):
         return [

@@ -17,6 +17,8 @@ def met(wants_more: bool) -> str:
 
 def insufficient(contract: Contract, walks: list[Walk], needed: int | None) -> str:
     action = "Load more answers from a random sample" if contract.is_external else "Have the queue answered"
+    if not any(walk.closed.any() for walk in walks):
+        return f"{action}. How many answers it takes depends on what the first ones say."
     forecast = f": about {counted(needed, 'more item')} should certify a threshold" if needed else ""
     unresolved = sum(int((walk.closed & ~walk.resolved).sum()) for walk in walks)
     skips = f" Skips and ties count as errors ({unresolved:,} so far); a later answer resolves a skip."
