@@ -72,3 +72,25 @@ def test_overlap_stays_within_the_budget_and_shows_when_people_disagree(project)
     assert project.certificate("rates")["status"] == "met"
     assert "alt" in project.certificate("accuracy")["reason"]
     assert all(row["estimate"] is not None for row in project.table("agreement", contract_id="rates"))
+
+
+def test_a_reference_label_is_the_majority_of_the_first_answers(project):
+    cases = {
+        "majority": (["neg", "pos", "pos"], "pos"),
+        "settled early": (["neg", "neg"], "neg"),
+        "too few": (["pos"], None),
+        "tie": (["pos", "neg", "mixed"], None),
+        "tie with a skip": (["pos", None, "neg"], None),
+        "skip made up for": (["pos", None, "neg", "neg"], "neg"),
+        "extra answers": (["pos", "neg", "pos", "neg", "neg"], "pos"),
+    }
+    project.load("predictions", [{"item_id": item, "source": "llm", "label": "pos"} for item in cases])
+    project.add_answers(
+        {"item_id": item, "annotator_id": f"p{turn}", "label": label, "labeled_at": f"2026-01-01 10:0{turn}:00"}
+        for item, (labels, _) in cases.items()
+        for turn, label in enumerate(labels)
+    )
+    project.set(contracts=[RATES | {"annotators_per_item": 3}]).build()
+    found = {row["item_id"]: row["label_key"] for row in project.table("int_reference_labels")}
+    assert found == {item: label for item, (_, label) in cases.items() if label}
+    assert [(row["item_id"], row["answers_needed"]) for row in project.table("queue")] == [("too few", 2)]

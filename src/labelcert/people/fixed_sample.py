@@ -74,7 +74,9 @@ class FixedSample:
     def undecided(self, finding: str, size_needed: int | None) -> Verdict:
         """The verdict where the test failed, but the answers do not rule a pass out."""
         if self.size >= self.frame_size:
-            return Verdict("infeasible", f"{finding} The sample already holds every item; improve the model.")
+            return Verdict(
+                "infeasible", f"{finding} The sample already holds every item; use a larger frame or a better model."
+            )
         if size_needed is None:
             return Verdict(
                 "insufficient",
