@@ -15,6 +15,8 @@ def test_each_story_ends_as_it_is_told(tmp_path):
         "judge_accuracy": "infeasible",
         "toxic_accuracy": "violated",
     }
+    quoted = " ".join(re.findall(r"^> (.*)", (PACKAGE / "README.md").read_text(), re.MULTILINE))
+    assert demo.certificate("review_accuracy")["statement"] == quoted
     assert "separates nothing" in demo.certificate("judge_accuracy")["reason"]
     (success,) = demo.table("prevalence", label="success")
     assert success["machine_rate"] == pytest.approx(0.76, abs=0.01)

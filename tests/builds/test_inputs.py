@@ -109,6 +109,7 @@ BAD_INPUTS = [
     ({"human_labels": [{"item_id": "i5", "annotator_id": "a", "label": "pos"}]}, ["no column 'is_blind'"]),
     ({"predictions": [row | {"confidence": "high"} for row in GOOD[5:6]]}, ["item 'i5'", "'high'; give a number"]),
     ({"predictions": [GOOD[0] | {"period": "w1"}, *GOOD[1:]]}, ["labelcert_predictions", "fill in the period"]),
+    ({"predictions": [GOOD[0] | {"period": "31/01/2026"}]}, ["labelcert_predictions", "put the year first"]),
     ({"human_labels": [ANSWER | {"labeled_at": "01/02/2026"}]}, ["item 'i5'", "give a time"]),
     ({"human_labels": [ANSWER | {"is_blind": "perhaps"}]}, ["labelcert_human_labels", '"i5"', "give a boolean"]),
     ({"human_labels": [ANSWER, ANSWER | {"label": "neg"}]}, ["two answers by 'a' for item 'i5'", "labeled_at"]),

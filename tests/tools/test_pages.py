@@ -43,6 +43,12 @@ def test_the_queue_is_answered_by_keyboard_while_dbt_builds(programs_of, page, t
                 expect(page.locator("#count")).to_contain_text("2 saved")
                 page.keyboard.press("u")
                 expect(page.locator("#notice")).to_contain_text("taken back")
+            if number == 2:  # the button that was clicked last must not take the next key
+                page.click("#skip")
+                expect(page.locator("#count")).to_contain_text("3 saved")
+                page.keyboard.press("Space")
+                page.keyboard.press("u")
+                expect(page.locator("#count")).to_contain_text("2 saved")
             if number == 6:
                 project.build()
                 page.keyboard.press("u")

@@ -1,5 +1,6 @@
 """Which of a contract's periods get a frame."""
 
+import re
 from collections.abc import Callable
 
 from labelcert.contract import Contract
@@ -13,6 +14,21 @@ WHOLE = "all"
 MOST_PERIODS = 1000
 BACKLOG_ANSWERS = 2000
 """Without `since`, a first build opens only as many periods as this many answers pay for."""
+
+# The year after a day, month or quarter, or a month by its name.
+_OUT_OF_ORDER = re.compile(
+    r"\D*\d\d?\W.*\b(19|20)\d\d\b|\d\d?/\d\d?/\d\d$"
+    r"|([\d\W]*\W)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|tember|ober|ember)?\b",
+    re.IGNORECASE,
+)
+
+
+def check_period(period: str, where: str) -> None:
+    if _OUT_OF_ORDER.match(period):
+        raise InputError(
+            f"{where}: periods such as '{period}' do not sort by time, so the latest would be mistaken; put the year "
+            "first and use numbers, as in 2025-03-31, 2025-03 or 2025-Q1"
+        )
 
 
 def choose_periods(
@@ -28,6 +44,8 @@ def choose_periods(
     `present` are the task's periods in the predictions, `frozen` those that have a frame, and `begun` those that this
     contract has reported.
     """
+    for period in sorted(present):
+        check_period(period, "labelcert_predictions")
     periods = sorted(present | frozen, key=period_order)
     if WHOLE in present and len(present) > 1:
         raise InputError(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from labelcert import checks
 from labelcert.cli.files.tables import Record, Table, column_name, read_table
+from labelcert.engine.periods import check_period
 from labelcert.errors import InputError
 
 COLUMNS = ("item_id", "source", "label", "confidence", "model_version", "prompt_version", "task", "period")
@@ -17,12 +18,6 @@ _TRIMMED = (*COLUMNS, "annotator_id")
 _TOTALS = ("total", "totals", "grand total", "sum")
 _MISSING = ("", "na", "n/a", "null", "none", "nan", "#n/a", "\\n")
 _ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d\d", re.IGNORECASE)
-# The year after a day, month or quarter, or a month by its name.
-_OUT_OF_ORDER = re.compile(
-    r"\D*\d\d?\W.*\b(19|20)\d\d\b|\d\d?/\d\d?/\d\d$"
-    r"|([\d\W]*\W)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|tember|ober|ember)?\b",
-    re.IGNORECASE,
-)
 
 
 def parse_renames(options: Sequence[str]) -> dict[str, str]:
@@ -84,16 +79,12 @@ def read_predictions(path: Path, encoding: str, renames: Mapping[str, str], sour
 
 
 def _check_keys(cells: Mapping[str, str], where: str) -> None:
-    item_id, period = cells["item_id"], cells.get("period", "")
+    item_id = cells["item_id"]
     if item_id.lower().rstrip(":") in _TOTALS and cells.get("label") == "":
         raise InputError(f"{where} is a total, not an item; remove the row")
     if _ROUNDED.fullmatch(item_id):
         raise InputError(f"{where}: a spreadsheet has rounded the id to '{item_id}'; save the ids again, as text")
-    if _OUT_OF_ORDER.match(period):
-        raise InputError(
-            f"{where}: periods such as '{period}' do not sort by time, so the latest would be mistaken; put the year "
-            "first and use numbers, as in 2025-03-31, 2025-03 or 2025-Q1"
-        )
+    check_period(cells.get("period", ""), where)
 
 
 def _number(cell: str, where: str, has_decimal_comma: bool) -> str:
