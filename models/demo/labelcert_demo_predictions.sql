@@ -1,4 +1,3 @@
-{% set escalations = labelcert._find('labelcert_escalations') %}
 {% set week = 'cast(week as ' ~ labelcert._type('string') ~ ')' %}
 
 with reviews as (
@@ -21,15 +20,18 @@ moderation as (
     select * from {{ ref('labelcert_demo_moderation') }}
 ),
 
+-- The same items as labelcert_escalations, which this model cannot read since that view reads it.
+left_over as (
+    select frame_items.item_id
+    from {{ labelcert._ledger('labelcert_ledger_frame_items') }} as frame_items
+    inner join {{ labelcert._ledger('labelcert_ledger_tiers') }} as tiers
+        on frame_items.frame_id = tiers.frame_id and frame_items.label = tiers.spelling
+    where not {{ labelcert._is_kept('frame_items.confidence', 'tiers.threshold') }}
+),
+
 escalated as (
     select * from tickets
-    where
-        {% if escalations %}
-            cast(item_id as {{ labelcert._type('string') }})
-            in (select escalations.item_id from {{ escalations }} as escalations)
-        {% else %}
-            1 = 0
-        {% endif %}
+    where cast(item_id as {{ labelcert._type('string') }}) in (select left_over.item_id from left_over)
 )
 
 select
