@@ -63,8 +63,3 @@ class Outcome:
     sample: Sample = field(default_factory=Sample)
     tables: dict[str, list[Row]] = field(default_factory=dict)
     """Rows by table name, without the `labelcert_` prefix. The engine adds contract_id, task, period and source."""
-
-
-def percent(share: float) -> str:
-    """A setting as statements give it: 0.1 is `10%` and 0.025 is `2.5%`."""
-    return f"{share * 100:.10g}%"

@@ -86,12 +86,14 @@ def test_a_cascade_is_drawn_and_worded_by_the_rules_in_force():
     row = {"kind": "selective_risk", "method": "sequential", "status": "met", "statement": "So.", "task": "default",
            "period": "all", "error": 0.1, "confidence": 0.9, "look": 2, "level": 0.0152, "labels_used": 200,
            "items_in_frame": 1000, "items_outside_frame": 7, "is_external": False, "rules": rules,
-           "thresholds": thresholds}  # fmt: skip
+           "thresholds": thresholds, "reuse_sample": True, "annotators_left_out": 2}  # fmt: skip
     assert [chart.x_rules for chart in plots.error_charts(row)] == [[(0.5, "certified from 0.9")], [(1, "certified")]]
     for part in (
         "small (model version s1), then large (model version l2)",
         "look 2, tested at level 0.0152",
         "The 7 items",
+        "sample was reused",
+        "answers of 2 annotators",
     ):
         assert part in wording.methods(row)
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from labelcert import checks
 from labelcert.cli import queue
 from labelcert.cli.formats import argilla, label_studio, potato, sheets
-from labelcert.cli.report import Exit, Report, counted
+from labelcert.cli.report import Exit, Report
 from labelcert.cli.warehouse import Warehouse
 from labelcert.errors import InputError
+from labelcert.words import counted
 
 _SHEETS = {"csv": sheets.write_csv, "xlsx": sheets.write_xlsx}
 _TOOLS = {"label-studio": label_studio.write, "argilla": argilla.write, "potato": potato.write}

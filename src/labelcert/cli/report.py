@@ -23,10 +23,6 @@ class Report:
     code: Exit = Exit.DONE
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def aligned(rows: list[list[str]], indent: str = "") -> list[str]:
     """Rows of cells as lines of text in columns."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -8,11 +8,11 @@ import yaml
 from tqdm import tqdm
 
 from labelcert.cli.files.predictions import read_by_item, read_predictions
-from labelcert.cli.report import Report, Row, aligned, counted
+from labelcert.cli.report import Report, Row, aligned
 from labelcert.engine.settings import parse_settings
 from labelcert.errors import InputError
-from labelcert.outcome import percent
 from labelcert.simulation import dataset, summary
+from labelcert.words import counted, percent
 
 
 def report_simulation(

@@ -4,9 +4,10 @@ import textwrap
 
 from labelcert import checks
 from labelcert.cli import queue
-from labelcert.cli.report import Exit, Report, Row, aligned, counted
+from labelcert.cli.report import Exit, Report, Row, aligned
 from labelcert.cli.warehouse import Warehouse
 from labelcert.errors import InputError
+from labelcert.words import counted
 
 
 def chosen_certificates(warehouse: Warehouse, contract: str | None, period: str | None) -> list[Row]:

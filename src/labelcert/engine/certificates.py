@@ -2,7 +2,8 @@
 
 from labelcert.engine.rules import KEEP_ALL
 from labelcert.engine.tier import Tier
-from labelcert.outcome import Outcome, Row, percent
+from labelcert.outcome import Outcome, Row
+from labelcert.words import percent
 
 
 def certificate(tiers: list[Tier], notes: list[str]) -> Row:

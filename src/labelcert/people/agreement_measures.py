@@ -7,9 +7,10 @@ import numpy as np
 from labelcert.checks import listed
 from labelcert.contract import Contract
 from labelcert.frame import NO_LABEL, Answers, Cells, Floats, Ints, Pool
-from labelcert.outcome import Row, Sample, percent
+from labelcert.outcome import Row, Sample
 from labelcert.people.intervals import Interval, columns, design_weights, kish_size, measured_interval, weighted_share
 from labelcert.people.tallies import as_numbers, others_agreeing, sums
+from labelcert.words import percent
 
 ALPHA, KAPPA, DISAGREEMENT = "krippendorff_alpha", "cohen_kappa", "pairwise_disagreement"
 

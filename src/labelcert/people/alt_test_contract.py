@@ -10,10 +10,11 @@ from labelcert.checks import listed
 from labelcert.contract import Contract
 from labelcert.errors import InputError
 from labelcert.frame import NO_LABEL, Answers, Bools, Cells, Floats, Ints, Pool
-from labelcert.outcome import Outcome, Row, Terms, percent
+from labelcert.outcome import Outcome, Row, Terms
 from labelcert.people.fixed_sample import FixedSample, Verdict, next_level
 from labelcert.people.paired_test import Contests, benjamini_yekutieli, exact_test, score, t_test
 from labelcert.people.tallies import as_numbers, others_agreeing, sums
+from labelcert.words import percent
 
 LEAST_ANNOTATORS = 3
 LEAST_ITEMS = 30

@@ -6,11 +6,12 @@ import numpy as np
 
 from labelcert.contract import Contract
 from labelcert.frame import Answers, Bools, Cells, Floats, Pool
-from labelcert.outcome import Outcome, Row, Terms, percent
+from labelcert.outcome import Outcome, Row, Terms
 from labelcert.people.bounded_mean import log_evidence, lower_bound, upper_bound
 from labelcert.people.distances import model_distance, split_half_distance
 from labelcert.people.fixed_sample import FixedSample, Verdict, next_level
 from labelcert.people.tallies import take
+from labelcert.words import percent
 
 EVERYONE = "all"
 LEAST_ANSWERS = 3

@@ -6,11 +6,12 @@ import numpy as np
 
 from labelcert.contract import Contract
 from labelcert.frame import Cells, Pool
-from labelcert.outcome import Terms, percent
+from labelcert.outcome import Terms
 from labelcert.rates.means import LEAST_REPORTED
 from labelcert.rates.prevalence import Rates
 from labelcert.rates.sampling import Drawn
 from labelcert.rates.scale import named_labels, unseen_labels
+from labelcert.words import percent
 
 MOST_STATED = 3
 """A statement gives this many labels at most."""

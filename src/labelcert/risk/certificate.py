@@ -6,10 +6,11 @@ import numpy as np
 
 from labelcert.contract import Contract
 from labelcert.frame import Cells
-from labelcert.outcome import Outcome, Row, Terms, percent
+from labelcert.outcome import Outcome, Row, Terms
 from labelcert.risk.ladder import Ladder
 from labelcert.risk.precedent import Kept, Precedent
 from labelcert.risk.verdict import Verdict
+from labelcert.words import counted, percent
 
 MOST_LABELS_NAMED = 5
 
@@ -60,10 +61,6 @@ def shown_threshold(cells: Cells, ladder: Ladder, rung: int) -> float | None:
     value = ladder.thresholds[rung]
     least = cells.lowest[ladder.cells].min() if value == -np.inf else value
     return float(least) if np.isfinite(least) else None
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def scope(shown: dict[str | None, float | None]) -> str:

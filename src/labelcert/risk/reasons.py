@@ -2,10 +2,11 @@
 
 from labelcert.contract import Contract
 from labelcert.frame import Cells
-from labelcert.outcome import Terms, percent
-from labelcert.risk.certificate import counted, scope, shown_threshold
+from labelcert.outcome import Terms
+from labelcert.risk.certificate import scope, shown_threshold
 from labelcert.risk.ladder import Walk
 from labelcert.risk.violation import Challenge
+from labelcert.words import counted, percent
 
 NO_LABELS = "The model gave no label in this frame, so there is nothing to keep. Check its predictions."
 

@@ -10,8 +10,9 @@ from labelcert import checks
 from labelcert.cli.answers.ledger import TIME, key
 from labelcert.cli.answers.matching import Ids, Labels, loosely
 from labelcert.cli.formats.answer import Answer
-from labelcert.cli.report import Row, counted
+from labelcert.cli.report import Row
 from labelcert.errors import InputError
+from labelcert.words import counted
 
 _MOST_PROBLEMS = 5
 

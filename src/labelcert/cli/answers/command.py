@@ -13,9 +13,10 @@ from labelcert.cli.answers.checking import Request, Task, check_complete, ledger
 from labelcert.cli.answers.matching import Ids, Labels
 from labelcert.cli.formats.answer import Answer
 from labelcert.cli.formats.reading import read_answers
-from labelcert.cli.report import Report, Row, aligned, counted
+from labelcert.cli.report import Report, Row, aligned
 from labelcert.cli.warehouse import Warehouse
 from labelcert.errors import InputError
+from labelcert.words import counted
 
 NEW_FRAME = "give each of the task's contracts a new `frame` value, which reads the answers afresh and costs a look"
 

@@ -8,11 +8,13 @@ import click
 from labelcert import __version__
 from labelcert.cli import queue
 from labelcert.cli.certificate import page, wording
-from labelcert.cli.report import Report, Row, counted
+from labelcert.cli.report import Report, Row
 from labelcert.cli.status import chosen_certificates, exit_code
 from labelcert.cli.warehouse import Warehouse
 from labelcert.engine.keys import period_order
+from labelcert.engine.slot import Slot
 from labelcert.errors import InputError
+from labelcert.words import counted
 
 _TABLES: dict[str, dict[str, str]] = {
     "selective_risk": {"thresholds": "source, label, coverage"},
@@ -67,6 +69,10 @@ def _with_evidence(warehouse: Warehouse, certificate: Row) -> Row:
         rates = [rate for rate in rates if period_order(rate["period"]) <= period_order(certificate["period"])]
         evidence["prevalence"] = sorted(rates, key=lambda rate: period_order(rate["period"]))
     recorded = warehouse.select("certificate_history", own, "max(recorded_at) as recorded_at")[0]["recorded_at"]
-    evidence["is_external"] = bool(warehouse.select("int_plan", f"{own} and is_external", "contract_id"))
+    planned = [Slot.from_row(row).contract for row in warehouse.select("int_plan", own)]
+    evidence["is_external"] = any(tier.is_external for tier in planned)
+    evidence["reuse_sample"] = any(tier.reuse_sample for tier in planned)
+    left_out = f"where is_left_out and task = {warehouse.literal(str(certificate['task']))}"
+    evidence["annotators_left_out"] = len(warehouse.select("int_ranked_answers", left_out, "distinct annotator_id"))
     certificate = certificate | {"recorded_at": recorded and f"{recorded:%Y-%m-%d %H:%M} UTC"} | evidence
     return certificate | {"methods": wording.methods(certificate)}

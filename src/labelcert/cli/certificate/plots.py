@@ -9,7 +9,7 @@ from labelcert.cli.certificate.wording import interval, rate_form
 from labelcert.cli.report import Row
 from labelcert.engine.rows import grouped
 from labelcert.engine.rules import KEEP_ALL
-from labelcert.outcome import percent
+from labelcert.words import percent
 
 MOST_PANELS = 6
 MOST_LABELS = 10

@@ -6,7 +6,7 @@ import textwrap
 from labelcert import __version__
 from labelcert.cli.report import Row, aligned
 from labelcert.engine.rules import KEEP_ALL
-from labelcert.outcome import percent
+from labelcert.words import counted, percent
 
 KINDS = {
     "selective_risk": "Which machine labels may be kept",
@@ -138,6 +138,10 @@ def methods(row: Row) -> str:
         sentences.append("Each tier had an equal part of the level, and a fresh sample of the items left to it.")
     if row["is_external"]:
         sentences.append("The sample was drawn outside labelcert, which takes its randomness as stated.")
+    if row["reuse_sample"]:
+        sentences.append("Any earlier sample was reused, on our statement that no version was made with sight of it.")
+    if row["annotators_left_out"]:
+        sentences.append(f"We left out the answers of {counted(row['annotators_left_out'], 'annotator')}.")
     if row["kind"] != "ppi" and row["look"]:
         sentences.append(
             f"This was look {row['look']}, tested at level {row['level']:.3g}; look k gets at most the share "

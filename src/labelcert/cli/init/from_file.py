@@ -11,9 +11,9 @@ from labelcert.cli.files.predictions import parse_renames, read_by_item, read_pr
 from labelcert.cli.files.tables import Record, Table
 from labelcert.cli.init.columns import SAMPLE_ROWS, shown_columns
 from labelcert.cli.init.request import Inputs, Request
-from labelcert.cli.report import counted
 from labelcert.errors import InputError
 from labelcert.vocabulary import label_key
+from labelcert.words import counted
 
 PROJECT = """\
 name: certified_labels

@@ -15,8 +15,9 @@ from typing import Any
 import click
 
 from labelcert.cli.page.desk import Desk
-from labelcert.cli.report import Row, counted
+from labelcert.cli.report import Row
 from labelcert.errors import InputError
+from labelcert.words import counted
 
 _FILES = {
     "": ("page.html", "text/html"),
