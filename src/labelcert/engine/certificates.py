@@ -63,9 +63,8 @@ def _cascade(tiers: list[Tier]) -> Outcome:
     ]
     is_handing_on = last.is_closed and kept < (tiers[0].item_count or 0)
     if is_handing_on:
-        steps.append(
-            f"Have {contract.source[last.slot.tier]} label the items in labelcert_escalations, and build again."
-        )
+        next_source = contract.source[last.slot.tier]
+        steps.append(f"Build again once {next_source} has labelled the items in labelcert_escalations.")
     elif not last.is_closed:
         steps.append(f"{last.slot.source}: {last.outcome.reason}")
     if not kept:
