@@ -1,4 +1,8 @@
+import gc
+
 import pytest
+
+gc.set_threshold(50_000)  # by default, a seventh of a build goes to collecting dbt's many small objects
 
 
 def pytest_addoption(parser):

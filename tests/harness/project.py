@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 import yaml
+from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.cli.main import dbtRunner
 from dbt.contracts.graph.manifest import Manifest
 
@@ -132,3 +133,4 @@ def _inside(folder):
         yield
     finally:
         os.chdir(before)
+        DuckDBConnectionManager.close_all_connections()  # dbt-duckdb would hold the file until this process ends

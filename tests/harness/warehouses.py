@@ -42,7 +42,7 @@ class DuckDB(Warehouse):
 
     def __init__(self, folder):
         self.path = str(folder / "warehouse.duckdb")
-        self.profile = {"type": "duckdb", "path": self.path, "keep_open": False}
+        self.profile = {"type": "duckdb", "path": self.path}
 
     def execute(self, sql):
         with duckdb.connect(self.path) as connection:
