@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from labelcert import checks
 from labelcert.contract import MOST_ANSWERS, Contract, parse_contract
 from labelcert.errors import InputError
+from labelcert.tasks import Task, parse_tasks
 
 MOST_CONTRACTS = 200
 
@@ -29,6 +30,10 @@ class Settings:
     overlap_share: float = 0.0
     overlap_answers: int = 2
     leave_out_annotators: tuple[str, ...] = ()
+    tasks: Mapping[str, Task] = field(default_factory=dict)
+
+    def task(self, name: str | None) -> Task:
+        return self.tasks.get(str(name)) or Task()
 
     @property
     def batch_size(self) -> int:
@@ -53,13 +58,14 @@ _KEYS: dict[str, checks.Check] = {
     "labelcert_overlap_answers": checks.whole(2, 25),
     "labelcert_leave_out_annotators": checks.texts,
 }
-VARS = ("labelcert_contracts", *_KEYS)
+VARS = ("labelcert_contracts", "labelcert_tasks", *_KEYS)
 
 
 def parse_settings(variables: Mapping[str, Any]) -> Settings:
     values = checks.checked({name: variables.get(name) for name in _KEYS}, _KEYS, "")
     fields = {name.removeprefix("labelcert_"): value for name, value in values.items()}
-    settings = Settings(_contracts(variables.get("labelcert_contracts") or []), **fields)
+    tasks = parse_tasks(variables.get("labelcert_tasks") or {})
+    settings = Settings(_contracts(variables.get("labelcert_contracts") or []), tasks=tasks, **fields)
     for column in settings.queue_columns:
         if column.lower() in _MACHINE_COLUMNS:
             raise InputError(
