@@ -6,5 +6,6 @@
         when {{ frame.frame_id }} then {{ python.band_of('confidence', fromjson(frame.cuts)) }}
         {%- endfor %}
     end as band,
-    {{ python.band_of('weight', python.weight_cuts) }} as weight_class
+    {{ python.band_of('weight', python.weight_cuts) }} as weight_class,
+    coalesce(earlier_answers, -1) as earlier_class
 {%- endmacro %}

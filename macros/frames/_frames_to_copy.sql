@@ -4,8 +4,8 @@
 -#}
 {% macro _frames_to_copy(plan) %}
     {% set frames = labelcert._rows(
-        'select distinct frame_id, salt, task, period, source, model_version, prompt_version, attributes, parent_key '
-        ~ 'from ' ~ plan ~ ' where is_new order by frame_id'
+        'select distinct frame_id, salt, task, period, source, model_version, prompt_version, attributes, parent_key, '
+        ~ 'reading, donor_id from ' ~ plan ~ ' where is_new order by frame_id'
     ) %}
     {% if not frames %}
         {{ return([]) }}

@@ -89,6 +89,11 @@ models:
       - name: weight
         data_type: double
         description: The item's weight, or NULL where the contract has none.
+      - name: earlier_answers
+        data_type: bigint
+        description: >-
+          NULL unless the item had an answer before the frame's order was drawn, and then the number of people who had
+          answered it blind.
 
   - name: labelcert_int_quantiles
     description: The size and confidence quantiles of the frames that this build freezes.

@@ -16,6 +16,7 @@ readings as (
         task,
         reading
     from plan_rows
+    where not is_holding_answers
 ),
 
 already_read as (
@@ -43,7 +44,7 @@ unread as (
             and answers.item_id = already_read.item_id
             and answers.annotator_id = already_read.annotator_id
             and (vocabulary.label_key is null) = (already_read.label_key is null)
-    where answers.is_blind and already_read.item_id is null
+    where answers.is_blind and vocabulary.is_accepted and already_read.item_id is null
 )
 
 select

@@ -2,9 +2,10 @@
 {{ config(materialized='labelcert_ledger') }}
 {% do labelcert._check_materializations() %}
 {% set predictions, items = ref('labelcert_stg_predictions'), labelcert._input('labelcert_items') %}
-{% set vocabulary = ref('labelcert_int_vocabulary') %}
+{% set vocabulary, answers = ref('labelcert_int_vocabulary'), ref('labelcert_stg_answers') %}
+{% set new_answers = ref('labelcert_int_new_answers') %}
 {% do labelcert._queue_columns(items) %}
-{% do labelcert._check_new_answers(ref('labelcert_int_new_answers')) %}
+{% do labelcert._check_new_answers(new_answers) %}
 {% set frames = labelcert._frames_to_copy(ref('labelcert_int_plan')) %}
 
 {% if not frames %}
@@ -22,6 +23,10 @@
             {% set rows = labelcert._distinct_predictions_of([frame], predictions, vocabulary) %}
             {{ labelcert._with_attributes(labelcert._escalated(rows, frame.parent_key), {}, items) }}
         {% endfor %}
+    ),
+
+    marked_items as (
+        {{ labelcert._with_earlier_answers('new_items', frames, answers, new_answers, vocabulary) }}
     )
 
     select
@@ -31,6 +36,7 @@
         confidence,
         {{ labelcert._random_number('salt', 'item_id') }} as random_number,
         segment,
-        weight
-    from new_items
+        weight,
+        earlier_answers
+    from marked_items
 {% endif %}

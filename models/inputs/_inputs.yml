@@ -206,3 +206,15 @@ models:
       - name: item_without_probability
         data_type: string
         description: An item whose answer states none.
+
+  - name: labelcert_int_accepted_labels
+    description: The labels of imported answers, of frozen answers and of the probabilities.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+    columns:
+      - name: task
+        data_type: string
+        description: The labelling task, or `default` where the predictions name none.
+      - name: label
+        data_type: string
+        description: The label as it was spelled.

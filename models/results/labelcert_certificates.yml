@@ -33,8 +33,8 @@ models:
         name: status
         data_type: string
         description: >-
-          `met`; `insufficient`, if more answers are needed; `infeasible`, if more will not help; `stale`, if the data
-          no longer match the frame; or `violated`, if this period breaks the last one's certificate.
+          `met`; `insufficient`, if more answers are needed; `infeasible`, if more are unlikely to help; `stale`, if
+          the data do not match the frame; or `violated`, if this period breaks the last one's certificate.
       - &reason
         name: reason
         data_type: string
@@ -42,7 +42,7 @@ models:
       - &statement
         name: statement
         data_type: string
-        description: Where the contract is met, one sentence for a paper or an audit file.
+        description: Where the contract is met, the finding and its assumptions, for a paper or an audit file.
       - &threshold
         name: threshold
         data_type: double
@@ -65,6 +65,12 @@ models:
         name: items_outside_frame
         data_type: bigint
         description: Items of this period that arrived after the freeze, and are not certified.
+      - &items_known
+        name: items_known
+        data_type: bigint
+        description: >-
+          The frame's items whose answers predate its sample. A selective-risk test leaves them out, and a rate counts
+          them in full.
       - &labels_used
         name: labels_used
         data_type: bigint
@@ -73,8 +79,8 @@ models:
         name: labels_needed
         data_type: bigint
         description: >-
-          A forecast of the further answers that it takes to meet the contract. 0 once it is met, and NULL if none will
-          do.
+          A forecast of the further answers that it takes to meet the contract. 0 once it is met, and NULL if none is
+          likely to do, or there is nothing to forecast from.
       - &error
         name: error
         data_type: double
@@ -86,7 +92,7 @@ models:
       - &method
         name: method
         data_type: string
-        description: The contract's method, or its design for a rate.
+        description: The contract's method, or for a rate its design or `external`.
       - &look
         name: look
         data_type: bigint
@@ -147,3 +153,4 @@ models:
       - name: recorded_at
         data_type: timestamp
         description: When the state was first seen, in UTC.
+      - *items_known

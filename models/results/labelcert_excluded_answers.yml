@@ -21,5 +21,6 @@ models:
       - name: reason
         data_type: string
         description: >-
-          `not blind`, `item is in no frame`, `annotator is left out`, `differs from the answer that was first read` or
-          `item already had its answers`.
+          `not blind`, `item is in no frame`, `annotator is left out`, `label is unknown`, `differs from the answer that
+          was first read` or `item already had its answers`. For an external sample, also `loaded with an unknown
+          label`, `read before these labels` or `loaded with or after answers to the queue`.

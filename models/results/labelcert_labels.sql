@@ -44,7 +44,10 @@ kept_by_later_tiers as (
         later_tier_items.confidence
     from later_tier_items
     inner join rules on later_tier_items.frame_id = rules.frame_id and later_tier_items.label = rules.spelling
-    where rules.tier > 1 and {{ labelcert._is_kept('later_tier_items.confidence', 'rules.threshold') }}
+    where
+        rules.tier > 1
+        and later_tier_items.earlier_answers is null
+        and {{ labelcert._is_kept('later_tier_items.confidence', 'rules.threshold') }}
 ),
 
 inside as (
@@ -57,6 +60,8 @@ inside as (
         case when later.item_id is null then first_tier_items.confidence else later.confidence end as confidence,
         case
             when later.item_id is not null then 'machine'
+            -- No test covers an item that had an answer before it was frozen.
+            when first_tier_items.earlier_answers is not null then 'review'
             when {{ labelcert._is_kept('first_tier_items.confidence', 'rules.threshold') }} then 'machine'
             else 'review'
         end as decision

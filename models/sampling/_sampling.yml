@@ -33,6 +33,9 @@ models:
       - name: highest
         data_type: double
         description: The greatest confidence.
+      - name: earlier_class
+        data_type: bigint
+        description: The items' earlier_answers, or -1 where they had none.
 
   - name: labelcert_cache_pool
     description: The first items of the order, for each set of cutoffs that has been used.
@@ -67,6 +70,9 @@ models:
         data_type: bigint
         description: >-
           The item's place in the order: the first 52 bits of md5(salt:item_id).
+      - name: earlier_class
+        data_type: bigint
+        description: The items' earlier_answers, or -1 where they had none.
 
   - name: labelcert_int_pool
     description: The items that Python sees. Its size follows the budget and the answers, not the items.
@@ -104,6 +110,9 @@ models:
         data_type: bigint
         description: >-
           The item's place in the order: the first 52 bits of md5(salt:item_id).
+      - name: earlier_class
+        data_type: bigint
+        description: The items' earlier_answers, or -1 where they had none.
 
   - name: labelcert_int_probabilities
     description: The sources' probabilities for the items that distributional contracts may sample.

@@ -28,12 +28,13 @@
             band,
             segment,
             weight_class,
+            earlier_class,
             count(*) as item_count,
             sum(weight) as weight,
             min(confidence) as lowest,
             max(confidence) as highest
         from banded
-        group by frame_id, label, band, segment, weight_class
+        group by frame_id, label, band, segment, weight_class, earlier_class
     ),
 
     frames as (
@@ -49,7 +50,8 @@
         cells.item_count,
         cells.weight,
         cells.lowest,
-        cells.highest
+        cells.highest,
+        cells.earlier_class
     from cells
     inner join frames on cells.frame_id = frames.frame_id
 {% endif %}

@@ -44,7 +44,8 @@
         cast(candidates.weight_class as bigint) as weight_class,
         candidates.confidence,
         candidates.weight,
-        candidates.random_number
+        candidates.random_number,
+        candidates.earlier_class
     from candidates
     inner join band_cutoffs on candidates.frame_id = band_cutoffs.frame_id and candidates.band = band_cutoffs.band
     left join cell_cutoffs
@@ -54,5 +55,6 @@
             and candidates.label = cell_cutoffs.spelling
             and coalesce(candidates.segment, 'all') = cell_cutoffs.segment
             and candidates.weight_class = cell_cutoffs.weight_class
+            and candidates.earlier_class = cell_cutoffs.earlier_class
     where candidates.random_number < coalesce(cell_cutoffs.cutoff, band_cutoffs.cutoff)
 {% endif %}

@@ -32,7 +32,8 @@ select
     pool.weight_class,
     pool.confidence,
     pool.weight,
-    pool.random_number
+    pool.random_number,
+    pool.earlier_class
 from pool
 inner join current_pools on pool.pool_key = current_pools.pool_key
 {% if frames %}
@@ -47,7 +48,8 @@ inner join current_pools on pool.pool_key = current_pools.pool_key
         weight_class,
         confidence,
         weight,
-        random_number
+        random_number,
+        earlier_class
     from (
         select
             *,

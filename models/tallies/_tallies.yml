@@ -66,9 +66,6 @@ models:
       - name: label_key
         data_type: string
         description: The label in the form in which it is compared, or NULL for an abstention or a skip.
-      - name: label
-        data_type: string
-        description: The label as it was spelled, or empty text for an abstention or a skip.
 
   - name: labelcert_int_final_labels
     description: People's label for each item that has one, blind or not.
@@ -90,6 +87,12 @@ models:
       - name: label
         data_type: string
         description: The label as results spell it.
+      - name: label_key
+        data_type: string
+        description: The label in the form in which it is compared.
+      - name: is_reference
+        data_type: boolean
+        description: Whether this is the item's reference label.
 
   - name: labelcert_int_gold
     description: The known labels of answered gold items.
@@ -126,3 +129,39 @@ models:
       - name: non_blind_agreements
         data_type: bigint
         description: Those that agree with the machine.
+
+  - name: labelcert_int_answered_cells
+    description: The items that have people's label, by cell, where some were not asked for.
+    config:
+      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+    columns:
+      - name: frame_id
+        data_type: bigint
+        description: The frame's id.
+      - name: annotators_per_item
+        data_type: bigint
+        description: How many first answers make a reference label.
+      - name: label
+        data_type: string
+        description: The machine's label as it was spelled.
+      - name: band
+        data_type: bigint
+        description: The number of the frame's cuts that lie above the confidence.
+      - name: segment
+        data_type: string
+        description: The items' segment.
+      - name: weight_class
+        data_type: bigint
+        description: The number of powers of two, down from 2^62, that lie above the weight.
+      - name: earlier_class
+        data_type: bigint
+        description: The items' earlier_answers, or -1 where they had none.
+      - name: human_key
+        data_type: string
+        description: People's label, in the form in which it is compared.
+      - name: is_asked
+        data_type: boolean
+        description: Whether the queue asked for that label.
+      - name: item_count
+        data_type: bigint
+        description: The number of items.

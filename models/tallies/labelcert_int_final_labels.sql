@@ -28,21 +28,21 @@ votes as (
     select
         answers.task,
         answers.item_id,
-        vocabulary.label,
+        vocabulary.label_key,
         rank() over (
             partition by answers.task, answers.item_id order by count(distinct answers.annotator_id) desc
         ) as vote_rank
     from answers
     inner join vocabulary on answers.task = vocabulary.task and answers.label = vocabulary.spelling
-    where vocabulary.label is not null and not {{ labelcert._is_left_out('answers.annotator_id') }}
-    group by answers.task, answers.item_id, vocabulary.label
+    where vocabulary.label_key is not null and not {{ labelcert._is_left_out('answers.annotator_id') }}
+    group by answers.task, answers.item_id, vocabulary.label_key
 ),
 
 majorities as (
     select
         task,
         item_id,
-        min(label) as label
+        min(label_key) as label_key
     from votes
     where vote_rank = 1
     group by task, item_id
@@ -63,27 +63,35 @@ candidates as (
         reference_labels.reading,
         reference_labels.annotators_per_item,
         reference_labels.item_id,
-        coalesce(shown.label, trim(reference_labels.label)) as reference_label,
-        null as majority_label
+        reference_labels.label_key as reference_key,
+        null as majority_key
     from reference_labels
-    left join shown on reference_labels.task = shown.task and reference_labels.label_key = shown.label_key
     union all
     select
         panels.task,
         panels.reading,
         panels.annotators_per_item,
         majorities.item_id,
-        null as reference_label,
-        majorities.label as majority_label
+        null as reference_key,
+        majorities.label_key as majority_key
     from majorities
     inner join panels on majorities.task = panels.task
+),
+
+chosen as (
+    select
+        task,
+        reading,
+        annotators_per_item,
+        item_id,
+        coalesce(min(reference_key), min(majority_key)) as label_key,
+        count(reference_key) > 0 as is_reference
+    from candidates
+    group by task, reading, annotators_per_item, item_id
 )
 
 select
-    task,
-    reading,
-    annotators_per_item,
-    item_id,
-    coalesce(min(reference_label), min(majority_label)) as label
-from candidates
-group by task, reading, annotators_per_item, item_id
+    chosen.*,
+    shown.label
+from chosen
+inner join shown on chosen.task = shown.task and chosen.label_key = shown.label_key

@@ -18,6 +18,10 @@ live_answers as (
     select * from {{ ref('labelcert_stg_answers') }}
 ),
 
+vocabulary as (
+    select * from {{ ref('labelcert_int_vocabulary') }}
+),
+
 retracted as (
     select
         task,
@@ -44,7 +48,7 @@ select
     answers.annotator_id,
     answers.annotator_group,
     answers.label,
-    answers.label_key,
+    coalesce(vocabulary.label_key, answers.label_key) as label_key,
     answers.inclusion_probability,
     answers.load_number,
     answers.first_load,
@@ -60,6 +64,7 @@ select
     end as answer_rank
 from answers
 inner join readings on answers.task = readings.task and answers.reading = readings.reading
+left join vocabulary on answers.task = vocabulary.task and answers.label = vocabulary.spelling
 left join retracted
     on
         answers.task = retracted.task

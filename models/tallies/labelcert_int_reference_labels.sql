@@ -22,7 +22,6 @@ votes as (
         panels.annotators_per_item,
         answers.item_id,
         answers.label_key,
-        min(answers.label) as label,
         count(*) as vote_count,
         max(count(*)) over (
             partition by answers.task, answers.reading, panels.annotators_per_item, answers.item_id
@@ -38,8 +37,7 @@ select
     reading,
     annotators_per_item,
     item_id,
-    min(case when vote_count = most_votes then label_key end) as label_key,
-    min(case when vote_count = most_votes then label end) as label
+    min(case when vote_count = most_votes then label_key end) as label_key
 from votes
 group by task, reading, annotators_per_item, item_id
 having

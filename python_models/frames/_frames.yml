@@ -85,6 +85,30 @@ models:
       - name: waiting_reason
         data_type: string
         description: Why there is no frame, if there is none.
+      - name: left_out
+        data_type: string
+        description: A digest of each annotator who was left out when the frame was frozen, as JSON.
+      - name: aliases
+        data_type: string
+        description: The task's aliases when the frame was frozen, as JSON.
+      - name: is_reused
+        data_type: boolean
+        description: Whether the frame has an earlier order only because of `reuse_sample`.
+      - name: donor_id
+        data_type: bigint
+        description: For a new frame, the earlier one whose order it keeps.
+      - name: is_after_newest
+        data_type: boolean
+        description: Whether the period lies in the future, or has gone and is later than all that remain.
+      - name: is_holding_answers
+        data_type: boolean
+        description: Whether no new answer is read, since an external sample holds an unknown label.
+      - name: note
+        data_type: string
+        description: What is amiss with the answers, if anything.
+      - name: assumptions
+        data_type: string
+        description: The user's choices that the statement must disclose.
 
   - name: labelcert_ledger_frames
     description: Ledger. One record for each frame, written once all its items are.
@@ -148,3 +172,12 @@ models:
       - name: content_key
         data_type: string
         description: A digest of the frame's items and cuts.
+      - name: left_out
+        data_type: string
+        description: A digest of each annotator who was left out when the frame was frozen, as JSON.
+      - name: aliases
+        data_type: string
+        description: The task's aliases when the frame was frozen, as JSON.
+      - name: is_reused
+        data_type: boolean
+        description: Whether the frame has an earlier order only because of `reuse_sample`.

@@ -7,6 +7,7 @@ def model(dbt, session):
         session.settings,
         slices=dbt.ref("labelcert_int_slices"),
         answer_tallies=dbt.ref("labelcert_int_answer_tallies"),
+        vocabulary=dbt.ref("labelcert_int_vocabulary"),
         drift=dbt.ref("labelcert_cache_drift"),
         ledger=session.ledger,
         warn=session.warn,

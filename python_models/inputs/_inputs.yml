@@ -14,7 +14,12 @@ models:
         description: A label as it was spelled.
       - name: label_key
         data_type: string
-        description: The label in the form in which it is compared, or NULL for an abstention or a skip.
+        description: The label in the form in which it is compared, after aliases, or NULL for an abstention or a skip.
       - name: label
         data_type: string
         description: The spelling that results show for this key.
+      - name: is_accepted
+        data_type: boolean
+        description: >-
+          Whether an answer with this spelling is read. It is not if the label is neither declared nor given by a
+          source.

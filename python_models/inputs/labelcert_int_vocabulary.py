@@ -1,6 +1,11 @@
-from labelcert.engine.inputs import vocabulary
+from labelcert.engine.spellings import vocabulary_rows
 
 
 def model(dbt, session):
     dbt.config(materialized="labelcert_python")
-    return vocabulary(dbt.ref("labelcert_int_slices"), dbt.ref("labelcert_int_answer_tallies"))
+    return vocabulary_rows(
+        session.settings,
+        slices=dbt.ref("labelcert_int_slices"),
+        answer_tallies=dbt.ref("labelcert_int_answer_tallies"),
+        accepted_labels=dbt.ref("labelcert_int_accepted_labels"),
+    )

@@ -28,3 +28,6 @@ models:
       - name: cutoff
         data_type: bigint
         description: The pool holds the items whose random number lies below this.
+      - name: earlier_class
+        data_type: bigint
+        description: The items' earlier_answers, or -1 where they had none.

@@ -1,9 +1,10 @@
 from labelcert.engine.cutoffs import plan_cutoffs
-from labelcert.engine.tallies import load_frames, shown_labels
+from labelcert.engine.spellings import Vocabulary
+from labelcert.engine.tallies import load_frames
 
 
 def model(dbt, session):
     dbt.config(materialized="labelcert_python")
-    plan, shown = dbt.ref("labelcert_int_plan"), shown_labels(dbt.ref("labelcert_int_vocabulary"))
-    frames = load_frames(plan, dbt.ref("labelcert_ledger_frames"), dbt.ref("labelcert_cache_cells"), shown)
+    plan, vocabulary = dbt.ref("labelcert_int_plan"), Vocabulary(session.settings, dbt.ref("labelcert_int_vocabulary"))
+    frames = load_frames(plan, dbt.ref("labelcert_ledger_frames"), dbt.ref("labelcert_cache_cells"), vocabulary)
     return plan_cutoffs(plan, frames)

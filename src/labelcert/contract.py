@@ -50,6 +50,10 @@ class Contract:
         return self.sample == "external"
 
     @property
+    def has_scores(self) -> bool:
+        return self.score_range is not None or self.scoring == "rmse"
+
+    @property
     def is_sequential(self) -> bool:
         return self.kind == "selective_risk" and self.method == "sequential"
 

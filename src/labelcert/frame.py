@@ -13,6 +13,8 @@ Bools = NDArray[np.bool_]
 NO_LABEL = -1
 """The label code of an abstention by the machine, and of an item that people have not resolved."""
 
+NOT_ANSWERED = -1
+
 ORDER_SIZE = 2**52
 """Random numbers lie in [0, ORDER_SIZE)."""
 
@@ -21,8 +23,9 @@ ORDER_SIZE = 2**52
 class Cells:
     """The exact tallies of a frame, which hold no human answer.
 
-    A cell is the items that share a machine label, confidence band, segment and weight class. Each array has one entry
-    per non-empty cell, sorted by those four. Strata and the items above a threshold are unions of cells.
+    A cell is the items that share a machine label, confidence band, segment, weight class and number of earlier
+    answers. Each array has one entry per non-empty cell, sorted by those five. Strata and the items above a threshold
+    are unions of cells.
     """
 
     labels: tuple[str, ...]
@@ -38,6 +41,8 @@ class Cells:
     segment: Ints
     weight_class: Ints
     """Weights in one class differ by less than a factor of two. Class 0 is the heaviest possible."""
+    earlier_answers: Ints
+    """How many people had answered each item blind before the order was drawn. NOT_ANSWERED if nobody had at all."""
     items: Ints
     weight: Floats
     """The sum of the items' weights, which are 1 where the contract has no `weight`. A cell's sum may be 0."""
@@ -48,6 +53,11 @@ class Cells:
     @property
     def size(self) -> int:
         return int(self.items.sum())
+
+    def take(self, which: Bools) -> "Cells":
+        per_cell = (f.name for f in fields(self) if f.name not in ("labels", "segments", "cuts"))
+        arrays: dict[str, Any] = {name: getattr(self, name)[which] for name in per_cell}
+        return replace(self, **arrays)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +101,17 @@ class Answers:
     """The annotator's group, or None."""
     label: Ints
     """Index into `Pool.labels`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Answered:
+    """A frame's items that carry people's label, blind or not, counted by cell."""
+
+    items: Floats
+    unasked: Floats
+    """Those outside the sample."""
+    unasked_errors: Floats
+    """Those of `unasked` whose machine label is another."""
 
 
 def reach_for(depth: ArrayLike, population: ArrayLike) -> Floats:

@@ -30,6 +30,8 @@ class Terms:
     look: int = 1
     subject: str = "the model"
     """The source as statements name it, such as `llm (model m1, prompt v3)`."""
+    earlier_sizes: tuple[int, ...] = ()
+    """The sizes of the other samples from which this contract has had a result."""
     forecast: bool = False
     """Whether to fill `labelcert_forecast`, which simulations skip."""
 
@@ -52,9 +54,9 @@ class Outcome:
 
     status: Status
     reason: str
-    """What to do next. The engine adds a sentence where the budget is what stops the contract."""
+    """What to do next. The engine adds whether that is to answer the queue or to raise the budget."""
     statement: str | None = None
-    """One sentence for a paper or an audit file, where the contract is met."""
+    """The finding for a paper or an audit file, where the contract is met. The engine adds the user's assumptions."""
     labels_used: int = 0
     labels_needed: int | None = None
     """Further items that people must answer before the contract is met: 0 once it is, None if none will do."""

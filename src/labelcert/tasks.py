@@ -27,7 +27,10 @@ class Task:
         'mixed'
         """
         key = label_key(spelling)
-        return label_key(self.aliases[key]) if key in self.aliases else key
+        return label_key(self.aliases[key]) if key and key in self.aliases else key
+
+    def without_aliases(self, labels: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(self.aliases.get(str(label_key(label)), label) for label in labels)
 
     @cached_property
     def declared(self) -> dict[str, str]:

@@ -5,7 +5,7 @@ sqlfluff reports on a model's own text, so a stand-in only has to give SQL of th
 
 _FRAMES = [{"frame_id": 1, "cutoff": 1, "attributes": "{}", "parent_key": key} for key in (None, "key")]
 _COLUMNS = {name: {"name": name, "type": "text"} for name in ("item_id", "task", "period", "body")}
-_QUERIES = "_distinct_predictions_of _escalated _no_rows _nothing_to_add _values _with_attributes"
+_QUERIES = "_distinct_predictions_of _escalated _no_rows _nothing_to_add _values _with_attributes _with_earlier_answers"
 _EXPRESSIONS = "_as_number _as_text _fingerprint _is_kept _is_left_out _is_one_of _random_number _task_of"
 _CHECKS = "_check_materializations _check_new_answers _check_seals _ledger_names _refuse"
 _RESULTS = {

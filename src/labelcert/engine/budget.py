@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import chain, zip_longest
 
+import numpy as np
+
 from labelcert.engine.keys import random_number
 from labelcert.engine.rows import next_number
 from labelcert.engine.settings import Settings
 from labelcert.engine.trial import Trial
-from labelcert.frame import ORDER_SIZE
+from labelcert.engine.visibility import is_free
+from labelcert.frame import ORDER_SIZE, Ints
 from labelcert.outcome import Outcome, Row
 
 
@@ -24,7 +27,11 @@ class Budget:
         self._batch = next_number(requests, "batch_number")
         self.spent_by_test: Counter[str | None] = Counter()
         self._extras_spent = 0
+        self._free_batch: dict[str, int] = {}
         for request in sorted(requests, key=lambda request: request["batch_number"]):
+            if is_free(request):
+                self._free_batch[request["item_id"]] = request["batch_number"]
+                continue
             earlier = self._latest.get(request["item_id"], request)
             before = min(earlier["answers_before"], request["answers_before"])
             self._latest[request["item_id"]] = request | {"answers_before": before}
@@ -46,7 +53,7 @@ class Budget:
         return sum(max(0, answers - self._responses.get(item, 0)) for item, answers in wanted.items())
 
     def queue(self, outcomes: Mapping[Trial, Outcome]) -> tuple[list[Row], list[Row]]:
-        """The requests that are open after this build, and the new ones among them."""
+        """The requests that are open after this build, and the new requests, free ones included."""
         wanted = _answers_wanted(outcomes)
         asking = {trial.slot.test_key for trial, outcome in outcomes.items() if len(outcome.wants)}
         current = {trial.slot.test_key for trial in outcomes}
@@ -63,12 +70,17 @@ class Budget:
         standing.sort(key=lambda request: (request["batch_number"], request["item_id"]))
         left, extras_left = self.left, self._settings.overlap_budget - self._extras_spent
         opened: dict[str, Row] = {}
-        added = []
+        added: dict[str, Row] = {}
+        unfinished = {request["batch_number"] for request in standing}
         for request in chain(standing, self._candidates(outcomes, wanted)):
             item, is_new = request["item_id"], request["batch_number"] == self._batch
             if is_new and len(opened) >= self._settings.batch_size:
                 break
-            if item in opened:
+            if item in opened or item in added:
+                continue
+            if is_free(request):
+                if self._free_batch.get(item) not in unfinished:
+                    added[item] = request
                 continue
             if is_new:
                 request = self._with_overlap(request, extras_left)
@@ -79,13 +91,16 @@ class Budget:
             if needed > 0:
                 left, extras_left = left - needed + extras, extras_left - extras
                 opened[item] = request | {"answers_needed": needed}
-                added += [request] * is_new
-        return list(opened.values()), added
+                added |= {item: request} if is_new else {}
+        return list(opened.values()), list(added.values())
 
     def _candidates(self, outcomes: Mapping[Trial, Outcome], wanted: Mapping[str, int]) -> Iterator[Row]:
         """What the contracts want, taking turns."""
         turns = (
-            [(trial.slot, item) for item in trial.pool.item_id[outcome.wants[: 2 * self._settings.batch_size]]]
+            [
+                (trial.slot, item)
+                for item in trial.pool.item_id[affordable(trial, outcome, 2 * self._settings.batch_size)]
+            ]
             for trial, outcome in sorted(outcomes.items(), key=lambda pair: str(pair[0].slot.test_key))
         )
         for slot, item in filter(None, chain.from_iterable(zip_longest(*turns))):
@@ -95,7 +110,7 @@ class Budget:
                 "item_id": item,
                 "batch_number": self._batch,
                 "test_key": slot.test_key,
-                "answers_wanted": wanted[item],
+                "answers_wanted": wanted.get(item, 0),
                 "answers_before": self._responses.get(item, 0),
                 "extra_answers": 0,
             }
@@ -110,9 +125,18 @@ class Budget:
         return request | {"answers_wanted": settings.overlap_answers, "extra_answers": extras}
 
 
+def affordable(trial: Trial, outcome: Outcome, most: int) -> Ints:
+    """The rows that the outcome wants, for as long as at most `most` of them need an answer."""
+    if not trial.hidden:
+        return outcome.wants[:most]
+    is_paid = [item not in trial.hidden for item in trial.pool.item_id[outcome.wants].tolist()]
+    return outcome.wants[np.cumsum(is_paid) <= most]
+
+
 def _answers_wanted(outcomes: Mapping[Trial, Outcome]) -> dict[str, int]:
-    """For each wanted item, the most answers that any contract needs of it."""
+    """For each wanted item that lacks answers, the most that any contract needs of it."""
     wanted: dict[str, int] = {}
     for trial in sorted(outcomes, key=lambda trial: trial.contract.annotators_per_item):
-        wanted |= dict.fromkeys(trial.pool.item_id[outcomes[trial].wants], trial.contract.annotators_per_item)
+        items = set(trial.pool.item_id[outcomes[trial].wants].tolist()) - trial.hidden
+        wanted |= dict.fromkeys(items, trial.contract.annotators_per_item)
     return wanted

@@ -3,16 +3,19 @@
 from labelcert.engine.rules import KEEP_ALL
 from labelcert.engine.tier import Tier
 from labelcert.outcome import Outcome, Row
+from labelcert.risk.certificate import WITHOUT_KNOWN
 from labelcert.words import percent
 
 
-def certificate(tiers: list[Tier], notes: list[str]) -> Row:
+def certificate(tiers: list[Tier], causes: list[str], notes: list[str]) -> Row:
+    """`causes` come before the outcome's reason, and `notes` after it."""
     first = tiers[0]
     slot, contract = first.slot, first.slot.contract
     outcome = _cascade(tiers) if len(contract.source) > 1 else first.outcome
     is_risk, is_met = contract.kind == "selective_risk", outcome.status == "met"
     kept = sum(tier.kept_items for tier in tiers) if is_met else 0
     look = max((tier.look for tier in tiers if tier.look), key=lambda look: look["look"], default={})
+    design = "external" if contract.is_external else contract.design
     return {
         "certificate_key": f"{contract.id}/{slot.period}",
         "contract_id": contract.id,
@@ -21,18 +24,19 @@ def certificate(tiers: list[Tier], notes: list[str]) -> Row:
         "kind": contract.kind,
         "source": ", ".join(contract.source) or None,
         "status": outcome.status,
-        "reason": " ".join([outcome.reason, *notes]),
-        "statement": outcome.statement if is_met else None,
+        "reason": " ".join([*filter(None, [slot.note]), *causes, outcome.reason, *notes]),
+        "statement": " ".join(filter(None, [outcome.statement, slot.assumptions])) if is_met else None,
         "threshold": _threshold(first) if is_met else None,
         "coverage": (kept / first.item_count if first.item_count else 0.0) if is_risk else None,
         "items_kept": kept if is_risk else None,
         "items_in_frame": first.item_count,
         "items_outside_frame": slot.items_outside,
+        "items_known": first.known_items,
         "labels_used": outcome.labels_used,
         "labels_needed": outcome.labels_needed and outcome.labels_needed * contract.annotators_per_item,
         "error": contract.error if is_risk else None,
         "confidence": contract.confidence,
-        "method": contract.method if is_risk else contract.design if contract.kind == "ppi" else None,
+        "method": contract.method if is_risk else design if contract.kind == "ppi" else None,
         "look": look.get("look"),
         "level": look["level"] * len(contract.source) if look else None,
         "model_version": slot.model_version or None,
@@ -61,7 +65,7 @@ def _cascade(tiers: list[Tier]) -> Outcome:
         for tier in tiers
         if tier.is_closed and not tier.kept_items and tier.outcome.status != "infeasible"
     ]
-    is_handing_on = last.is_closed and kept < (tiers[0].item_count or 0)
+    is_handing_on = last.frozen_rules is not None and set(last.frozen_rules.values()) != {KEEP_ALL}
     if is_handing_on:
         next_source = contract.source[last.slot.tier]
         steps.append(f"Build again once {next_source} has labelled the items in labelcert_escalations.")
@@ -73,10 +77,11 @@ def _cascade(tiers: list[Tier]) -> Outcome:
         return Outcome("infeasible" if is_final else "insufficient", " ".join(steps), None, used, needed)
     parts = "; ".join(_part(tier) for tier in tiers if tier.kept_items)
     look = max(tier.look["look"] for tier in tiers if tier.look)
+    certified = sum(tier.certified_items for tier in tiers)
     statement = (
-        f"Of the {kept:,} items that the cascade keeps ({parts}), at most {percent(contract.error)} carry a label "
-        f"that the annotators would not give, with {percent(contract.confidence)} confidence "
-        f"({used:,} blind answers, look {look})."
+        f"Of the {certified:,} items{WITHOUT_KNOWN * (certified < kept)} that the cascade keeps ({parts}), "
+        f"at most {percent(contract.error)} carry a label that the annotators would not give, with "
+        f"{percent(contract.confidence)} confidence ({used:,} blind answers, look {look})."
     )
     return Outcome("met", " ".join(steps), statement, used, 0)
 
@@ -84,4 +89,4 @@ def _cascade(tiers: list[Tier]) -> Outcome:
 def _part(tier: Tier) -> str:
     threshold = _threshold(tier)
     scope = "" if threshold is None else f" with confidence of at least {threshold!r}"
-    return f"{tier.kept_items:,} that {tier.slot.subject} labelled{scope}"
+    return f"{tier.certified_items:,} that {tier.slot.subject} labelled{scope}"

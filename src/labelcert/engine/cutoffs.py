@@ -44,6 +44,7 @@ def cutoff_rows(frame: Frame, slots: list[Slot]) -> list[Row]:
                 "spelling": spelling,
                 "segment": cells.segments[cells.segment[cell]],
                 "weight_class": int(cells.weight_class[cell]),
+                "earlier_class": int(cells.earlier_answers[cell]),
             }
             for cell in members[cutoffs[members] > typical]
             for spelling in spellings[cells.label[cell]]

@@ -9,10 +9,13 @@ import numpy as np
 
 from labelcert.engine.rows import grouped
 from labelcert.engine.slot import OUTGROWN, Slot
+from labelcert.engine.spellings import Vocabulary
 from labelcert.engine.tallies import Frame
 from labelcert.engine.trial import Trial
-from labelcert.frame import NO_LABEL, Answers, Pool
+from labelcert.frame import NO_LABEL, Answered, Answers, Cells, Pool
+from labelcert.mismatch import mismatch
 from labelcert.outcome import Row
+from labelcert.rates.arrays import total
 from labelcert.vocabulary import label_key
 
 ERASED = "labelcert-erased-"
@@ -26,8 +29,9 @@ class Evidence:
         answers: list[Row],
         reference_labels: list[Row],
         probabilities: list[Row],
+        answered_cells: list[Row],
         requests: list[Row],
-        shown: dict[tuple[str, str], str],
+        vocabulary: Vocabulary,
     ) -> None:
         self._pool = grouped(sorted(pool, key=lambda row: (row["random_number"], row["item_id"])), "frame_id")
         self._answers: defaultdict[Any, dict[str, list[Row]]] = defaultdict(dict)
@@ -40,7 +44,8 @@ class Evidence:
         }
         self._probabilities = grouped(probabilities, "task", "source")
         self._queued = {(row["task"], row["item_id"]) for row in requests if not row["answers_before"]}
-        self._shown = shown
+        self._answered_cells = grouped(answered_cells, "frame_id", "annotators_per_item")
+        self._vocabulary = vocabulary
         self._responders: dict[Any, tuple[dict[str, set[str]], dict[str, int]]] = {}
         self._trials: dict[Any, Trial] = {}
 
@@ -60,7 +65,7 @@ class Evidence:
 
     def trial(self, slot: Slot, frame: Frame) -> Trial:
         contract = slot.contract
-        key = (slot.frame_id, contract.annotators_per_item, contract.is_external, contract.kind)
+        key = (slot.frame_id, contract.annotators_per_item, contract.is_external, contract.kind, contract.has_scores)
         if key not in self._trials:
             self._trials[key] = self._trial(slot, frame)
         trial = replace(self._trials[key], slot=slot)
@@ -79,7 +84,8 @@ class Evidence:
             for answer in answered.get(row["item_id"], ())
             if answer["answer_rank"]
         ]
-        spelled = {answer["label_key"]: answer["label"].strip() for _, answer in given}
+        spelled = {answer["label_key"]: answer["label"] for _, answer in given}
+        spelled |= {} if contract.has_scores else self._vocabulary.declared(task)
         others = sorted(spelled.keys() - set(frame.label_keys))
         code = {key: index for index, key in enumerate((*frame.label_keys, *others))}
         references = (self._references.get((task, contract.frame, panel, row["item_id"])) for row in rows)
@@ -93,7 +99,7 @@ class Evidence:
             return np.array([row.get(name) for row in rows], dtype=dtype)
 
         pool = Pool(
-            labels=(*frame.cells.labels, *(self._shown.get((task, key), spelled[key]) for key in others)),
+            labels=(*frame.cells.labels, *(self._vocabulary.shown(task, spelled[key]) for key in others)),
             item_id=column("item_id", object),
             random_number=column("random_number", np.int64),
             cell=frame.cells_of(rows),
@@ -109,8 +115,24 @@ class Evidence:
             group=np.array([answer["annotator_group"] for _, answer in given], dtype=object),
             label=np.array([code[answer["label_key"]] for _, answer in given], dtype=np.int64),
         )
-        stale_reason = _stale_reason(slot, rows, [answer for _, answer in given])
-        return Trial(slot, frame.cells, pool, answers, stale_reason=stale_reason, notes=notes)
+        reason = _stale_reason(slot, rows, [answer for _, answer in given]) or _not_random(slot, frame.cells, pool)
+        taken = self._answered_items(slot, frame, pool)
+        return Trial(slot, frame.cells, pool, answers, stale_reason=reason, notes=notes, answered=taken)
+
+    def _answered_items(self, slot: Slot, frame: Frame, pool: Pool) -> Answered | None:
+        rows = self._answered_cells[slot.frame_id, slot.contract.annotators_per_item]
+        if not rows:
+            return None
+        cells, cell = frame.cells, frame.cells_of(rows)
+        keys = np.array([*frame.label_keys, None], dtype=object)
+        is_wrong = keys[cells.label[cell]] != np.array([row["human_key"] for row in rows], dtype=object)
+        items = np.array([row["item_count"] for row in rows])
+        unasked = items * ~np.array([row["is_asked"] for row in rows])
+        if slot.contract.is_external:  # the queue did not ask for its sample either
+            sampled = pool.take(pool.human != NO_LABEL)
+            cell, is_wrong = np.r_[cell, sampled.cell], np.r_[is_wrong, sampled.human != cells.label[sampled.cell]]
+            items, unasked = np.r_[items, np.zeros(len(sampled))], np.r_[unasked, -np.ones(len(sampled))]
+        return Answered(*(total(cell, count, len(cells.items)) for count in (items, unasked, unasked * is_wrong)))
 
     def _answered(self, slot: Slot) -> dict[str, list[Row]]:
         return self._answers[slot.contract.task, slot.contract.frame]
@@ -148,11 +170,12 @@ class Evidence:
         if not entries:
             return trial
         code = {label_key(label): index for index, label in enumerate(pool.labels)}
-        others = sorted({key for _, key, _ in entries} - code.keys())
+        meant = {key: self._vocabulary.key(str(slot.contract.task), key) or "" for _, key, _ in entries}
+        others = sorted(set(meant.values()) - code.keys())
         code |= {key: index for index, key in enumerate(others, start=len(code))}
         matrix = np.zeros((len(pool), len(code)))
         for row, key, probability in entries:
-            matrix[row, code[key]] += probability
+            matrix[row, code[meant[key]]] += probability
         totals = matrix.sum(axis=1, keepdims=True)
         return replace(
             trial,
@@ -171,6 +194,19 @@ def _stale_reason(slot: Slot, rows: list[Row], answers: list[Row]) -> str | None
             "Give the contract a new `frame` value to read them afresh."
         )
     return None
+
+
+def _not_random(slot: Slot, cells: Cells, pool: Pool) -> str | None:
+    """Items that bear on no result need not have been sampled."""
+    eligible = cells.label != NO_LABEL if slot.contract.kind == "selective_risk" else cells.weight > 0
+    if not slot.contract.is_external or not (found := mismatch(cells, eligible, pool.cell, pool.inclusion_probability)):
+        return None
+    return (
+        f"The answers are no random sample of the frame: items {found.items} are {found.sample_share:.1%} of the "
+        f"sample, and {found.frame_share:.1%} of the frame. Remove `sample: external`: the queue then draws a sample, "
+        "and these answers stay in use. If the sample was drawn unevenly on purpose, a rate can take each item's "
+        "inclusion_probability, under a new `frame` value."
+    )
 
 
 def _until_closed(answers: list[Row], panel: int) -> list[Row]:

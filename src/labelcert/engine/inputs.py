@@ -1,4 +1,4 @@
-"""The checks on the inputs that need their labels compared, and the vocabulary that compares them."""
+"""The checks on the inputs that need their labels compared."""
 
 import math
 from collections import Counter
@@ -9,22 +9,7 @@ from labelcert.contract import Contract
 from labelcert.engine.rows import grouped
 from labelcert.errors import InputError
 from labelcert.outcome import Row
-from labelcert.vocabulary import label_key
-
-
-def vocabulary(slices: list[Row], answer_tallies: list[Row]) -> list[Row]:
-    """Each spelling's key, and the spelling that tables show for that key: the machine's commonest, if it has one."""
-    uses: dict[tuple[str, str], list[int]] = {}
-    for side, rows in enumerate((slices, answer_tallies)):
-        for row in rows:
-            uses.setdefault((row["task"], row["label"]), [0, 0])[side] -= row["row_count"]
-    shown: dict[tuple[str, str | None], str] = {}
-    entries = []
-    for task, spelling in sorted(uses, key=lambda pair: (uses[pair], pair[1])):
-        key = label_key(spelling)
-        label = key and shown.setdefault((task, key), spelling.strip())
-        entries.append({"task": task, "spelling": spelling, "label_key": key, "label": label})
-    return entries
+from labelcert.tasks import Task
 
 
 def resolve(contract: Contract, known: set[tuple[str, str]]) -> Contract:
@@ -57,25 +42,25 @@ def _choose(contract: Contract, key: str, given: str | None, choices: set[str]) 
     return given or min(choices)
 
 
-def check_labels(contract: Contract, slices: list[Row], answer_tallies: list[Row]) -> None:
+def check_labels(contract: Contract, task: Task, slices: list[Row], answer_tallies: list[Row]) -> None:
     """Refuse answers that a contract cannot use, before any is frozen."""
     machine = [row for row in slices if row["task"] == contract.task and row["source"] in contract.source]
     people = [row for row in answer_tallies if row["task"] == contract.task]
-    if contract.score_range or contract.scoring == "rmse":
-        _check_scores(contract, "labelcert_predictions", machine)
-        _check_scores(contract, "labelcert_human_labels", people)
+    if contract.has_scores:
+        _check_scores(contract, task, "labelcert_predictions", machine)
+        _check_scores(contract, task, "labelcert_human_labels", people)
     else:
         for source, rows in grouped(machine, "source").items():
-            _check_shared_vocabulary(source, rows, people)
+            _check_shared_vocabulary(task, source, rows, people)
     if contract.is_external:
         _check_inclusion_probabilities(contract, [row for row in people if row["is_blind"]])
 
 
-def _check_scores(contract: Contract, table: str, rows: list[Row]) -> None:
+def _check_scores(contract: Contract, task: Task, table: str, rows: list[Row]) -> None:
     least, most = contract.score_range or (-1e100, 1e100)
     for row in rows:
         try:
-            score = float(label_key(row["label"]) or least)
+            score = float(task.key(row["label"]) or least)
         except ValueError:
             score = math.nan
         if not least <= score <= most:
@@ -87,24 +72,25 @@ def _check_scores(contract: Contract, table: str, rows: list[Row]) -> None:
             )
 
 
-def _check_shared_vocabulary(source: str, machine: list[Row], people: list[Row]) -> None:
-    said = _label_counts(machine)
+def _check_shared_vocabulary(task: Task, source: str, machine: list[Row], people: list[Row]) -> None:
+    said = label_counts(task, machine)
     for annotator, rows in [(None, people), *grouped(people, "annotator_id").items()]:
-        answered = _label_counts(rows)
+        answered = label_counts(task, rows)
         is_telling = annotator is None or (len(answered) > 1 and answered.total() >= 10 and len(said) <= 20)
-        if said and answered and is_telling and not said.keys() & answered.keys():
+        is_declared = said.keys() & task.declared and answered.keys() & task.declared
+        if said and answered and is_telling and not is_declared and not said.keys() & answered.keys():
             raise InputError(
                 f"labelcert_predictions and labelcert_human_labels share no label on task '{rows[0]['task']}': "
                 f"{source} says {checks.listed(sorted(said))}, and {annotator or 'people'} answered "
                 f"{checks.listed(sorted(answered))}, as on item '{rows[0]['example_item']}'; "
-                "map one vocabulary to the other in the model that the var points at, or load more answers"
+                "map one vocabulary to the other with `aliases` in labelcert_tasks, or declare its `labels` there"
             )
 
 
-def _label_counts(rows: list[Row]) -> Counter[str]:
+def label_counts(task: Task, rows: list[Row]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for row in rows:
-        if key := label_key(row["label"]):
+        if key := task.key(row["label"]):
             counts[key] += row["row_count"]
     return counts
 

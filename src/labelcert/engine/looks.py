@@ -70,16 +70,29 @@ class Looks:
         self._advanced |= moves
         return bool(moves)
 
+    def earlier_sizes(self, trial: Trial) -> tuple[int, ...]:
+        """The sizes of the contract's other samples of this period that have read an answer, oldest first."""
+        slot, size = trial.slot, self._checkpoint(trial)
+        own = [
+            row
+            for row in self._rows
+            if row["kind"] == slot.contract.kind
+            and (row["test_key"] == slot.test_key or row["contract_id"] == slot.contract.id)
+        ]
+        in_turn = sorted(own, key=lambda row: (row["look"], row["sample_size"]))
+        samples = dict.fromkeys((row["salt"], row["sample_size"]) for row in in_turn)
+        return tuple(sample[1] for sample in samples if sample[1] and sample != (slot.salt, size))
+
     def _own(self, trial: Trial) -> list[Row]:
         return [row for row in self._rows if row["test_key"] == trial.slot.test_key]
 
     def _checkpoint(self, trial: Trial) -> int:
         """The size of the sample that this look tests, or 0 where more answers cost no look."""
         contract, slot = trial.contract, trial.slot
-        if contract.is_sequential or (contract.kind == "ppi" and contract.is_external):
+        if contract.is_sequential:
             return 0
         if contract.kind == "ppi":
-            return slot.sample_size
+            return len(trial.pool) if contract.is_external else slot.sample_size
         if contract.is_external and contract.method != "split":
             return len(trial.answers.row)
         begun = max((row["sample_size"] for row in self._own(trial)), default=0)

@@ -3,15 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from labelcert.engine.budget import Budget
+from labelcert.engine.budget import Budget, affordable
 from labelcert.engine.looks import Looks
 from labelcert.engine.settings import Settings
 from labelcert.engine.trial import Trial
+from labelcert.engine.visibility import is_free, visible_items
 from labelcert.outcome import Outcome, Row, Terms
 
 
 @dataclass(frozen=True)
 class PeriodResult:
+    trials: list[Trial]
+    """The trials, with the answers that they may see. They are the keys below."""
     outcomes: dict[Trial, Outcome]
     looks: dict[Trial, Row]
     spent_looks: list[Row]
@@ -31,14 +34,20 @@ def run_period(
     *,
     forecast: bool = False,
 ) -> PeriodResult:
-    looks, budget = Looks(spent_looks), Budget(settings, requests, responses)
+    looks, new_requests = Looks(spent_looks), list[Row]()
     while True:
-        offered = looks.offer(trials)
-        outcomes = _evaluate(offered, settings, budget, forecast)
+        budget = Budget(settings, requests + new_requests, responses)
+        visible = visible_items(requests + new_requests, responses)
+        seen = [trial.seeing(visible) for trial in trials]
+        offered = looks.offer(seen)
+        outcomes = _evaluate(offered, looks, settings, budget, forecast)
         looks.spend(offered, outcomes)
-        if not looks.advance(outcomes):
+        if looks.advance(outcomes):
+            continue
+        open_requests, batch = budget.queue(outcomes)
+        new_requests += batch
+        if not batch or not all(map(is_free, batch)):  # a batch that is all free is read at once
             break
-    open_requests, new_requests = budget.queue(outcomes)
     asking = {request["test_key"] for request in open_requests}
     closing = [
         trial
@@ -48,14 +57,16 @@ def run_period(
         and (outcome.labels_used or outcome.status == "infeasible")
         and not (len(outcome.wants) and open_requests)
     ]
-    return PeriodResult(outcomes, offered, looks.spent, open_requests, new_requests, budget.left, closing)
+    return PeriodResult(seen, outcomes, offered, looks.spent, open_requests, new_requests, budget.left, closing)
 
 
-def _evaluate(looks: Mapping[Trial, Row], settings: Settings, budget: Budget, forecast: bool) -> dict[Trial, Outcome]:
+def _evaluate(
+    offered: Mapping[Trial, Row], looks: Looks, settings: Settings, budget: Budget, forecast: bool
+) -> dict[Trial, Outcome]:
     """Fixed designs get their answers first, and the sequential tests that want more share the rest equally."""
 
     def evaluate(trial: Trial, answers_left: int) -> Outcome:
-        slot, contract, look = trial.slot, trial.contract, looks[trial]
+        slot, contract, look = trial.slot, trial.contract, offered[trial]
         if contract.is_sequential and not slot.is_last_tier:  # leave the later tiers their parts
             spent = budget.spent_by_test[slot.test_key]
             answers_left = max(0, (answers_left + spent) // (len(contract.source) - slot.tier + 1) - spent)
@@ -67,15 +78,18 @@ def _evaluate(looks: Mapping[Trial, Row], settings: Settings, budget: Budget, fo
             queue_size=settings.batch_size,
             look=look["look"],
             subject=slot.subject,
+            earlier_sizes=looks.earlier_sizes(trial),
             forecast=forecast,
         )
         outcome = trial.evaluate(terms, look["anchor"])
-        most = 0 if trial.is_closed else terms.budget_left if contract.is_sequential else None
-        return replace(outcome, wants=outcome.wants[:most])
+        if trial.is_closed or contract.is_sequential:
+            return replace(outcome, wants=affordable(trial, outcome, 0 if trial.is_closed else terms.budget_left))
+        free = len(trial.hidden.intersection(trial.pool.item_id[outcome.wants].tolist()))
+        return replace(outcome, labels_needed=outcome.labels_needed and outcome.labels_needed - free)
 
-    outcomes = {trial: evaluate(trial, budget.left) for trial in looks if not trial.contract.is_sequential}
+    outcomes = {trial: evaluate(trial, budget.left) for trial in offered if not trial.contract.is_sequential}
     left = max(0, budget.left - budget.cost(outcomes))
-    sequential = [trial for trial in looks if trial.contract.is_sequential]
+    sequential = [trial for trial in offered if trial.contract.is_sequential]
     sharers = [trial for trial in sequential if not (trial.is_closed or trial.contract.is_external)]
     outcomes |= {trial: evaluate(trial, left // _count(sharers)) for trial in sequential}
     asking = [trial for trial in sharers if len(outcomes[trial].wants)]

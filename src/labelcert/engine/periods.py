@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import date, timedelta
 
 from labelcert.contract import Contract
 from labelcert.engine.keys import period_order
@@ -21,6 +22,28 @@ _OUT_OF_ORDER = re.compile(
     r"|([\d\W]*\W)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|tember|ober|ember)?\b",
     re.IGNORECASE,
 )
+
+
+_DATED = re.compile(
+    r"(?P<year>\d{4})(?:\W?(?P<unit>[WQH])|[-/._])(?P<first>\d\d?)(?:[-/._](?P<day>\d\d?))?(?!\d)", re.I
+)
+_COMPACT_DATE = re.compile(r"(?P<year>[2-9]\d{3})(?P<unit>)(?P<first>0[1-9]|1[0-2])(?P<day>[0-3]\d)$")
+
+
+def is_future(period: str, today: date) -> bool:
+    """Whether a period that reads as a date, week, month or quarter starts after tomorrow, which time zones allow.
+
+    Quarters and halves may be those of a fiscal year, so they may be a year ahead.
+    """
+    if not (found := _DATED.match(period) or _COMPACT_DATE.match(period)):
+        return False
+    tomorrow, unit = today + timedelta(days=1), (found["unit"] or "").upper()
+    start = (int(found["year"]), int(found["first"]), int(found["day"] or 0))
+    if unit in ("Q", "H"):
+        return start[0] > tomorrow.year + 1
+    if unit == "W" or start[1] > 12:  # weeks may be numbered one ahead of ISO's
+        return start[:2] > (tomorrow + timedelta(weeks=1)).isocalendar()[:2]
+    return start > (tomorrow.year, tomorrow.month, tomorrow.day)
 
 
 def check_period(period: str, where: str) -> None:
@@ -55,8 +78,9 @@ def choose_periods(
     if WHOLE in present:
         return [WHOLE], None
     periods = [period for period in periods if period != WHOLE] or periods
-    is_filling = bool(periods) and periods[-1] not in frozen and not settings.periods_complete
-    filling = periods.pop() if is_filling else None
+    newest = max(present, key=period_order, default=None)
+    filling = newest if newest not in frozen and not settings.periods_complete else None
+    periods = [period for period in periods if period != filling]
     if contract.since is not None:
         first = period_order(contract.since)
         periods = [period for period in periods if period_order(period) >= first]

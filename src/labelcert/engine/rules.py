@@ -20,9 +20,15 @@ def rules_of(frame: Frame, kept: dict[str | None, float]) -> Rules:
     return rules
 
 
-def kept_items(frame: Frame, rules: Rules) -> int:
+def stricter(first: Rules, second: Rules) -> Rules:
+    """The rules that keep only what both keep."""
+    pairs = {spelling: (rule, second.get(spelling)) for spelling, rule in first.items()}
+    return {spelling: None if a is None or b is None else max(a, b) for spelling, (a, b) in pairs.items()}
+
+
+def cells_kept_by(frame: Frame, rules: Rules) -> np.ndarray:
     thresholds = {frame.code_of_spelling[spelling]: rule for spelling, rule in rules.items() if rule is not None}
-    return int(frame.cells.items[kept_cells(frame.cells, thresholds)].sum())
+    return kept_cells(frame.cells, thresholds)
 
 
 def kept_cells(cells: Cells, thresholds: dict[int, float]) -> np.ndarray:

@@ -14,11 +14,13 @@ class Lineage:
     frames: list[Row]
     drift_of: Callable[[Row], Row]
     """How today's predictions differ from a frame of the same source and versions."""
+    has_same_annotators: Callable[[Row], bool]
 
     def donor(self, slot: Slot, *, may_reuse: bool) -> Row | None:
         """The frame whose salt the new one keeps.
 
-        One changed frame spoils its salt for all, since the labels may have been fitted to that order's sample.
+        One changed frame spoils its salt for all, since the labels, or the choice of annotators, may have been fitted
+        to that order's sample.
         """
         own = [frame for frame in self.frames if frame["source"] == slot.source]
         spoiled = {frame["salt"] for frame in own if not self._is_unchanged(frame, slot)}
@@ -31,7 +33,7 @@ class Lineage:
         return bool(row_count > donor["item_count"])
 
     def _is_unchanged(self, frame: Row, slot: Slot) -> bool:
-        if not _has_same_labeller(frame, slot):
+        if not _has_same_labeller(frame, slot) or not self.has_same_annotators(frame):
             return False
         drift = self.drift_of(frame)
         return not drift["items_changed"] and not drift["items_removed"]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from labelcert.engine.rows import grouped
 from labelcert.engine.settings import Settings
 from labelcert.engine.slot import Slot
+from labelcert.engine.visibility import is_free
 from labelcert.outcome import Row
 
 DEEPEST = 2**17
@@ -23,6 +24,7 @@ def with_sizes(
     A fixed design gets an equal part of the budget that earlier orders have left, where all sequential tests together
     count as one. A sequential test may read as far as the budget and the answers that nobody asked for could reach.
     """
+    requests = [row for row in requests if not is_free(row)]
     asked = Counter((row["task"], row["period"]) for row in requests)
     unasked = answers_by_task - Counter(row["task"] for row in requests)
     started, sunk = grouped(looks, "test_key"), _asked_in_other_orders(slots, looks, requests)

@@ -1,6 +1,7 @@
 """One row of the plan: a contract on one period and tier, with the frame that serves it."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 
@@ -34,9 +35,18 @@ class Slot:
     """Loads up to this one were read under other labels, and are no evidence as an external sample."""
     outgrown_loads: int = 0
     """Loads up to this one were read before the frame had all its items."""
+    left_out: str | None = None
+    """As the frame records them, like `aliases` and `is_reused`."""
+    aliases: str | None = None
+    is_reused: bool | None = None
     is_new: bool = False
+    donor_id: int | None = None
+    """The frame whose order a new one keeps."""
     is_purged: bool = False
     is_filling: bool = False
+    is_after_newest: bool = False
+    """Whether the period lies in the future, or has gone and is later than all that remain. It is never the latest."""
+    is_holding_answers: bool = False
     parent_key: str | None = None
     """The test of the tier before, whose leftovers this frame holds."""
     test_key: str | None = None
@@ -46,6 +56,9 @@ class Slot:
     stale_reason: str | None = None
     waiting_reason: str | None = None
     """Why there is no frame."""
+    note: str | None = None
+    """What is amiss with the answers."""
+    assumptions: str | None = None
 
     @cached_property
     def source(self) -> str | None:
@@ -96,7 +109,7 @@ class Slot:
         return cls(contract, **{field.name: row[field.name] for field in fields(cls)[1:]})
 
 
-def key_of_test(contract: Contract, frame_id: int, left_out: tuple[str, ...]) -> str:
+def key_of_test(contract: Contract, frame_id: int, left_out: tuple[str, ...], aliases: Mapping[str, str]) -> str:
     """Equal for tests that are one and the same chance to pass, whatever their contracts are called."""
     settings = {name: getattr(contract, name) for name in _TEST_SETTINGS}
-    return digest(frame_id, settings, contract.source[1:], sorted(left_out))
+    return digest(frame_id, settings, contract.source[1:], sorted(left_out), *([dict(aliases)] if aliases else []))

@@ -13,11 +13,11 @@ from labelcert.engine.keys import period_order
 from labelcert.engine.looks import changed_probabilities
 from labelcert.engine.period import PeriodResult, run_period
 from labelcert.engine.rows import grouped
-from labelcert.engine.rules import Rules, kept_items, rules_of
+from labelcert.engine.rules import Rules, rules_of, stricter
 from labelcert.engine.settings import Settings
 from labelcert.engine.slot import Slot
 from labelcert.engine.tallies import Frame
-from labelcert.engine.tier import Tier, rule_rows, shortfall, stale_rates, untested
+from labelcert.engine.tier import Tier, rule_rows, stale_rates, untested, with_next_step
 from labelcert.engine.trial import Trial
 from labelcert.errors import PARTIAL_BUILD, InputError
 from labelcert.outcome import Row
@@ -43,6 +43,7 @@ class Study:
         }
         self._precedents: dict[Any, risk.Precedent | None] = {}
         self._last_rates: dict[str, Tier] = {}
+        self._latest: dict[str, Row] = {}
         self._last_certified: dict[str, list[Row]] = {}
         self._tables: defaultdict[str, list[Row]] = defaultdict(list)
 
@@ -61,7 +62,7 @@ class Study:
                     request | {"answered_by": ", ".join(sorted(responders.get(request["item_id"], ()))) or None}
                     for request in result.open_requests
                 ]
-        for row in {row["contract_id"]: row for row in self._tables["certificates"]}.values():
+        for row in self._latest.values():
             row["is_latest"] = True
         for rows in self._last_certified.values():
             for row in rows:
@@ -84,25 +85,25 @@ class Study:
         result = run_period(trials, self._settings, looks, self._requests[task, period], responses, forecast=True)
         self._tables["looks"] += result.spent_looks
         self._tables["requests"] += result.new_requests
-        tested = {trial.slot: self._tested(trial, result) for trial in trials}
-        by_contract: dict[str, list[tuple[Tier, list[str]]]] = {}
+        tested = {trial.slot: self._tested(trial, result) for trial in result.trials}
+        by_contract: dict[str, list[tuple[Tier, list[str], list[str]]]] = {}
         for slot in slots:
             frame = self._frames.get(slot.frame_id or 0)
             idle = replace(slot, stale_reason=stale.get(slot, slot.stale_reason))
-            entry = tested.get(slot) or (untested(idle, frame), [])
+            entry = tested.get(slot) or (untested(idle, frame), [], [])
             by_contract.setdefault(slot.contract.id, []).append(entry)
         for entries in by_contract.values():
-            self._certify([tier for tier, _ in entries], entries[-1][1])
+            self._certify([tier for tier, *_ in entries], *entries[-1][1:])
         return result
 
     def _trial(self, slot: Slot) -> Trial:
         trial = self._evidence.trial(slot, self._frames[slot.frame_id or 0])
         return replace(trial, previous=self._precedents.get(_lineage(slot)), is_closed=slot.test_key in self._closed)
 
-    def _tested(self, trial: Trial, result: PeriodResult) -> tuple[Tier, list[str]]:
-        """The trial's tier and the notes for its reason. Its own tables get their rows here."""
+    def _tested(self, trial: Trial, result: PeriodResult) -> tuple[Tier, list[str], list[str]]:
+        """The trial's tier, and what its reason says first and last. Its own tables get their rows here."""
         slot, contract, outcome = trial.slot, trial.contract, result.outcomes[trial]
-        frame, notes = self._frames[slot.frame_id or 0], list(trial.notes)
+        frame, notes = self._frames[slot.frame_id or 0], list[str]()
         tables = outcome.tables | diagnostics.trial_tables(trial, outcome, self._anchoring.get(slot.frame_id))
         tables["forecast"] = [row | {"is_forecast": True} for row in tables.get("forecast", [])]
         tier = Tier(slot, outcome, frame, result.looks[trial])
@@ -121,23 +122,29 @@ class Study:
                     {"test_key": slot.test_key, "frame_id": slot.frame_id, "spelling": spelling, "threshold": rule}
                     for spelling, rule in self._closed[slot.test_key].items()
                 ]
-            rules = self._closed.get(slot.test_key) or rules_of(frame, outcome.kept)
-            is_closed = slot.test_key in self._closed
-            tier = replace(tier, rules=rules, kept_items=kept_items(frame, rules), is_closed=is_closed)
+            rules, frozen = rules_of(frame, outcome.kept), self._closed.get(slot.test_key)
+            tier = replace(tier, rules=stricter(frozen or rules, rules), frozen_rules=frozen)
             notes += filter(None, [people.disagreement_note(contract, tables["agreement"])])
         if outcome.status == "insufficient" and not tier.is_closed:
-            notes += shortfall(tier, self._settings.budget, result.budget_left)
+            if not contract.is_external:
+                is_asking = bool(result.open_requests and len(outcome.wants))
+                reason = with_next_step(tier, self._settings.budget, result.budget_left, is_asking=is_asking)
+                tier = replace(tier, outcome=replace(outcome, reason=reason))
+            if trial.hidden:
+                notes.append("Answers that the queue did not ask for are read, at no cost, as it reaches their items.")
             if not_blind := self._anchoring.get(slot.frame_id, {}).get("non_blind_answers"):
                 notes.append(f"Answers that were not blind do not count; labelcert_excluded_answers has {not_blind:,}.")
         for name, rows in tables.items():
             self._tables[name] += [slot.names | row for row in rows]
-        return tier, notes
+        return tier, list(trial.notes), notes
 
-    def _certify(self, tiers: list[Tier], notes: list[str]) -> None:
+    def _certify(self, tiers: list[Tier], causes: list[str], notes: list[str]) -> None:
         slot = tiers[0].slot
-        if slot.is_filling and any(row["contract_id"] == slot.contract.id for row in self._tables["certificates"]):
+        if slot.is_filling and slot.contract.id in self._latest:
             return
-        row = certificate(tiers, notes) | {"is_latest": False}
+        row = certificate(tiers, causes, notes) | {"is_latest": False}
+        if not slot.is_after_newest or slot.contract.id not in self._latest:
+            self._latest[slot.contract.id] = row
         self._tables["certificates"].append(row)
         if slot.contract.kind == "ppi" and row["status"] == "stale":
             self._tables["prevalence"] += stale_rates(tiers[0])
@@ -145,7 +152,7 @@ class Study:
             return
         rules = [rule_rows(tier, is_kept=row["status"] == "met") for tier in tiers]
         self._tables["rules"] += [rule for own in rules for rule in own]
-        if row["status"] in ("met", "stale", "violated"):
+        if row["status"] in ("met", "stale", "violated") and not slot.is_after_newest:
             self._last_certified[slot.contract.id] = rules[0]
 
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from labelcert.engine.rows import grouped
+from labelcert.engine.spellings import Vocabulary
 from labelcert.errors import PARTIAL_BUILD, InputError
 from labelcert.frame import NO_LABEL, Cells, Ints
 from labelcert.outcome import Row
-from labelcert.vocabulary import label_key
 
 MOST_CELLS = 2_000_000
 
-CellKey = tuple[int, int, int, int]
+CellKey = tuple[int, int, int, int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +36,8 @@ class Frame:
         return None if code == NO_LABEL else self.cells.labels[code]
 
 
-def load_frames(
-    plan: list[Row], records: list[Row], cell_rows: list[Row], shown: dict[tuple[str, str], str]
-) -> dict[int, Frame]:
-    """The planned frames that are frozen, by id. `shown` spells each (task, label key)."""
+def load_frames(plan: list[Row], records: list[Row], cell_rows: list[Row], vocabulary: Vocabulary) -> dict[int, Frame]:
+    """The planned frames that are frozen, by id."""
     planned, tallied = {row["frame_id"] for row in plan}, grouped(cell_rows, "content_key")
     current = [record for record in records if record["frame_id"] in planned]
     if sum(len(tallied[record["content_key"]]) for record in current) > MOST_CELLS:
@@ -47,10 +45,10 @@ def load_frames(
             f"the frames have over {MOST_CELLS:,} combinations of period, label, segment, weight and confidence band; "
             "set `since` to a later period, or use fewer segments"
         )
-    return {record["frame_id"]: _frame(record, tallied[record["content_key"]], shown) for record in current}
+    return {record["frame_id"]: _frame(record, tallied[record["content_key"]], vocabulary) for record in current}
 
 
-def _frame(record: Row, rows: list[Row], shown: dict[tuple[str, str], str]) -> Frame:
+def _frame(record: Row, rows: list[Row], vocabulary: Vocabulary) -> Frame:
     if not rows:
         raise InputError(PARTIAL_BUILD)
     if sum(row["item_count"] for row in rows) != record["item_count"]:
@@ -58,9 +56,10 @@ def _frame(record: Row, rows: list[Row], shown: dict[tuple[str, str], str]) -> F
             f"labelcert_ledger_frame_items does not hold the {record['item_count']:,} items of frame "
             f"{record['frame_id']}; restore all the ledgers from one backup, and build with --full-refresh"
         )
-    key_of = {spelling: label_key(spelling) for spelling in sorted({row["label"] for row in rows}, reverse=True)}
-    fallback = {key: spelling.strip() for spelling, key in key_of.items() if key}
-    keys = tuple(sorted(fallback))
+    task, spellings = record["task"], sorted({row["label"] for row in rows}, reverse=True)
+    key_of = {spelling: vocabulary.key(task, spelling) for spelling in spellings}
+    shown = {key: vocabulary.shown(task, spelling) for spelling, key in key_of.items() if key}
+    keys = tuple(sorted(shown))
     code_of_key = {key: code for code, key in enumerate(keys)}
     labels = {spelling: code_of_key.get(key or "", NO_LABEL) for spelling, key in key_of.items()}
     segments = {name: code for code, name in enumerate(sorted({row["segment"] for row in rows}))}
@@ -77,15 +76,16 @@ def _frame(record: Row, rows: list[Row], shown: dict[tuple[str, str], str]) -> F
     weight = items.astype(float)
     if rows[0]["weight"] is not None:  # rounded, since the last bits of a sum depend on the order of its rows
         weight = np.array([float(f"{total:.9g}") for total in np.bincount(cell, column("weight"))])
-    label, band, segment, weight_class = distinct.T
+    label, band, segment, weight_class, earlier_answers = distinct.T
     cells = Cells(
-        labels=tuple(shown.get((record["task"], key), fallback[key]) for key in keys),
+        labels=tuple(shown[key] for key in keys),
         segments=tuple(segments),
         cuts=np.array(json.loads(record["cuts"]), dtype=float),
         label=label,
         band=band,
         segment=segment,
         weight_class=weight_class,
+        earlier_answers=earlier_answers,
         items=items.astype(np.int64),
         weight=weight,
         lowest=lowest,
@@ -95,8 +95,4 @@ def _frame(record: Row, rows: list[Row], shown: dict[tuple[str, str], str]) -> F
 
 
 def _key(row: Row, labels: dict[str, int], segments: dict[str, int]) -> CellKey:
-    return labels[row["label"]], row["band"], segments[row["segment"]], row["weight_class"]
-
-
-def shown_labels(vocabulary: list[Row]) -> dict[tuple[str, str], str]:
-    return {(row["task"], row["label_key"]): row["label"] for row in vocabulary}
+    return labels[row["label"]], row["band"], segments[row["segment"]], row["weight_class"], row["earlier_class"]

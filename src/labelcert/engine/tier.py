@@ -1,10 +1,13 @@
 """A slot as a build leaves it, and the rows and words that follow from that alone."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from labelcert.engine.rules import Rules
+from labelcert.engine.rules import Rules, cells_kept_by
 from labelcert.engine.slot import Slot
 from labelcert.engine.tallies import Frame
+from labelcert.engine.trial import known_cells
+from labelcert.frame import Bools
 from labelcert.outcome import Outcome, Row
 
 
@@ -17,8 +20,31 @@ class Tier:
     frame: Frame | None = None
     look: Row = field(default_factory=dict)
     rules: Rules = field(default_factory=dict)
-    kept_items: int = 0
-    is_closed: bool = False
+    """The thresholds in force."""
+    frozen_rules: Rules | None = None
+    """In a closed tier of a cascade, the thresholds below which the next tier labels."""
+
+    @property
+    def is_closed(self) -> bool:
+        return self.frozen_rules is not None
+
+    @cached_property
+    def kept_items(self) -> int:
+        return self._count(cells_kept_by(self.frame, self.rules)) if self.frame else 0
+
+    @property
+    def known_items(self) -> int | None:
+        return self._count(known_cells(self.slot.contract, self.frame.cells)) if self.frame else None
+
+    @property
+    def certified_items(self) -> int:
+        """The kept items that the test speaks for."""
+        if not self.frame:
+            return 0
+        return self._count(cells_kept_by(self.frame, self.rules) & ~known_cells(self.slot.contract, self.frame.cells))
+
+    def _count(self, which: Bools) -> int:
+        return int(self.frame.cells.items[which].sum()) if self.frame else 0
 
     @property
     def item_count(self) -> int | None:
@@ -33,22 +59,25 @@ def untested(slot: Slot, frame: Frame | None) -> Tier:
     return Tier(slot, Outcome("insufficient", slot.waiting_reason or escalations), frame)
 
 
-def shortfall(tier: Tier, budget: int, budget_left: int) -> list[str]:
-    """What stands between an insufficient contract and the answers that it needs."""
-    contract, size = tier.slot.contract, tier.look["sample_size"]
-    is_guess = contract.is_sequential and not tier.outcome.labels_used and len(tier.outcome.wants)
-    if contract.is_external or is_guess:
-        return []
-    if contract.method == "split" and not len(tier.outcome.wants):
-        return [
-            f"Its next checkpoint is {2 * size:,} items, which its part of labelcert_budget ({budget:,}) must cover."
-        ]
-    missing = (tier.outcome.labels_needed or 0) * contract.annotators_per_item - budget_left
-    if missing <= 0:
-        return []
+def with_next_step(tier: Tier, budget: int, budget_left: int, *, is_asking: bool) -> str:
+    """The reason of an insufficient contract that draws its own sample, led by what it waits for."""
+    contract, outcome, size = tier.slot.contract, tier.outcome, tier.look["sample_size"]
+    if contract.method == "split" and not len(outcome.wants):
+        step = f"Its next checkpoint is {2 * size:,} items, which its part of labelcert_budget ({budget:,}) must cover."
+        return f"{step} {outcome.reason}"
+    if not contract.is_sequential and not len(outcome.wants):
+        return outcome.reason
+    needed = (outcome.labels_needed or 0) * contract.annotators_per_item
     is_growing = contract.kind == "ppi" and not contract.sample_size
     pin = f", and set `sample_size: {size}` so that the sample does not grow with it" if is_growing else ""
-    return [f"The budget falls short by about {missing:,}; raise labelcert_budget from {budget:,}{pin}."]
+    if not is_asking:
+        more = f" by about {needed:,}" if needed else ""
+        return (
+            f"labelcert_budget ({budget:,}) has nothing left for this contract; raise it{more}{pin}. {outcome.reason}"
+        )
+    is_guess = contract.is_sequential and not outcome.labels_used
+    short = f" The budget falls short by about {needed - budget_left:,}; raise labelcert_budget from {budget:,}{pin}."
+    return f"Have the queue answered. {outcome.reason}{short * (needed > budget_left and not is_guess)}"
 
 
 def stale_rates(tier: Tier) -> list[Row]:
@@ -76,7 +105,7 @@ def rule_rows(tier: Tier, *, is_kept: bool) -> list[Row]:
         | {
             "spelling": spelling,
             "label": frame.label_of(spelling),
-            "tier_threshold": tier.rules.get(spelling),
+            "tier_threshold": (tier.frozen_rules or tier.rules).get(spelling),
             "threshold": tier.rules.get(spelling) if is_kept else None,
         }
         for spelling in frame.code_of_spelling

@@ -1,13 +1,16 @@
 """A slot with its frame and answers, and the one place that knows which code serves each kind of contract."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from labelcert import people, rates, risk
 from labelcert.contract import Contract
 from labelcert.engine.slot import Slot
-from labelcert.frame import Answers, Cells, Floats, Pool
+from labelcert.frame import NO_LABEL, Answered, Answers, Bools, Cells, Floats, Pool
 from labelcert.outcome import Outcome, Terms
+from labelcert.people.tallies import take
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,21 +29,49 @@ class Trial:
     stale_reason: str | None = None
     """Why the answers cannot be trusted, if so."""
     notes: tuple[str, ...] = ()
+    answered: Answered | None = None
+    """Given where the frame has answers that nobody asked for."""
+    hidden: frozenset[str] = frozenset()
+    """The items that need no more answers, although the pool shows them as open."""
 
     @property
     def contract(self) -> Contract:
         return self.slot.contract
 
+    def seeing(self, visible: set[str]) -> "Trial":
+        """The trial with only the answers to known items and to `visible` ones. An external sample sees all its own."""
+        if self.contract.is_external:
+            return self
+        pool = self.pool
+        unseen = pool.closed.copy()
+        unseen[self.answers.row] = True
+        unseen &= ~known_cells(self.contract, self.cells)[pool.cell]
+        unseen[unseen] = [item not in visible for item in pool.item_id[unseen].tolist()]
+        return replace(
+            self,
+            pool=replace(pool, human=np.where(unseen, NO_LABEL, pool.human), closed=pool.closed & ~unseen),
+            answers=take(self.answers, ~unseen[self.answers.row]),
+            hidden=frozenset(pool.item_id[pool.closed & unseen].tolist()),
+        )
+
     def evaluate(self, terms: Terms, anchor: str | None) -> Outcome:
         contract, cells, pool = self.contract, self.cells, self.pool
         if contract.kind == "selective_risk":
             start = risk.Precedent.from_json(anchor) if anchor else None
-            return risk.evaluate(contract, cells, pool, terms, anchor=start, previous=self.previous)
+            return risk.evaluate(
+                contract, cells, pool, terms, anchor=start, previous=self.previous, answered=self.answered
+            )
         if contract.kind == "ppi":
             return rates.evaluate(contract, cells, pool, terms)
         if contract.kind == "alt_test":
             return people.alt_test(contract, cells, pool, self.answers, terms)
         return people.distributional(contract, cells, pool, self.answers, terms, self.probabilities)
+
+
+def known_cells(contract: Contract, cells: Cells) -> Bools:
+    """The cells whose answers predate the sample, where the contract treats them apart."""
+    known = {"selective_risk": risk.known_cells, "ppi": rates.known_cells}.get(contract.kind)
+    return known(contract, cells) if known else np.zeros(len(cells.items), dtype=bool)
 
 
 def reach(slot: Slot, cells: Cells) -> Floats:

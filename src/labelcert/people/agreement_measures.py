@@ -27,13 +27,12 @@ def agreement(contract: Contract, cells: Cells, pool: Pool, answers: Answers, sa
     counted = shared_weight[answers.row] > 0
     rows, item = np.unique(answers.row[counted], return_inverse=True)
     label, weight = answers.label[counted], shared_weight[rows]
-    is_numeric = contract.scoring == "rmse" or contract.score_range is not None
     alpha: Interval | str = _NO_OVERLAP
     disagreement: Interval | str = _NO_OVERLAP
     if len(rows):
         differing = sums(item, 1 - others_agreeing(item, label) / (count[rows][item] - 1))
         disagreement = weighted_share(differing / count[rows], weight, contract.confidence)
-        if is_numeric:
+        if contract.has_scores:
             alpha = _interval_alpha(item, label, pool.labels, weight, contract.confidence)
         else:
             by_chance = 1 - _shares(label, weight[item], len(pool.labels))[label]
@@ -43,7 +42,7 @@ def agreement(contract: Contract, cells: Cells, pool: Pool, answers: Answers, sa
     machine = cells.label[pool.cell[resolved]]
     kappa = _kappa(machine + 1, pool.human[resolved] + 1, resolved_weight[resolved], contract.confidence)
     return [
-        _row(ALPHA, "interval" if is_numeric else "nominal", alpha, len(rows)),
+        _row(ALPHA, "interval" if contract.has_scores else "nominal", alpha, len(rows)),
         _row(KAPPA, "nominal", kappa, len(resolved)),
         _row(DISAGREEMENT, "nominal", disagreement, len(rows)),
     ]

@@ -182,7 +182,7 @@ def _verdict(
         return Verdict("met", finding, 0, statement)
     clearly_ahead = benjamini_yekutieli(ndtr(-score(contests, contract.margin)), level)
     if not _passes(~clearly_ahead):
-        cure = "Most of them lead it by more than the margin, so more answers will not help; improve the model."
+        cure = "Most of them lead it by more than the margin, so more answers are unlikely to help; improve the model."
         return Verdict("infeasible", f"{finding} {cure}")
     return sample.undecided(finding, _size_needed(sample, contests, min(contract.fdr or 1, next_level(terms))))
 

@@ -112,7 +112,7 @@ def _verdict(sample: FixedSample, row: Row, worst: Floats, terms: Terms) -> Verd
         )
         return Verdict("met", finding, 0, statement)
     if row["lower_bound"] > target:
-        reason = f"{finding} More items will not help; improve the model's probabilities, or raise max_distance."
+        reason = f"{finding} More items are unlikely to help; improve the model's probabilities, or raise max_distance."
         return Verdict("infeasible", reason)
     size_needed = _size_needed(sample, worst, next_level(terms))
     if short := row["short_items"]:

@@ -1,13 +1,12 @@
 """The strata and their sample sizes. Nothing here reads an answer."""
 
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from labelcert.contract import Contract
-from labelcert.frame import NO_LABEL, Cells, Floats, Ints, reach_for
+from labelcert.frame import NO_LABEL, Bools, Cells, Floats, Ints, reach_for
 from labelcert.outcome import Terms
 from labelcert.rates.allocation import apportion, fill
 from labelcert.rates.arrays import crossed, parent_of, ratio, sum_before, total
@@ -38,13 +37,15 @@ class Design:
     """A stratified sample of the cells that have weight. The others bear on no rate, and are never sampled."""
 
     cells: Cells
-    """The cells that have weight. `stratum`, `tier` and `verdict` have an entry for each."""
+    """The cells that have weight. `stratum`, `tier`, `verdict` and `is_known` have an entry for each."""
     place: Ints
     """For each cell of the frame, its index in `cells`, or -1."""
     stratum: Ints
     tier: Ints
     """Items in one tier differ in weight by less than a factor of four, but for the light tail."""
     verdict: Ints
+    is_known: Bools
+    """The known cells are the last stratum, which is taken whole."""
     items: Ints
     """Per stratum, like `sample_size` and `names`."""
     sample_size: Ints
@@ -64,6 +65,11 @@ def design_for(contract: Contract, cells: Cells, size: int) -> Design:
     return known[contract, size]
 
 
+def known_cells(contract: Contract, cells: Cells) -> Bools:
+    """The cells whose reference labels predate the sample. However those items were chosen, they are known exactly."""
+    return np.asarray((cells.earlier_answers >= contract.annotators_per_item) & (not contract.is_external))
+
+
 def reach(contract: Contract, cells: Cells, terms: Terms) -> Floats:
     """The share of the order, per cell, that holds the contract's sample."""
     design = design_for(contract, cells, terms.sample_size)
@@ -72,25 +78,41 @@ def reach(contract: Contract, cells: Cells, terms: Terms) -> Floats:
 
 def _draw_up(contract: Contract, frame: Cells, size: int) -> Design:
     has_weight = frame.weight > 0
-    per_cell = (field.name for field in fields(frame) if field.name not in ("labels", "segments", "cuts"))
-    kept: dict[str, Any] = {name: getattr(frame, name)[has_weight] for name in per_cell}
-    cells = replace(frame, **kept)
-    verdict = verdicts(contract, cells)
-    size = 0 if contract.is_external else min(max(size, 0), cells.size)
+    cells = frame.take(has_weight)
+    is_known = known_cells(contract, cells)
+    unknown = cells.take(~is_known)
+    size = 0 if contract.is_external else min(max(size, 0), unknown.size)
     is_uniform = contract.design == "uniform" or not size
-    if is_uniform:
-        stratum = np.zeros(len(verdict), dtype=np.int64)
-        tier, expected = _tiers(cells, stratum), cells.items.astype(float)
-    else:
-        block, expected = _expected_answers(contract, cells, verdict, size)
-        tier = _tiers(cells, block)
-        by_label = _split_by_label(contract, cells, crossed(block, tier), verdict, expected)
-        stratum = _split_by_confidence(cells, by_label, expected)
+    own_stratum, own_tier, expected = _strata(contract, unknown, 0 if is_uniform else size)
+    own_items = total(own_stratum, unknown.items).astype(np.int64)
+    sample_size = apportion(total(own_stratum, expected), own_items, size, LEAST_ANSWERS)
+    stratum, tier = np.full(len(is_known), len(own_items)), np.zeros(len(is_known), dtype=np.int64)
+    stratum[~is_known], tier[~is_known] = own_stratum, own_tier
     items = total(stratum, cells.items).astype(np.int64)
-    sample_size = apportion(total(stratum, expected), items, size, LEAST_ANSWERS)
-    place = np.where(has_weight, np.cumsum(has_weight) - 1, -1)
-    names, least_apart = stratum_names(contract, cells, stratum), LEAST_ANSWERS if is_uniform else BAND_ANSWERS
-    return Design(cells, place, stratum, tier, verdict, items, sample_size, names, least_apart)
+    return Design(
+        cells=cells,
+        place=np.where(has_weight, np.cumsum(has_weight) - 1, -1),
+        stratum=stratum,
+        tier=tier,
+        verdict=verdicts(contract, cells),
+        is_known=is_known,
+        items=items,
+        sample_size=np.r_[sample_size, items[len(own_items) :]],
+        names=stratum_names(contract, unknown, own_stratum) + ("known",) * bool(is_known.any()),
+        least_apart=LEAST_ANSWERS if is_uniform else BAND_ANSWERS,
+    )
+
+
+def _strata(contract: Contract, cells: Cells, size: int) -> tuple[Ints, Ints, Floats]:
+    """Each cell's stratum, its tier, and the answers that it earns. A size of 0 gives one stratum."""
+    if not size:
+        stratum = np.zeros(len(cells.items), dtype=np.int64)
+        return stratum, _tiers(cells, stratum), cells.items.astype(float)
+    verdict = verdicts(contract, cells)
+    block, expected = _expected_answers(contract, cells, verdict, size)
+    tier = _tiers(cells, block)
+    by_label = _split_by_label(contract, cells, crossed(block, tier), verdict, expected)
+    return _split_by_confidence(cells, by_label, expected), tier, expected
 
 
 def _expected_answers(contract: Contract, cells: Cells, verdict: Ints, size: int) -> tuple[Ints, Floats]:

@@ -67,12 +67,13 @@ def evaluate(contract: Contract, cells: Cells, pool: Pool, terms: Terms) -> Rate
 
     used, is_met = int(overall.progress.used[0]), bool(overall.progress.is_met[0])
     open_rows = drawn.sample.rows[~drawn.closed]
+    needed = max(len(open_rows), min(LEAST_REPORTED, design.cells.size) - used)
     return RateOutcome(
         status="met" if is_met else "insufficient",
         reason=wording.reason(contract, pool, drawn, rates),
-        statement=wording.statement(contract, cells, overall, terms) if is_met else None,
+        statement=wording.statement(contract, cells, drawn, overall, terms) if is_met else None,
         labels_used=used,
-        labels_needed=max(len(open_rows), min(LEAST_REPORTED, design.cells.size) - used),
+        labels_needed=None if contract.is_external and not len(drawn.cell) else needed,
         wants=open_rows[:0] if contract.is_external else open_rows,
         sample=drawn.sample,
         tables=tables,

@@ -1,16 +1,17 @@
 """The widths that larger samples should give."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from labelcert.contract import MOST_ANSWERS, Contract
-from labelcert.frame import Cells, Floats, Ints
+from labelcert.frame import NOT_ANSWERED, Cells, Floats, Ints
 from labelcert.outcome import Row, Terms
 from labelcert.rates.arrays import crossed, ratio, total
 from labelcert.rates.design import Design, design_for
 from labelcert.rates.interval import Evidence, margin
-from labelcert.rates.prevalence import Rates, machine_means
+from labelcert.rates.prevalence import Rates, leading_measures, machine_means
 from labelcert.rates.sampling import Drawn
-from labelcert.rates.scale import named_labels
 
 MULTIPLES = (1, 2, 4, 8)
 MOST_LABELS = 5
@@ -20,20 +21,20 @@ ASSUMED_ERROR = 0.2
 
 def forecast_rows(contract: Contract, cells: Cells, drawn: Drawn, overall: Rates, terms: Terms) -> list[Row]:
     """The overall interval's width at the planned sample size and its multiples, if answers go on as they have."""
-    scale = overall.scale
-    named = named_labels(contract, scale.names)
-    chosen = (named if len(named) else np.argsort(-overall.means.estimate[:, 0], kind="stable"))[:MOST_LABELS]
+    scale, chosen = overall.scale, leading_measures(contract, overall)[:MOST_LABELS]
     if not len(chosen):
         return []
     first, second = (_expected(drawn, overall, chosen, power) for power in (1, 2))
-    most = min(drawn.design.cells.size, MOST_ANSWERS)
-    planned = len(drawn.cell) or terms.sample_size
+    closed = drawn.closed[~drawn.is_known]
+    most = min(int(drawn.design.cells.items[~drawn.design.is_known].sum()), MOST_ANSWERS)
+    planned = len(closed) or terms.sample_size
     uniform = Contract(contract.id, contract.kind, design="uniform", score_range=contract.score_range)
+    unanswered = replace(cells, earlier_answers=np.full_like(cells.earlier_answers, NOT_ANSWERED))
     rows = []
     for size in sorted({min(max(planned, 1) * multiple, most) for multiple in MULTIPLES}):
-        design = design_for(uniform if contract.is_external else contract, cells, size)
+        design = design_for(uniform, unanswered, size) if contract.is_external else design_for(contract, cells, size)
         widths = _width(design, first, second, terms.level) * (scale.high - scale.low)
-        further = max(size - int(drawn.closed.sum()), 0)
+        further = max(size - int(closed.sum()), 0)
         rows += [
             {"further_answers": further, "label": scale.names[measure], "expected_width": float(width)}
             for measure, width in zip(chosen, widths, strict=True)

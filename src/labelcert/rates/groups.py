@@ -62,6 +62,7 @@ def _strata_within(design: Design, domain: Ints) -> Ints:
     A domain gets few items from each such stratum, and often none, which would leave that part of it unknown.
     """
     spans = np.bincount(parent_of(crossed(design.stratum, domain), design.stratum)) > 1
+    spans[design.stratum[design.is_known]] = False
     thinness = np.log2(design.items / np.maximum(design.sample_size, 0.5))
     alike = (np.round(thinness[spans].max(initial=0) - thinness, 6) // 2).astype(np.int64)
     return np.where(spans, -1 - alike, np.arange(len(spans)))[design.stratum]

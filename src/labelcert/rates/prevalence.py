@@ -11,7 +11,7 @@ from labelcert.rates.arrays import crossed, parent_of, ratio, total
 from labelcert.rates.groups import Groups, group
 from labelcert.rates.means import Means, Progress, means, progress
 from labelcert.rates.sampling import Drawn
-from labelcert.rates.scale import Scale
+from labelcert.rates.scale import Scale, named_labels
 
 OVERALL = "all"
 
@@ -48,6 +48,18 @@ def segment_rates(contract: Contract, drawn: Drawn, scale: Scale, level: float) 
 def segment_name(name: str) -> str:
     """A segment's name, kept apart from that of the overall row."""
     return f"{name} (segment)" if name == OVERALL else name
+
+
+def leading_measures(contract: Contract, overall: Rates) -> Ints:
+    """The measures to put forward: those that the contract names, or else the machine's commonest.
+
+    No answer may choose them. The largest of many estimates is likely to be too large, and its interval to miss.
+    """
+    named = named_labels(contract, overall.scale.names)
+    if len(named) or contract.score_range:
+        return named if len(named) else np.zeros(1, dtype=np.int64)
+    rate = overall.machine_rate[:, 0]
+    return np.argsort(-rate, kind="stable")[: np.count_nonzero(rate)]
 
 
 def machine_means(cells: Cells, scale: Scale, index: Ints, power: int = 1) -> Floats:

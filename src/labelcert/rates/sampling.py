@@ -29,6 +29,10 @@ class Drawn:
         return self.design.cells.label[self.cell]
 
     @property
+    def is_known(self) -> Bools:
+        return self.design.is_known[self.cell]
+
+    @property
     def resolved(self) -> Bools:
         return np.asarray(self.human != NO_LABEL)
 

@@ -51,9 +51,11 @@ def scale_of(contract: Contract, cells: Cells, pool: Pool) -> Scale:
 
 
 def named_labels(contract: Contract, labels: tuple[str, ...]) -> Ints:
-    """The indices of the labels that the contract's `labels` setting names."""
-    keys = {label_key(name) for name in contract.labels}
-    return np.flatnonzero([label_key(name) in keys for name in labels])
+    """The indices of the labels that the contract's `labels` setting names, in its order."""
+    if not contract.labels:
+        return np.zeros(0, dtype=np.int64)
+    index = {label_key(name): place for place, name in enumerate(labels)}
+    return np.array([index[key] for key in dict.fromkeys(map(label_key, contract.labels)) if key in index], np.int64)
 
 
 def unseen_labels(contract: Contract, labels: tuple[str, ...]) -> tuple[str, ...]:

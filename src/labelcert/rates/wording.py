@@ -2,16 +2,14 @@
 
 import math
 
-import numpy as np
-
 from labelcert.contract import Contract
 from labelcert.frame import Cells, Pool
 from labelcert.outcome import Terms
 from labelcert.rates.means import LEAST_REPORTED
-from labelcert.rates.prevalence import Rates
+from labelcert.rates.prevalence import Rates, leading_measures
 from labelcert.rates.sampling import Drawn
-from labelcert.rates.scale import named_labels, unseen_labels
-from labelcert.words import percent
+from labelcert.rates.scale import unseen_labels
+from labelcert.words import counted, percent
 
 MOST_STATED = 3
 """A statement gives this many labels at most."""
@@ -26,8 +24,10 @@ def reason(contract: Contract, pool: Pool, drawn: Drawn, rates: tuple[Rates, ...
     size, still_open = len(drawn.cell), int((~drawn.closed).sum())
     unresolved = int((drawn.closed & ~drawn.resolved).sum())
     if still_open:
-        ask = "Load their remaining answers" if contract.is_external else "Have the queue answered"
-        sentences = [f"{still_open:,} of the sample's {size:,} items are still open. {ask}, then build again."]
+        sampled = size - int((drawn.is_known & drawn.closed).sum())
+        sentences = [f"{still_open:,} of the sample's {sampled:,} items are still open."]
+    elif contract.is_external and not size:
+        sentences = ["The sample has no answers. Load blind answers to a few hundred random items."]
     elif rates[0].progress.is_met[0]:
         sentences = ["The sample is complete. Read the rates in labelcert_prevalence."]
     else:
@@ -45,26 +45,35 @@ def reason(contract: Contract, pool: Pool, drawn: Drawn, rates: tuple[Rates, ...
     return " ".join(sentences)
 
 
-def statement(contract: Contract, cells: Cells, overall: Rates, terms: Terms) -> str:
+def statement(contract: Contract, cells: Cells, drawn: Drawn, overall: Rates, terms: Terms) -> str:
     scale, means = overall.scale, overall.means
-    named = named_labels(contract, scale.names)
-    stated = (named if len(named) else np.argsort(-means.estimate[:, 0], kind="stable"))[:MOST_STATED]
     unit, factor = ("", 1) if contract.score_range else ("%", 100)
     findings = []
-    for measure in stated:
+    for measure in leading_measures(contract, overall)[:MOST_STATED]:
         estimate, lower, upper = (
             factor * scale.shown(values)[measure, 0] for values in (means.estimate, means.lower, means.upper)
         )
         subject = "a mean score of" if contract.score_range else f"'{scale.names[measure]}' to"
         findings.append(f"{subject} {_figure(estimate, lower, upper, unit)}")
     weighted = f", weighted by {contract.weight}" if contract.weight else ""
-    used = int(overall.progress.used[0])
-    return (
-        f"Of the {cells.size:,} items that {terms.subject} labelled{weighted}, the annotators would give "
-        f"{', '.join(findings[:-1])}{' and ' if len(findings) > 1 else ''}{findings[-1]}, with "
-        f"{percent(1 - terms.level)} confidence{' for each interval alone' if len(findings) > 1 else ''} "
-        f"({used:,} blind answer{'s' if used != 1 else ''})."
+    known = int((drawn.is_known & drawn.resolved).sum())
+    answers = counted(int(overall.progress.used[0]) - known, "blind answer")
+    answers += f", and {counted(known, 'earlier one')} counted in full" * bool(known)
+    text = (
+        f"Of the {cells.size:,} items that {terms.subject} labelled{weighted}, one round of answers by the annotators "
+        f"would give {_joined(findings) if findings else 'the rates in labelcert_prevalence'}, with "
+        f"{percent(1 - terms.level)} confidence{' for each interval alone' * (len(findings) != 1)} ({answers})."
     )
+    if terms.earlier_sizes:
+        text += (
+            f" Results were also seen on {_joined([f'{size:,}' for size in terms.earlier_sizes])} items; this assumes "
+            "that they did not decide when to stop."
+        )
+    return text
+
+
+def _joined(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def _figure(estimate: float, lower: float, upper: float, unit: str) -> str:

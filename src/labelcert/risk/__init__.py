@@ -2,7 +2,7 @@
 
 from labelcert.risk.certificate import RiskOutcome
 from labelcert.risk.evaluation import evaluate
-from labelcert.risk.ladder import reach
+from labelcert.risk.ladder import known_cells, reach
 from labelcert.risk.precedent import Precedent
 
-__all__ = ["Precedent", "RiskOutcome", "evaluate", "reach"]
+__all__ = ["Precedent", "RiskOutcome", "evaluate", "known_cells", "reach"]

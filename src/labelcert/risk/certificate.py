@@ -14,6 +14,8 @@ from labelcert.words import counted, percent
 
 MOST_LABELS_NAMED = 5
 
+WITHOUT_KNOWN = " with no earlier answer"
+
 
 @dataclass(frozen=True, eq=False)
 class RiskOutcome(Outcome):
@@ -33,17 +35,18 @@ def certify(contract: Contract, cells: Cells, terms: Terms, verdicts: list[Verdi
     """The certificate of the ladders that passed."""
     passed = [verdict for verdict in verdicts if verdict.passed.any()]
     kept = tuple(_kept(verdict) for verdict in passed)
-    kept_items = sum(verdict.kept_items for verdict in passed)
+    tested, covered = sum(each.kept_items for each in passed), sum(each.covered_items for each in passed)
     shown = {each.walk.ladder.label: shown_threshold(cells, each.walk.ladder, each.rung) for each in passed}
     statement = (
-        f"Of the {counted(kept_items, 'item')} that {terms.subject} labelled{scope(shown)}, "
+        f"Of the {counted(tested, 'item')}{WITHOUT_KNOWN * (tested < covered)} that {terms.subject} labelled"
+        f"{scope(shown)}, "
         f"at most {percent(contract.error)}{' under each label' if contract.per_class else ''} carry a label that the "
         f"annotators would not give, with {percent(contract.confidence)} confidence "
         f"({counted(answers_used(verdicts), 'blind answer')}, look {terms.look})."
     )
     return RiskOutcome(
         "met", reason, statement, labels_needed=0, kept={each.label: each.threshold for each in kept},
-        kept_items=kept_items, threshold=shown.get(None), coverage=kept_items / cells.size, precedent=Precedent(kept),
+        kept_items=covered, threshold=shown.get(None), coverage=covered / cells.size, precedent=Precedent(kept),
     )  # fmt: skip
 
 
@@ -84,7 +87,7 @@ def threshold_rows(cells: Cells, verdicts: list[Verdict], *, is_void: bool) -> l
         columns = {
             "label": [ladder.label] * len(ladder),
             "threshold": [*ladder.thresholds[:-1].tolist(), shown_threshold(cells, ladder, len(ladder) - 1)],
-            "coverage": (ladder.items / size).tolist(),
+            "coverage": (ladder.covered / size).tolist(),
             "n": verdict.sample_size.tolist(),
             "errors": verdict.errors.tolist(),
             "p_value": verdict.p_value.tolist(),

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from labelcert.contract import Contract
-from labelcert.frame import Cells, Ints, Pool
+from labelcert.frame import Answered, Cells, Ints, Pool
 from labelcert.outcome import Terms
 from labelcert.risk import reasons
 from labelcert.risk.certificate import RiskOutcome, answers_used, certify, threshold_rows
@@ -29,13 +29,15 @@ def evaluate(
     *,
     anchor: Precedent | None = None,
     previous: Precedent | None = None,
+    answered: Answered | None = None,
 ) -> RiskOutcome:
     """The contract's state on this frame.
 
     `anchor` steers the sequential test, so it must be fixed before the frame's first answer is read. `previous` is the
-    earlier period's certificate as it stands now, and can only make the contract `violated`.
+    earlier period's certificate as it stands now, and can only make the contract `violated`. `answered`
+    can only make the test stricter.
     """
-    walks = walks_of(contract, cells, pool, terms)
+    walks = walks_of(contract, cells, pool, terms, answered)
     if not walks:
         return RiskOutcome("infeasible", reasons.NO_LABELS)
     if anchor:
@@ -45,11 +47,11 @@ def evaluate(
         verdicts = [run_sequential(walk, design) for walk, design in zip(walks, designs, strict=True)]
         advice = advise(verdicts, designs, terms)
         rows = planned_rows(walks, len(pool))
-        sample = uniform_sample(cells, rows) if contract.is_external else stratified_sample(cells, pool, walks)
+        sample = uniform_sample(walks, rows) if contract.is_external else stratified_sample(cells, pool, walks)
     else:
         rows = planned_rows(walks, terms.sample_size)
         verdicts, advice = _split(contract, walks, rows, pool, terms)
-        sample = uniform_sample(cells, rows)
+        sample = uniform_sample(walks, rows)
 
     tests = challenges(verdicts, previous, contract.error, 1 - contract.confidence)
     if contract.is_sequential:

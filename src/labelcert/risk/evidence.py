@@ -10,7 +10,7 @@ CERTAIN = 700.0
 """The log evidence of a sample that the null hypothesis cannot give. Its exponential is still a float."""
 
 
-def most_errors(error: float, items: ArrayLike) -> Floats:
+def most_errors(error: float | Floats, items: ArrayLike) -> Floats:
     """The most errors that `items` labels may hold within the target. 0.29 of 100 is 29, whatever the rounding."""
     return np.asarray(np.floor(error * np.asarray(items) * (1 + 1e-14)))
 
@@ -37,6 +37,6 @@ def _log_falling(start: Floats, steps: Floats) -> Floats:
     return np.asarray(gammaln(start + 1) - gammaln(np.maximum(start - steps + 1, 0)))
 
 
-def binomial_p_value(sample_size: ArrayLike, errors: ArrayLike, error: float) -> Floats:
+def binomial_p_value(sample_size: ArrayLike, errors: ArrayLike, error: float | Floats) -> Floats:
     """The exact one-sided binomial test: the chance of at most `errors` errors at the rate `error`."""
     return np.asarray(bdtr(np.asarray(errors, dtype=float), sample_size, error))

@@ -43,16 +43,18 @@ def forecast_rows(
 
 
 def _sequential_items(walks: list[Walk], budgets: Ints, error: float, level: float, anchor: Precedent | None) -> Floats:
-    kept, prospects = np.zeros(len(budgets)), []
+    covered, prospects = np.zeros(len(budgets)), []
     for walk in walks:
         if not walk.ladder.is_pursued and not walk.closed.any():
             continue
         design = design_for(walk.ladder, error, level, anchor)
         verdict = run_sequential(walk, design)
-        kept += verdict.kept_items
         if design.is_testable and walk.ladder.is_pursued:
             prospects.append(prospects_of(walk, verdict, design))
-    if not prospects:
-        return kept
-    shares = np.array([share_budget(prospects, budget) for budget in budgets])
-    return np.asarray(kept + sum(each.gain(share) for each, share in zip(prospects, shares.T, strict=True)))
+        else:
+            covered += verdict.covered_items
+    shares = np.array([share_budget(prospects, budget) for budget in budgets]).T if prospects else ()
+    for each, share in zip(prospects, shares, strict=True):
+        ladder = each.walk.ladder
+        covered += np.interp(each.kept_items + each.gain(share), np.r_[0, ladder.items], np.r_[0, ladder.covered])
+    return covered

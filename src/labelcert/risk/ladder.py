@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from labelcert.contract import Contract
-from labelcert.frame import NO_LABEL, ORDER_SIZE, Bools, Cells, Floats, Ints, Pool, reach_for
+from labelcert.frame import NO_LABEL, NOT_ANSWERED, ORDER_SIZE, Answered, Bools, Cells, Floats, Ints, Pool, reach_for
 from labelcert.outcome import Terms
 
 CLASSES_AT_FULL_DEPTH = 8
@@ -24,7 +24,9 @@ class Ladder:
     cell_rung: Ints
     thresholds: Floats
     items: Ints
-    """How many items lie at or above each threshold."""
+    """How many tested items lie at or above each threshold."""
+    covered: Ints
+    """The same with the known items, which count towards coverage."""
     depth: int
     """How many items of the order are walked above each threshold."""
     reach: Floats
@@ -64,6 +66,8 @@ class Walk:
     """People gave another label. An unresolved row is neither right nor wrong."""
     reach: Floats
     """The share of the order that the rows cover on each rung."""
+    room: Floats
+    """For each threshold, the share of the error target that it is held to: see `_room`."""
 
     def above(self, end: int) -> Bools:
         """For each threshold, which of the first `end` rows it is tested on."""
@@ -95,9 +99,20 @@ class Walk:
         return int(np.flatnonzero(self.closed).max(initial=-1)) + 1
 
 
+def known_cells(contract: Contract, cells: Cells) -> Bools:
+    """The cells that stay out of the test, since people's labels for them predate the sample.
+
+    The model may have been fitted to those. If they are the whole frame, no machine label is handed over, and the test
+    says how the machine did on them.
+    """
+    is_earlier = cells.earlier_answers != NOT_ANSWERED
+    return np.asarray(is_earlier & (not contract.is_external) & ~is_earlier[cells.label != NO_LABEL].all())
+
+
 def ladders_of(contract: Contract, cells: Cells, terms: Terms) -> list[Ladder]:
-    """One ladder, or one per machine label with the largest first. Abstentions are on none."""
-    labelled = np.flatnonzero(cells.label != NO_LABEL)
+    """One ladder, or one per machine label with the largest first. Abstentions and known items are on none."""
+    is_known = known_cells(contract, cells)
+    labelled = np.flatnonzero((cells.label != NO_LABEL) & ~is_known)
     if not len(labelled):
         return []
     codes, first = np.unique(cells.label[labelled], return_index=True)
@@ -115,7 +130,12 @@ def ladders_of(contract: Contract, cells: Cells, terms: Terms) -> list[Ladder]:
         depth = min(terms.sample_size, terms.sample_size * CLASSES_AT_FULL_DEPTH // rank)
         is_pursued = contract.is_sequential and (rank <= CLASSES_AT_FULL_DEPTH or depth >= least_to_pass)
         shares = np.maximum(reach_for(depth * is_pursued, items), uniform)
-        ladders.append(Ladder(names[index], group, rung, values[bands], items, terms.sample_size, shares, is_pursued))
+        known = is_known & (cells.label == codes[index] if contract.per_class else cells.label != NO_LABEL)
+        known_by_band = np.bincount(np.minimum(cells.band[known], len(cells.cuts)), cells.items[known], len(values))
+        covered = items + known_by_band.cumsum().astype(np.int64)[bands]
+        ladders.append(
+            Ladder(names[index], group, rung, values[bands], items, covered, terms.sample_size, shares, is_pursued)
+        )
     return ladders
 
 
@@ -127,7 +147,9 @@ def reach(contract: Contract, cells: Cells, terms: Terms) -> Floats:
     return shares
 
 
-def walks_of(contract: Contract, cells: Cells, pool: Pool, terms: Terms) -> list[Walk]:
+def walks_of(
+    contract: Contract, cells: Cells, pool: Pool, terms: Terms, answered: Answered | None = None
+) -> list[Walk]:
     """Each ladder with its rows. Rows beyond the reach that was asked for are dropped."""
     ladders = ladders_of(contract, cells, terms)
     owner, rung = np.full((2, len(cells.items)), -1)
@@ -146,5 +168,21 @@ def walks_of(contract: Contract, cells: Cells, pool: Pool, terms: Terms) -> list
         cell, human = pool.cell[rows], pool.human[rows]
         right = human == cells.label[cell]
         wrong = ~right & (human != NO_LABEL)
-        walks.append(Walk(ladder, rows, rung[cell], place, pool.closed[rows], right, wrong, shares))
+        room = _room(ladder, cells, contract.error, answered) if answered else np.ones(len(ladder))
+        walks.append(Walk(ladder, rows, rung[cell], place, pool.closed[rows], right, wrong, shares, room))
     return walks
+
+
+def _room(ladder: Ladder, cells: Cells, error: float, answered: Answered) -> Floats:
+    """Unasked answers take their items out of the rows that are handed over, and the rest must meet the target alone.
+
+    If u of a threshold's N items are taken out, with e errors, the rest do so where all N hold at most
+    e + error × (N - u) errors. That is the share `room` of error × N. It is never above 1, so no test gains by it.
+    """
+
+    def above(per_cell: Floats) -> Floats:
+        return np.bincount(ladder.cell_rung, per_cell[ladder.cells]).cumsum()
+
+    handed_over = above((cells.items - answered.items) * (cells.earlier_answers == NOT_ANSWERED))
+    taken = above(error * answered.unasked - answered.unasked_errors)
+    return np.where(handed_over > 0, 1 - np.maximum(taken, 0) / (error * ladder.items), 1)

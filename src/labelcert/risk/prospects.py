@@ -54,7 +54,8 @@ def prospects_of(walk: Walk, verdict: Verdict, design: Design) -> Prospects:
     for index in range(len(starts)):
         levels = design.starts[starts[index:]].cumsum()
         for level, low, high in zip(levels, starts[index:], [*starts[index + 1 :], len(items)], strict=True):
-            allowed = design.wager.allowed_errors(sample_size[low:high], items[low:high, None], level)
+            room = walk.room[low:high, None]
+            allowed = design.wager.allowed_errors(sample_size[low:high], items[low:high, None], level, room)
             allowed = np.where(is_new[low:high], allowed, -1).astype(np.float32)
             step = (errors[low:high] <= allowed[:, None, :]).argmax(axis=2)
             need[index, low:high] = np.where(step, step, STEPS) * (verdict.p_value[low:high, None] > level)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from labelcert.frame import NO_LABEL, Cells, Ints, Pool
+from labelcert.frame import Cells, Ints, Pool
 from labelcert.outcome import Sample
 from labelcert.risk.ladder import Walk
 
@@ -18,11 +18,11 @@ def _closed_prefixes(walk: Walk) -> Ints:
     return walk.rows[np.arange(len(walk.rows)) < first_open[walk.rung]]
 
 
-def uniform_sample(cells: Cells, rows: Ints) -> Sample:
-    """One stratum of every item that has a machine label."""
+def uniform_sample(walks: list[Walk], rows: Ints) -> Sample:
+    """One stratum of every tested item."""
     if not len(rows):
         return Sample()
-    probability = len(rows) / cells.items[cells.label != NO_LABEL].sum()
+    probability = len(rows) / sum(walk.ladder.size for walk in walks)
     return Sample(rows, np.zeros(len(rows), dtype=np.int64), ("all",), np.full(len(rows), probability))
 
 

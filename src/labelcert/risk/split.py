@@ -9,6 +9,7 @@ from labelcert.risk.curve import HOPEFUL, error_rates, errors_to_come
 from labelcert.risk.evidence import binomial_p_value
 from labelcert.risk.ladder import Walk
 from labelcert.risk.verdict import Advice, Verdict
+from labelcert.risk.wager import Wager
 
 
 def planned_rows(walks: list[Walk], sample_size: int) -> Ints:
@@ -20,21 +21,22 @@ def run_split(walk: Walk, sampled: Bools, error: float, level: float) -> Verdict
     """Order the thresholds by their p-values on dev, test them on cert, and stop at the first failure.
 
     The `sampled` rows go to cert and dev in turn. An unresolved dev item could change the order, so a threshold passes
-    only if it would pass whatever those items' answers are.
+    only if it would pass whatever those items' answers are. The sample must also speak for the items outside it.
     """
     rungs = np.arange(len(walk.ladder))
     cert = sampled & (np.cumsum(sampled) % 2 == 1)
     dev = sampled & ~cert
     sample_size, errors = walk.tally(cert), walk.tally(cert & ~walk.right)
-    p_value = binomial_p_value(sample_size, errors, error)
+    p_value = binomial_p_value(sample_size, errors, error * walk.room)
     could_pass = binomial_p_value(sample_size, np.zeros_like(errors), error) <= level
     earliest = binomial_p_value(walk.tally(dev), walk.tally(dev & walk.wrong), error)
     latest = binomial_p_value(walk.tally(dev), walk.tally(dev & ~walk.right), error)
     may_precede = (earliest < latest[:, None]) | ((earliest == latest[:, None]) & (rungs > rungs[:, None]))
     failed = could_pass & (p_value > level)
     reached = could_pass & ~(may_precede & failed & (rungs != rungs[:, None])).any(axis=1)
-    used = sampled & walk.resolved
-    return Verdict(walk, sample_size, errors, p_value, reached * level, reached & ~failed, used)
+    limit = Wager(error, level).spare_limit(walk.tally(sampled), walk.ladder.items, walk.room)
+    passed = reached & ~failed & (walk.tally(sampled & ~walk.right) <= limit)
+    return Verdict(walk, sample_size, errors, p_value, reached * level, passed, sampled & walk.resolved)
 
 
 def split_items(walks: list[Walk], sample_sizes: Ints, error: float, level: float) -> Floats:
@@ -46,8 +48,8 @@ def split_items(walks: list[Walk], sample_sizes: Ints, error: float, level: floa
         sizes = np.rint(cert.cumsum(axis=0)).astype(np.int64)[:, None, :]
         if binomial_p_value(sizes.max(), 0, error) <= level:
             errors = np.minimum(errors_to_come(error_rates(walk, error), cert, error), sizes)
-            passes = binomial_p_value(sizes, errors, error) <= level
-            kept = kept + (passes * walk.ladder.items[:, None, None]).max(axis=0).T
+            passes = binomial_p_value(sizes, errors, error * walk.room[:, None, None]) <= level
+            kept = kept + (passes * walk.ladder.covered[:, None, None]).max(axis=0).T
     return kept
 
 

@@ -31,6 +31,10 @@ class Verdict:
     def kept_items(self) -> int:
         return int(self.walk.ladder.items[self.rung]) if self.passed.any() else 0
 
+    @property
+    def covered_items(self) -> int:
+        return int(self.walk.ladder.covered[self.rung]) if self.passed.any() else 0
+
 
 @dataclass(frozen=True, eq=False)
 class Advice:

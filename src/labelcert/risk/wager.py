@@ -20,6 +20,9 @@ SLACK = 1.5
 
 _SIZES = np.geomspace(1, 1e7, 120)
 
+Room = float | Floats
+"""The share of the target that a threshold is held to."""
+
 
 @dataclass(frozen=True)
 class Wager:
@@ -29,33 +32,34 @@ class Wager:
     level: float
     stakes: tuple[float, ...] = STAKES
 
-    def log_evidence(self, sample_size: ArrayLike, errors: ArrayLike, items: ArrayLike) -> Floats:
-        """The log evidence that at most the share `error` of `items` labels is wrong."""
-        right = np.asarray(sample_size) - np.asarray(errors)
-        return log_ratio(errors, right, items, most_errors(self.error, items) + 1, BETS, np.array(self.stakes))
+    def log_evidence(self, sample_size: ArrayLike, errors: ArrayLike, items: ArrayLike, room: Room = 1) -> Floats:
+        """The log evidence that at most the share `room` × `error` of `items` labels is wrong."""
+        right, null = np.asarray(sample_size) - np.asarray(errors), most_errors(room * self.error, items) + 1
+        return log_ratio(errors, right, items, null, BETS, np.array(self.stakes))
 
-    def spare_limit(self, sample_size: ArrayLike, items: ArrayLike) -> Floats:
+    def spare_limit(self, sample_size: ArrayLike, items: ArrayLike, room: Room = 1) -> Floats:
         """The most errors with which a sample speaks for the items outside it, which are the ones that are kept.
 
         Those miss the target if they hold m errors, one more than it allows. With k in a sample of the share f, that
         makes t = k + m in all, and k must be improbably few of them: k + c <= f t - z sqrt(t f (1 - f) (1 - error)),
         where z is the normal quantile of the level and c is SLACK. A sample of every item leaves none to speak for.
         """
-        size, total = np.asarray(sample_size), np.asarray(items)
+        size, total, error = np.asarray(sample_size), np.asarray(items), room * self.error
         left = np.maximum(total - size, 1) / total
-        too_many = most_errors(self.error, left * total) + 1
-        margin = -ndtri(self.level) * np.sqrt(left * (1 - left) * (1 - self.error))
+        too_many = most_errors(error, left * total) + 1
+        margin = -ndtri(self.level) * np.sqrt(left * (1 - left) * (1 - error))
         root = (np.sqrt(margin**2 + 4 * left * np.maximum(too_many - SLACK, 0)) - margin) / (2 * left)
-        return np.where(size < total, root**2 - too_many, most_errors(self.error, total))
+        return np.where(size < total, root**2 - too_many, most_errors(error, total))
 
-    def allowed_errors(self, sample_size: Floats, items: ArrayLike, level: float) -> Floats:
+    def allowed_errors(self, sample_size: Floats, items: ArrayLike, level: float, room: Room = 1) -> Floats:
         """About the most errors with which a sample passes at `level`. For forecasts only.
 
-        A sample of n out of N items weighs about as much as n / (1 - n / N) draws with replacement.
+        A sample of n out of N items weighs about as much as n / (1 - n / N) draws with replacement, and a test at a
+        share of the target needs about as many more draws.
         """
         draws = sample_size / np.maximum(1 - sample_size / np.asarray(items), 1e-3)
-        allowed = sample_size * np.interp(draws, _SIZES, _boundary(self, level))
-        return np.asarray(np.minimum(allowed, self.spare_limit(sample_size, items)))
+        allowed = room * sample_size * np.interp(room * draws, _SIZES, _boundary(self, level))
+        return np.asarray(np.minimum(allowed, self.spare_limit(sample_size, items, room)))
 
     def after(self, sample_size: int, errors: int) -> "Wager":
         """The wager for a later period, with most of the stakes moved to the bets that an earlier sample favours."""

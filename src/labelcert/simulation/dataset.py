@@ -16,6 +16,7 @@ from labelcert.engine.rows import grouped
 from labelcert.errors import InputError
 from labelcert.frame import Floats
 from labelcert.outcome import Row
+from labelcert.tasks import Task
 from labelcert.vocabulary import label_key
 
 Texts = NDArray[Any]
@@ -59,13 +60,17 @@ def read(
     contract: Contract, predictions: Sequence[Mapping[str, Any]], human_labels: Sequence[Mapping[str, Any]]
 ) -> tuple[Contract, Dataset]:
     """The contract with its task and source filled in, and its data. Values are text, or None."""
+    if contract.kind not in ("selective_risk", "ppi"):
+        raise InputError(f"contract '{contract.id}': kind is {contract.kind}; simulate selective_risk or ppi")
+    if contract.is_external:
+        raise InputError(f"contract '{contract.id}': a simulation draws its own samples; remove `sample: external`")
     rows = _rows("predictions", predictions, ("item_id", "source"), _DEFAULTS)
     contract = inputs.resolve(contract, set(grouped(rows, "task", "source")))
     rows = [row for row in rows if row["task"] == contract.task]
     answers = _rows("human labels", human_labels, ("item_id", "annotator_id"), {"task": contract.task})
     answers = [row for row in answers if row["task"] == contract.task]
     slices = _tallied(rows, _SLICE)
-    inputs.check_labels(contract, slices, _tallied(answers, ("task", "annotator_id", "label")))
+    inputs.check_labels(contract, Task(), slices, _tallied(answers, ("task", "annotator_id", "label")))
     truth = {item: _reference(own, contract.annotators_per_item) for item, own in grouped(answers, "item_id").items()}
     pins = {name: pin for name in ("model_version", "prompt_version") if (pin := getattr(contract, name))}
     by_source = grouped((row for row in rows if pins.items() <= row.items()), "source")

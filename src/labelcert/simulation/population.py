@@ -1,12 +1,13 @@
 """A frame held in memory with every true label: the stand-in for the SQL half in simulations."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from labelcert import grid
-from labelcert.frame import NO_LABEL, ORDER_SIZE, Bools, Cells, Floats, Ints, Pool
+from labelcert.frame import NO_LABEL, NOT_ANSWERED, ORDER_SIZE, Bools, Cells, Floats, Ints, Pool
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,7 @@ class Population:
         item_id: ArrayLike | None = None,
         random_number: Ints | None = None,
         earlier_cuts: Floats | None = None,
+        earlier_answers: Ints | None = None,
     ) -> "Population":
         """Tally a frame. Labels are compared as text, and an empty one is an abstention or a skip."""
         scores = np.asarray(confidence, dtype=float)
@@ -47,13 +49,15 @@ class Population:
         pilot = np.random.default_rng(0).integers(ORDER_SIZE, size=size) if random_number is None else random_number
         coarse = segment is not None or weight is not None
         cuts = grid.choose_cuts(grid.quantiles(scores, pilot), coarse=coarse, earlier=earlier_cuts)
-        keys = (_codes(said, labels), grid.band_of(scores, cuts), segment_code, grid.band_of(weights, grid.WEIGHT_CUTS))
-        packed = np.ravel_multi_index((keys[0] + 1, *keys[1:]), [int(key.max()) + 2 for key in keys])
+        earlier = np.full(size, NOT_ANSWERED) if earlier_answers is None else earlier_answers
+        bands = (grid.band_of(scores, cuts), segment_code, grid.band_of(weights, grid.WEIGHT_CUTS))
+        keys = (_codes(said, labels), *bands, earlier)
+        packed = np.ravel_multi_index(tuple(key + 1 for key in keys), [int(key.max()) + 2 for key in keys])
         _, first, cell = np.unique(packed, return_index=True, return_inverse=True)
         lowest, highest = np.full(len(first), np.nan), np.full(len(first), np.nan)
         np.fmin.at(lowest, cell, scores)
         np.fmax.at(highest, cell, scores)
-        label, band, segment_code, weight_class = (key[first] for key in keys)
+        label, band, segment_code, weight_class, earlier = (key[first] for key in keys)
         cells = Cells(
             machine_labels,
             tuple(map(str, segments)),
@@ -62,6 +66,7 @@ class Population:
             band,
             segment_code,
             weight_class,
+            earlier,
             np.bincount(cell),
             np.bincount(cell, weights).astype(float),
             lowest,
@@ -69,6 +74,10 @@ class Population:
         )
         ids = np.asarray(np.arange(size) if item_id is None else item_id).astype(object)
         return cls(cells, labels, ids, cell, scores, weights, _codes(true, labels))
+
+    @cached_property
+    def index_of(self) -> dict[str, int]:
+        return dict(zip(self.item_id.tolist(), range(len(self.item_id)), strict=True))
 
     @property
     def wrong(self) -> Bools:

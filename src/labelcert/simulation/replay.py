@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,13 +13,15 @@ from labelcert.engine.rules import KEEP_ALL, kept_cells
 from labelcert.engine.settings import Settings
 from labelcert.engine.slot import Slot
 from labelcert.engine.trial import Trial, reach
-from labelcert.frame import NO_LABEL, ORDER_SIZE, Answers, Bools, Ints, Pool
+from labelcert.frame import NO_LABEL, NOT_ANSWERED, ORDER_SIZE, Answered, Answers, Bools, Ints, Pool
 from labelcert.outcome import Outcome, Row
+from labelcert.rates.arrays import total
 from labelcert.risk import Precedent, RiskOutcome
 from labelcert.simulation.dataset import Dataset, Labelled
 from labelcert.simulation.population import Population
 
 _NO_ANSWERS = Answers(np.zeros(0, np.int64), np.zeros(0, object), np.zeros(0, object), np.zeros(0, np.int64))
+_ANY_ANSWER = {"reading": "", "load_number": 1, "label": "", "label_key": None}
 
 
 @dataclass(eq=False)
@@ -31,20 +33,27 @@ class Stage:
     pool: Pool
     items: Ints
     """The population's item behind each row of the pool."""
+    has_answer: Bools
+    """For each of the population's items, whether people have labelled it."""
+    is_unasked: Bools
     outcome: Outcome = Outcome("insufficient", "")  # noqa: RUF009
     frozen: Bools | None = None
 
-    def __post_init__(self) -> None:
-        self.row_of = dict(zip(self.pool.item_id.tolist(), range(len(self.pool)), strict=True))
+    @property
+    def answered(self) -> Answered | None:
+        """What the SQL model `labelcert_int_answered_cells` would give."""
+        if not self.is_unasked.any():
+            return None
+        which = (self.has_answer, self.is_unasked, self.is_unasked & self.population.wrong)
+        return Answered(*(total(self.population.cell, each, len(self.population.cells.items)) for each in which))
 
     @property
     def kept(self) -> Bools:
         """Which of the population's items lie at or above a certified threshold."""
-        if self.frozen is not None:
-            return self.frozen
         cells, kept = self.population.cells, self.outcome.kept if isinstance(self.outcome, RiskOutcome) else {}
         thresholds = {code: kept.get(label, kept.get(None, np.inf)) for code, label in enumerate(cells.labels)}
-        return np.asarray(kept_cells(cells, thresholds)[self.population.cell])
+        certified = np.asarray(kept_cells(cells, thresholds)[self.population.cell])
+        return certified if self.frozen is None else certified & self.frozen
 
 
 class Replay:
@@ -64,8 +73,12 @@ class Replay:
         self._settings, self._dataset, self._rng, self._previous = settings, dataset, rng, previous
         self._populations = {} if populations is None else populations
         self._orders: dict[tuple[str | None, str | None], Ints] = {}
+        self._earlier: dict[str | None, dict[str, int]] = {}
         self._ledgers: defaultdict[str, list[Row]] = defaultdict(list)
         self._skipped: set[str] = set()
+        self._unasked: set[str] = set()
+        self._not_blind: set[str] = set()
+        self._annotators: dict[str, str] = {}
         self.responses: dict[str, int] = {}
         self.stages: list[Stage] = []
         self._is_planned = False
@@ -74,14 +87,22 @@ class Replay:
         if not self._is_planned:
             self._plan()
         trials = [
-            Trial(s.slot, s.population.cells, s.pool, _NO_ANSWERS, self._previous, is_closed=s.frozen is not None)
+            Trial(
+                s.slot,
+                s.population.cells,
+                s.pool,
+                _NO_ANSWERS,
+                self._previous,
+                s.frozen is not None,
+                answered=s.answered,
+            )
             for s in self.stages
         ]
         looks, requests = self._ledgers["labelcert_ledger_looks"], self._ledgers["labelcert_ledger_requests"]
         result = run_period(trials, self._settings, looks, requests, self.responses)
         looks += result.spent_looks
         requests += result.new_requests
-        for stage, trial in zip(self.stages, trials, strict=True):
+        for stage, trial in zip(self.stages, result.trials, strict=True):
             stage.outcome = result.outcomes[trial]
             if trial in result.closing:
                 stage.frozen, self._is_planned = stage.kept, False
@@ -89,14 +110,41 @@ class Replay:
                 self._ledgers["labelcert_ledger_tiers"].append(rule)
         return result
 
-    def answer(self, requests: Iterable[Row], *, skip: bool = False) -> None:
+    def answer(self, requests: Iterable[Row], *, skip: bool = False, annotator: str = "annotator") -> None:
         """Have people give the true label for each request, or skip it."""
         answered = {request["item_id"]: request["answers_wanted"] for request in requests}
         self.responses |= answered
+        self._annotators |= dict.fromkeys(answered, annotator)
+        self._unasked -= answered.keys() & self._not_blind
         if skip:
             self._skipped |= answered.keys()
         for stage in self.stages:
             self._record(stage, answered)
+
+    def answer_unasked(self, item_ids: Iterable[str], *, is_blind: bool = True) -> "Replay":
+        """Have people give the true label for items that the queue has not asked for, if they have no answer yet."""
+        new = set(item_ids) - self.responses.keys()
+        self._unasked |= new
+        if is_blind:
+            self.answer({"item_id": item, "answers_wanted": 1} for item in new)
+        else:
+            self._not_blind |= new
+            for stage in self.stages:
+                self._record(stage, new)
+        return self
+
+    def leave_out(self, annotators: Iterable[str], dataset: Dataset) -> "Replay":
+        """Stop counting some annotators. `dataset` holds what the others answer."""
+        self._settings = replace(self._settings, leave_out_annotators=tuple(annotators))
+        self._ledgers["labelcert_ledger_answers"] = [
+            {"task": self.stages[0].slot.contract.task, "item_id": item, "annotator_id": name} | _ANY_ANSWER
+            for item, name in self._annotators.items()
+        ]
+        for item, name in self._annotators.items():
+            if name in self._settings.leave_out_annotators:
+                self.responses.pop(item, None)
+        self._dataset, self._populations, self.stages, self._is_planned = dataset, {}, [], False
+        return self
 
     def play(self) -> "Replay":
         """Build and answer until nothing more is asked."""
@@ -105,12 +153,18 @@ class Replay:
         return self
 
     def _record(self, stage: Stage, item_ids: Iterable[str]) -> None:
-        known = [item for item in item_ids if item in stage.row_of]
-        stage.pool = stage.population.answer(stage.pool, stage.items, np.array([stage.row_of[i] for i in known], int))
-        stage.pool.human[[stage.row_of[item] for item in self._skipped.intersection(known)]] = NO_LABEL
+        index_of = stage.population.index_of
+        own = [item for item in item_ids if item in index_of]
+        places = np.array([index_of[item] for item in own], dtype=np.int64)
+        is_blind = np.array([item in self.responses for item in own], dtype=bool)
+        is_skip = np.array([item in self._skipped for item in own], dtype=bool)
+        stage.has_answer[places] = ~is_skip
+        stage.is_unasked[places] = [item in self._unasked for item in own]
+        stage.pool = stage.population.answer(stage.pool, stage.items, np.isin(stage.items, places[is_blind]))
+        stage.pool.human[np.isin(stage.items, places[is_skip])] = NO_LABEL
 
     def _plan(self) -> None:
-        slots = plan(self._settings, self._dataset.slices, [], [], self._ledgers.__getitem__, lambda _: None)
+        slots = plan(self._settings, self._dataset.slices, [], [], [], self._ledgers.__getitem__, lambda _: None)
         staged = {(stage.slot.contract.id, stage.slot.tier) for stage in self.stages}
         for slot in slots:
             labelled = self._labelled(slot) if (slot.contract.id, slot.tier) not in staged else None
@@ -123,12 +177,14 @@ class Replay:
         if not slot.parent_key:
             return labelled
         parent = next(stage for stage in self.stages if stage.slot.test_key == slot.parent_key)
-        left = set(parent.population.item_id[~parent.kept].tolist())
+        assert parent.frozen is not None
+        left = set(parent.population.item_id[~parent.frozen].tolist())
         return labelled.take(np.array([item in left for item in labelled.item_id.tolist()]))
 
     def _stage(self, slot: Slot, labelled: Labelled) -> Stage:
-        order = self._order(slot, labelled)
-        population = None if slot.parent_key else self._populations.get(str(slot.source))
+        order, earlier = self._order(slot, labelled), self._earlier_answers(slot, labelled)
+        is_shared = earlier is None and not slot.parent_key
+        population = self._populations.get(str(slot.source)) if is_shared else None
         population = population or Population.of(
             labelled.machine,
             labelled.truth,
@@ -137,14 +193,23 @@ class Replay:
             weight=labelled.weight,
             item_id=labelled.item_id,
             random_number=order,
+            earlier_answers=earlier,
         )
-        if not slot.parent_key:
+        if is_shared:
             self._populations[str(slot.source)] = population
         frame = {"seed": self._settings.seed, "freeze_number": slot.tier, "fingerprint": 0, "item_count": len(order)}
         self._ledgers["labelcert_ledger_frames"].append(slot.to_row() | frame)
-        stage = Stage(slot, population, *population.pool(order, reach(slot, population.cells)))
-        self._record(stage, self.responses)
+        stage = Stage(
+            slot, population, *population.pool(order, reach(slot, population.cells)), *np.zeros((2, len(order)), bool)
+        )
+        self._record(stage, self.responses.keys() | self._not_blind)
         return stage
+
+    def _earlier_answers(self, slot: Slot, labelled: Labelled) -> Ints | None:
+        """As the macro `_with_earlier_answers` marks them: what had been answered when the order was first drawn."""
+        blind = {item: count for item, count in self.responses.items() if item not in self._skipped}
+        earlier = self._earlier.setdefault(slot.salt, dict.fromkeys(self._not_blind, 0) | blind)
+        return np.array([earlier.get(item, NOT_ANSWERED) for item in labelled.item_id.tolist()]) if earlier else None
 
     def _order(self, slot: Slot, labelled: Labelled) -> Ints:
         if (key := (slot.salt, slot.source)) not in self._orders:

@@ -9,7 +9,7 @@ import numpy as np
 
 from labelcert.contract import Contract
 from labelcert.engine.settings import Settings
-from labelcert.errors import InputError
+from labelcert.engine.trial import known_cells
 from labelcert.frame import NO_LABEL
 from labelcert.outcome import Row
 from labelcert.simulation.dataset import Dataset
@@ -25,8 +25,6 @@ def simulate(
     progress: Callable[[range], Iterable[int]] = iter,
 ) -> dict[str, Any]:
     """Play the loop `runs` times. The first run has the order that `dbt build` would have, and the rest seeded ones."""
-    if contract.kind not in ("selective_risk", "ppi") or contract.is_external:
-        raise InputError(f"contract '{contract.id}': only selective_risk and ppi with a queue can be simulated")
     settings = replace(settings, contracts=(contract,), periods_complete=True)
     if contract.kind == "ppi":  # a fixed design ends the same in one batch
         settings = replace(settings, queue_size=settings.budget)
@@ -55,8 +53,7 @@ def risk_measures(replay: Replay) -> Row:
     error, kept_items, is_false, unanswered, unanswered_errors = first.slot.contract.error, 0, False, 0, 0
     for stage in replay.stages:
         kept, wrong = stage.kept, stage.population.wrong
-        unseen = kept.copy()
-        unseen[stage.items[stage.pool.closed]] = False
+        unseen = kept & ~stage.has_answer
         kept_items += int(kept.sum())
         is_false |= _breaks_target(stage)
         unanswered += int(unseen.sum())
@@ -70,7 +67,8 @@ def risk_measures(replay: Replay) -> Row:
 
 def _breaks_target(stage: Stage) -> bool:
     """Whether a tier's kept labels, or those of any one class under `per_class`, have too many errors."""
-    population, contract, kept = stage.population, stage.slot.contract, stage.kept
+    population, contract = stage.population, stage.slot.contract
+    kept = stage.kept & ~known_cells(contract, population.cells)[population.cell]
     group = population.cells.label[population.cell[kept]] * contract.per_class
     return bool((np.bincount(group, population.wrong[kept]) > contract.error * np.bincount(group) + 1e-9).any())
 

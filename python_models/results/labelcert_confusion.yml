@@ -31,3 +31,9 @@ models:
         data_type: double
         description: >-
           The frame items that they stand for: the sum of 1 / inclusion_probability.
+      - name: lower_bound
+        data_type: double
+        description: The lower end of an approximate interval for weighted_count, at the contract's confidence.
+      - name: upper_bound
+        data_type: double
+        description: The upper end. It allows for the sampled items that are open, skipped or tied.
