@@ -51,13 +51,14 @@ def test_the_alt_test_waits_for_three_people_and_leaving_one_out_costs_a_look(pr
     anchoring = project.table("anchoring")[0]
     assert (anchoring["blind_answers"], anchoring["non_blind_answers"]) == (300, 50)
 
-    project.set(leave_out_annotators=["c"]).build()
+    contracts = [contract | {"reuse_sample": True} for contract in contracts]  # the gold items gave c away
+    project.set(contracts=contracts, leave_out_annotators=["c"]).build()
     assert {(row["item_id"], row["answers_needed"]) for row in project.table("queue")} == {(item, 1) for item in items}
     assert [(row["status"], row["look"]) for row in project.table("certificates")] == [("insufficient", 2)] * 2
     assert len(project.table("excluded_answers", reason="annotator is left out")) == 100
 
     project.load("probabilities", [row | {"probability": 0.5} for row in probabilities])
-    project.set(contracts=[DISTRIBUTIONAL | {"sample_size": 101}]).build()
+    project.set(contracts=[contracts[1] | {"sample_size": 101}]).build()
     assert project.certificate("spread")["status"] == "stale"
 
 
@@ -90,7 +91,8 @@ def test_a_reference_label_is_the_majority_of_the_first_answers(project):
         for item, (labels, _) in cases.items()
         for turn, label in enumerate(labels)
     )
-    project.set(contracts=[RATES | {"annotators_per_item": 3}]).build()
+    project.set(contracts=[RATES | {"annotators_per_item": 3}], tasks={"default": {"labels": ["pos", "neg", "mixed"]}})
+    project.build()
     found = {row["item_id"]: row["label_key"] for row in project.table("int_reference_labels")}
     assert found == {item: label for item, (_, label) in cases.items() if label}
     assert [(row["item_id"], row["answers_needed"]) for row in project.table("queue")] == [("too few", 2)]

@@ -97,13 +97,13 @@ class Budget:
     def _candidates(self, outcomes: Mapping[Trial, Outcome], wanted: Mapping[str, int]) -> Iterator[Row]:
         """What the contracts want, taking turns."""
         turns = (
-            [
-                (trial.slot, item)
-                for item in trial.pool.item_id[affordable(trial, outcome, 2 * self._settings.batch_size)]
-            ]
+            [(trial, item) for item in trial.pool.item_id[affordable(trial, outcome, 2 * self._settings.batch_size)]]
             for trial, outcome in sorted(outcomes.items(), key=lambda pair: str(pair[0].slot.test_key))
         )
-        for slot, item in filter(None, chain.from_iterable(zip_longest(*turns))):
+        for trial, item in filter(None, chain.from_iterable(zip_longest(*turns))):
+            if item not in trial.hidden and wanted[item] <= self._responses.get(item, 0):
+                continue
+            slot = trial.slot
             yield {
                 "task": slot.contract.task,
                 "period": slot.period,

@@ -12,7 +12,7 @@ from labelcert.engine.slot import OUTGROWN, Slot
 from labelcert.engine.spellings import Vocabulary
 from labelcert.engine.tallies import Frame
 from labelcert.engine.trial import Trial
-from labelcert.frame import NO_LABEL, Answered, Answers, Cells, Pool
+from labelcert.frame import NO_LABEL, NOT_ANSWERED, Answered, Answers, Cells, Pool
 from labelcert.mismatch import mismatch
 from labelcert.outcome import Row
 from labelcert.rates.arrays import total
@@ -201,10 +201,12 @@ def _not_random(slot: Slot, cells: Cells, pool: Pool) -> str | None:
     eligible = cells.label != NO_LABEL if slot.contract.kind == "selective_risk" else cells.weight > 0
     if not slot.contract.is_external or not (found := mismatch(cells, eligible, pool.cell, pool.inclusion_probability)):
         return None
+    are_known = (cells.earlier_answers[pool.cell] != NOT_ANSWERED).all()
     return (
         f"The answers are no random sample of the frame: items {found.items} are {found.sample_share:.1%} of the "
-        f"sample, and {found.frame_share:.1%} of the frame. Remove `sample: external`: the queue then draws a sample, "
-        "and these answers stay in use. If the sample was drawn unevenly on purpose, a rate can take each item's "
+        f"sample, and {found.frame_share:.1%} of the frame. Remove `sample: external`"
+        f"{'' if are_known else ' and give labelcert_seed a new value'}: these answers then count as known, and the "
+        "queue samples the other items. If the sample was drawn unevenly on purpose, a rate can take each item's "
         "inclusion_probability, under a new `frame` value."
     )
 

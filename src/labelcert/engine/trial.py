@@ -31,6 +31,8 @@ class Trial:
     notes: tuple[str, ...] = ()
     answered: Answered | None = None
     """Given where the frame has answers that nobody asked for."""
+    requested: Bools | None = None
+    """For each pool row, whether the queue has asked for it."""
     hidden: frozenset[str] = frozenset()
     """The items that need no more answers, although the pool shows them as open."""
 
@@ -45,12 +47,13 @@ class Trial:
         pool = self.pool
         unseen = pool.closed.copy()
         unseen[self.answers.row] = True
-        unseen &= ~known_cells(self.contract, self.cells)[pool.cell]
-        unseen[unseen] = [item not in visible for item in pool.item_id[unseen].tolist()]
+        requested = np.fromiter(map(visible.__contains__, pool.item_id.tolist()), bool, len(pool))
+        unseen &= ~requested & ~known_cells(self.contract, self.cells)[pool.cell]
         return replace(
             self,
             pool=replace(pool, human=np.where(unseen, NO_LABEL, pool.human), closed=pool.closed & ~unseen),
             answers=take(self.answers, ~unseen[self.answers.row]),
+            requested=requested,
             hidden=frozenset(pool.item_id[pool.closed & unseen].tolist()),
         )
 
@@ -59,7 +62,14 @@ class Trial:
         if contract.kind == "selective_risk":
             start = risk.Precedent.from_json(anchor) if anchor else None
             return risk.evaluate(
-                contract, cells, pool, terms, anchor=start, previous=self.previous, answered=self.answered
+                contract,
+                cells,
+                pool,
+                terms,
+                anchor=start,
+                previous=self.previous,
+                answered=self.answered,
+                requested=self.requested,
             )
         if contract.kind == "ppi":
             return rates.evaluate(contract, cells, pool, terms)

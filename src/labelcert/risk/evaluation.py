@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from labelcert.contract import Contract
-from labelcert.frame import Answered, Cells, Ints, Pool
+from labelcert.frame import Answered, Bools, Cells, Ints, Pool
 from labelcert.outcome import Terms
 from labelcert.risk import reasons
 from labelcert.risk.certificate import RiskOutcome, answers_used, certify, threshold_rows
@@ -30,6 +30,7 @@ def evaluate(
     anchor: Precedent | None = None,
     previous: Precedent | None = None,
     answered: Answered | None = None,
+    requested: Bools | None = None,
 ) -> RiskOutcome:
     """The contract's state on this frame.
 
@@ -45,7 +46,7 @@ def evaluate(
     if contract.is_sequential:
         designs = [design_for(walk.ladder, contract.error, terms.level / len(walks), anchor) for walk in walks]
         verdicts = [run_sequential(walk, design) for walk, design in zip(walks, designs, strict=True)]
-        advice = advise(verdicts, designs, terms)
+        advice = advise(verdicts, designs, terms, np.zeros(len(pool), bool) if requested is None else requested)
         rows = planned_rows(walks, len(pool))
         sample = uniform_sample(walks, rows) if contract.is_external else stratified_sample(cells, pool, walks)
     else:

@@ -1,8 +1,11 @@
+from datetime import date
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from labelcert.engine.keys import digest, period_order, random_number
+from labelcert.engine.periods import is_future
 from labelcert.engine.settings import parse_settings
 from labelcert.engine.slot import key_of_test
 from labelcert.errors import InputError
@@ -76,9 +79,20 @@ def test_periods_sort_as_people_count():
     assert sorted(["2026-10-01", "2026-9-30", "2027-01-01"], key=period_order)[0] == "2026-9-30"
 
 
+@pytest.mark.parametrize(
+    ("periods", "expected"),
+    [
+        ("2099-01-01 9999-12-31 2027-03-12 2027-04 2027/4/1 20270401 2027-W12 2029-Q1 2099-01-01T00:00:00", True),
+        ("2027-03-11 2027-03 2026-12-31 20270310 2027-W10 2026-52 2028-Q1 all w9 2099 123456789 9999", False),
+    ],
+)
+def test_a_period_is_in_the_future_only_if_it_reads_as_a_later_date(periods, expected):
+    assert {period for period in periods.split() if is_future(period, date(2027, 3, 10)) != expected} == set()
+
+
 def test_format_1_keeps_its_order_and_its_keys():
     """Stored samples and looks rest on these values. Changing one needs a new format and a migration."""
     (contract,) = parse_settings({"labelcert_contracts": [RISK]}).contracts
     assert random_number("salt", "007") == 0xC6F91900C10FF
     assert digest("labelcert", "default", "all", [("llm", "m1", "v3")], 0, None) == "be45ea443ef0d"
-    assert key_of_test(contract, 1, ()) == "129b8d5db9365"
+    assert key_of_test(contract, 1, (), {}) == "129b8d5db9365"

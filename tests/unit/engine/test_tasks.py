@@ -1,0 +1,51 @@
+"""`labelcert_tasks`, and the labels that answers may give."""
+
+import pytest
+from harness.synthetic import RATES
+
+from labelcert.engine.settings import parse_settings
+from labelcert.engine.spellings import vocabulary_rows
+from labelcert.errors import InputError
+
+
+def settings_with(task, **contract):
+    return parse_settings({"labelcert_contracts": [RATES | contract], "labelcert_tasks": {"default": task}})
+
+
+@pytest.mark.parametrize(
+    ("task", "cure"),
+    [
+        (["a"], "must map each task's name"),
+        ({"label": ["a"]}, "did you mean 'labels'"),
+        ({"labels": "a"}, "give a list"),
+        ({"labels": [True, False]}, "put quotes around"),
+        ({"labels": ["a", "A "]}, "each label once"),
+        ({"labels": ["a", None]}, "give each label a name"),
+        ({"aliases": ["a"]}, "give a map"),
+        ({"aliases": {"a": "b", "b": "c"}}, "name the final label"),
+        ({"labels": ["a", "b"], "aliases": {"a": "b"}}, "remove it from labels"),
+        ({"labels": ["a"], "aliases": {"b": "c"}}, "add it there"),
+    ],
+)
+def test_a_mistake_is_named_with_its_cure(task, cure):
+    with pytest.raises(InputError, match=cure):
+        settings_with(task)
+
+
+def test_an_answer_may_give_what_is_declared_or_what_a_source_gives():
+    def accepted(settings, *answers):
+        slices, tallies = (
+            [{"task": "default", "label": each, "row_count": 1} for each in own] for own in (["Neutral"], answers)
+        )
+        rows = vocabulary_rows(settings, slices, tallies, [{"task": "default", "label": "imported"}])
+        return {row["spelling"]: row["label"] for row in rows if row["is_accepted"] and row["spelling"] in answers}
+
+    answers = ("neutral", "nuetral", "", "IMPORTED", "rare", "mixed", "3.5")
+    always = {"": None, "IMPORTED": "IMPORTED"}
+    assert accepted(settings_with(None), *answers) == always | {"neutral": "Neutral"}
+    assert accepted(settings_with(None, labels=["rare"]), *answers).keys() == {*always, "neutral", "rare"}
+    assert accepted(settings_with(None, score_range=[1, 5]), *answers).keys() == {*always, "neutral", "3.5"}
+    declared = {"labels": {"Mixed": "Both", "Rare": None}, "aliases": {"neutral": "mixed", "NUETRAL": "mixed"}}
+    assert accepted(settings_with(declared), *answers) == always | {"rare": "Rare"} | dict.fromkeys(
+        ("neutral", "nuetral", "mixed"), "Mixed"
+    )

@@ -1,0 +1,157 @@
+"""Answers that the queue did not ask for, and annotators who are left out, buy no certificate and cost none."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from harness import synthetic, untidy
+from harness.synthetic import ACCURACY, RATES
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from labelcert import people
+from labelcert.engine.settings import parse_settings
+from labelcert.simulation.dataset import Dataset, Labelled
+from labelcert.simulation.replay import Replay
+from labelcert.simulation.summary import risk_measures
+
+RISK = untidy.settings_for(ACCURACY, queue_size=200)
+RATE = untidy.settings_for(RATES, budget=200, queue_size=200)
+DATA = synthetic.labelled(4000)
+
+
+def flat(error, size=4000):
+    """A model whose confidence says nothing, so that a certificate keeps all labels or none."""
+    return replace(synthetic.labelled(size, error=lambda confidence: error), confidence=np.ones(size))
+
+
+def generators(runs):
+    return [np.random.default_rng([run, 1]) for run in range(runs)]
+
+
+def is_within(failures, level):
+    return stats.binomtest(int(np.sum(failures)), len(failures), level, alternative="greater").pvalue > 0.02
+
+
+def status(replay):
+    return replay.stages[0].outcome.status
+
+
+@pytest.mark.parametrize(("share", "is_blind"), [(0.1, True), (0.3, True), (0.6, True), (0.6, False)])
+def test_a_model_tuned_on_earlier_answers_is_tested_on_the_other_items(share, is_blind):
+    data = flat(0.11)
+    replays = [untidy.after_tuning(RISK, data, share, rng, is_blind=is_blind) for rng in generators(40)]
+    assert is_within([risk_measures(replay)["unanswered_miss"] for replay in replays], 0.1)
+    assert replays[0].stages[0].population.wrong.mean() < 0.105, "the whole frame would have done better"
+
+
+def test_errors_that_come_back_first_do_not_end_the_test():
+    replay = Replay(untidy.settings_for(ACCURACY, budget=600, queue_size=300), Dataset.of(llm=DATA))
+    errors = set(DATA.item_id[DATA.machine != DATA.truth])
+    replay.answer(request for request in replay.build().open_requests if request["item_id"] in errors)
+    assert replay.build().open_requests and len(replay.responses) >= 20 and status(replay.play()) == "met"
+
+
+def test_known_items_are_not_asked_again_and_count_towards_coverage():
+    data = flat(0.02)
+    replay = Replay(RISK, Dataset.of(llm=data)).answer_unasked(data.item_id[:2000], is_blind=False).play()
+    assert replay.responses.keys().isdisjoint(data.item_id[:2000]) and replay.stages[0].outcome.coverage == 1
+    assert replay.stages[0].outcome.statement.startswith("Of the 2,000 items with no earlier answer that llm")
+
+
+@pytest.mark.parametrize("method", ["sequential", "split"])
+@pytest.mark.parametrize("when", ["during", "after"])
+def test_the_rest_must_meet_the_target_once_the_easiest_items_are_answered(method, when):
+    data, contract = flat(0.045), untidy.settings_for(ACCURACY | {"method": method}, queue_size=200)
+    plain = [Replay(contract, Dataset.of(llm=data), rng).play() for rng in generators(25)]
+    assert np.mean([status(replay) == "met" for replay in plain]) > 0.7
+    replays = [untidy.with_unasked(contract, data, untidy.easiest(data, 0.6), rng, when) for rng in generators(25)]
+    assert is_within([risk_measures(replay)["unanswered_miss"] for replay in replays], 0.1)
+    assert any("labelcert_seed" in replay.stages[0].outcome.reason for replay in replays)
+
+
+@pytest.mark.parametrize("when", ["before", "during", "after"])
+def test_a_frame_that_is_answered_whole_is_still_judged(when):
+    good, poor = (untidy.with_unasked(RISK, flat(error), DATA.item_id, None, when) for error in (0.03, 0.2))
+    assert (status(good), status(poor)) == ("met", "infeasible")
+
+
+@pytest.mark.parametrize("when", ["before", "during"])
+def test_answers_that_lean_to_errors_cost_no_coverage(when):
+    data = synthetic.labelled(4000, error=lambda confidence: 0.8 * (1 - confidence))
+    plain = [Replay(RISK, Dataset.of(llm=data), rng).play() for rng in generators(20)]
+    errors = data.item_id[data.machine != data.truth][::2]
+    replays = [untidy.with_unasked(RISK, data, errors, rng, when) for rng in generators(20)]
+    assert {status(replay) for replay in replays} == {"met"}
+    assert not any(risk_measures(replay)["unanswered_miss"] for replay in replays)
+    coverage = [np.mean([risk_measures(replay)["coverage"] for replay in own]) for own in (plain, replays)]
+    assert coverage[1] >= 0.95 * coverage[0]
+
+
+def test_answers_that_lean_to_errors_do_not_bias_the_confusion_table():
+    errors, found = DATA.item_id[DATA.machine != DATA.truth], []
+    for rng in generators(30):
+        ((trial, outcome),) = untidy.with_unasked(RISK, DATA, errors, rng, "during").build().outcomes.items()
+        rows = people.confusion(trial.cells, trial.pool, outcome.sample, 0.9)
+        found.append(sum(row["weighted_count"] for row in rows if row["machine_label"] != row["human_label"]))
+    assert np.mean(found) == pytest.approx(len(errors), rel=0.12)
+
+
+@settings(derandomize=True, max_examples=15, deadline=None)
+@given(st.integers(0, 300), st.integers(20, 150), st.floats(0, 1), st.floats(0, 1))
+def test_unasked_answers_are_free_and_building_again_changes_nothing(budget, queue_size, share, diligence):
+    variables = {
+        "labelcert_contracts": [ACCURACY, RATES],
+        "labelcert_budget": budget,
+        "labelcert_queue_size": queue_size,
+    }
+    rng = np.random.default_rng(budget)
+    replay = Replay(parse_settings(variables), Dataset.of(llm=DATA), rng)
+    replay.build()
+    free = len(replay.answer_unasked(untidy.hardest(DATA, share)).responses)
+    while queue := replay.build().open_requests:
+        again = replay.build()
+        assert not again.new_requests and not again.spent_looks
+        assert {row["item_id"] for row in again.open_requests} == {row["item_id"] for row in queue}
+        assert replay.responses.keys().isdisjoint(row["item_id"] for row in queue)
+        assert len(replay.responses) - free + len(queue) <= budget
+        replay.answer([queue[0], *(row for row in queue if rng.random() < 0.3 + diligence)])
+    assert budget < 100 or replay.stages[1].outcome.status == "met"
+
+
+def test_earlier_answers_count_in_full_towards_a_rate():
+    """They are the doubtful half, which no sample could be taken for."""
+    truth, bounds = np.mean(DATA.truth == "pos"), {}
+    for name, items in (("none", []), ("known", DATA.item_id[DATA.confidence < np.median(DATA.confidence)])):
+        replays = [untidy.with_unasked(RATE, DATA, items, rng, "before") for rng in generators(60)]
+        rows = [replay.stages[0].outcome.tables["prevalence"][1] for replay in replays]
+        assert {(row["label"], row["labels_used"]) for row in rows} == {("pos", 200 + len(items))}
+        bounds[name] = np.array([(row["lower_bound"], row["upper_bound"]) for row in rows]).T
+    assert is_within((truth < bounds["known"][0]) | (truth > bounds["known"][1]), 0.12)
+    assert np.ptp(bounds["known"], axis=0).mean() < 0.4 * np.ptp(bounds["none"], axis=0).mean()
+
+
+def test_leaving_out_those_who_disagree_most_buys_no_certificate():
+    data = flat(0)
+    fresh, kept = (
+        [
+            untidy.after_leaving_out(untidy.settings_for(ACCURACY | contract, queue_size=400), data, 0.105, rng)
+            for rng in generators(120)
+        ]
+        for contract in ({}, {"reuse_sample": True})
+    )
+    assert is_within(fresh, 0.1) and sum(fresh) < sum(kept)
+
+
+@pytest.mark.parametrize("classes", [3, 20, 1000])
+def test_no_answer_chooses_the_labels_that_a_statement_names(classes):
+    rng = np.random.default_rng(classes)
+    truth, guess = rng.integers(classes, size=(2, 10_000)).astype(str)
+    data = Labelled(
+        np.arange(10_000).astype(str), np.where(rng.random(10_000) < 0.6, truth, guess), rng.random(10_000), truth
+    )
+    dataset, populations = Dataset.of(llm=data), {}
+    statements = [Replay(RATE, dataset, rng, populations).play().stages[0].outcome.statement for rng in generators(60)]
+    assert len({tuple(statement.split("'")[1::2]) for statement in statements}) == 1
+    assert is_within([untidy.first_interval_misses(statement, data) for statement in statements], 0.12)
