@@ -11,6 +11,7 @@ from labelcert.cli.formats.reading import read_answers
 from labelcert.errors import InputError
 
 RESULT = {"from_name": "label", "origin": "manual", "value": {"choices": ["pos"]}}
+FLAT = {"id": 99, "item_id": 7, "annotator": 3, "annotation_id": 1, "label": "pos"}
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def read(tmp_path):
 
 
 def task(predictions=(), **annotation):
-    annotation = {"completed_by": 3, "result": [RESULT]} | annotation
+    annotation = {"completed_by": 3, "result": [RESULT], "lead_time": 2.5, "last_action": None} | annotation
     return {"id": 99, "data": {"item_id": 7}, "predictions": predictions, "annotations": [annotation]}
 
 
@@ -42,14 +43,25 @@ def task(predictions=(), **annotation):
         (task(result=[RESULT | {"origin": "prediction-changed"}]), "pos", False),
         (task(parent_prediction=5), "pos", False),
         (task(parent_annotation=5), "pos", False),
+        (task(last_action="prediction"), "pos", False),
+        (task(last_action="propagated_annotation"), "pos", False),
+        (task(last_action="submitted", lead_time=0), "pos", True),
+        (task(lead_time=None), "pos", False),
         (task(was_cancelled=True), SKIP, True),
-        (task(result=[]), SKIP, True),
+        (task(result=[], lead_time=None), SKIP, True),
         ({key: value for key, value in task().items() if key != "predictions"}, "pos", None),
-        ({"id": 99, "item_id": 7, "annotator": 3, "annotation_id": 1, "label": "pos"}, "pos", None),
+        (FLAT | {"lead_time": 2.5}, "pos", None),
+        (FLAT | {"lead_time": None}, "pos", False),
     ],
 )
 def test_label_studio(read, record, label, is_blind):
     assert read(record) == [("7", "3", label, is_blind)]
+
+
+def test_an_answer_beside_a_converted_prediction_is_not_blind(read):
+    record = task(lead_time=None)
+    record["annotations"] += task(completed_by=4)["annotations"]
+    assert read(record) == [("7", "3", "pos", False), ("7", "4", "pos", False)]
 
 
 def test_of_several_questions_one_must_be_named(read):

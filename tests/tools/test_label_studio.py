@@ -84,3 +84,11 @@ def test_an_answer_made_from_a_shown_prediction_is_not_blind(built, url, page, t
         assert (report["added"], report["left_out"]["already_imported"]) == (0, 2)
     forget_answers(built)
     assert run(built, "import", tmp_path / "export.json", "--json")["not_blind"] == 1
+
+    api("predictions/", {"task": tasks["i2"], "result": result, "model_version": "m"})
+    for action in ("predictions_to_annotations", "delete_tasks_predictions"):
+        api(f"dm/actions?project={project}&id={action}", {"selectedItems": {"all": False, "included": [tasks["i2"]]}})
+    for kind, name in (("JSON", "export.json"), ("JSON_MIN", "min.json"), ("CSV", "export.csv")):
+        forget_answers(built)
+        run(built, "import", exported(kind, name), "--blind")
+        assert saved(built) >= {("7", "1", AWKWARD, True), ("i2", "1", "positive", False)}

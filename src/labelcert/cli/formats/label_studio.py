@@ -79,9 +79,22 @@ def _is_blind(task: Row, annotation: Row) -> bool | None:
     signs = (
         task.get("predictions"),
         task.get("total_predictions"),
-        annotation.get("prediction"),
-        annotation.get("parent_prediction") is not None,
+        any(map(_shows_prediction, task["annotations"])),
         annotation.get("parent_annotation") is not None,
-        any(result.get("origin") in ("prediction", "prediction-changed") for result in annotation.get("result") or []),
+        annotation.get("last_action") == "propagated_annotation",
     )
     return False if any(signs) else True if "predictions" in task else None
+
+
+def _shows_prediction(annotation: Row) -> bool:
+    """Whether its task may have had a prediction. Deleting one empties `parent_prediction` too."""
+    results = annotation.get("result") or []
+    signs = (
+        annotation.get("prediction"),
+        annotation.get("parent_prediction") is not None,
+        annotation.get("last_action") == "prediction",
+        any(result.get("origin") in ("prediction", "prediction-changed") for result in results),
+        # The editor times every answer. In the open-source edition, nothing else marks a converted prediction.
+        results and annotation.get("lead_time", 0) is None,
+    )
+    return any(signs)

@@ -101,7 +101,10 @@ def _put_text(cell: Any, text: str) -> Any:
 
 
 def read(name: str, columns: Sequence[str], records: Iterable[Record], question: str | None) -> Iterator[Answer]:
-    """Label Studio's CSV and JSON-MIN exports are flat tables too, with names of their own for who and when."""
+    """Label Studio's CSV and JSON-MIN exports are flat tables too, with names of their own for who and when.
+
+    An answer that its editor did not time was not given there, and may be a prediction made into an annotation.
+    """
     label = column_name(question or QUESTION)
     for column, cure in (("item_id", "keep the header that `export` wrote"), (label, "name yours with --question")):
         if column not in columns:
@@ -110,7 +113,7 @@ def read(name: str, columns: Sequence[str], records: Iterable[Record], question:
     machine = [
         column for column in columns if column != label and (column == QUESTION or MACHINE_COLUMN.fullmatch(column))
     ]
-    time = "created_at" if "annotation_id" in columns else "labeled_at"
+    is_label_studio = "annotation_id" in columns
     for record in records:
         cells = {column: _unguarded(cell) for column, cell in record.cells.items()}
         blindness = cells.get("is_blind", "").lower()
@@ -128,6 +131,6 @@ def read(name: str, columns: Sequence[str], records: Iterable[Record], question:
             label=cells.get(label, ""),
             annotator_id=cells.get("annotator_id") or cells.get("annotator", ""),
             task=cells.get("task", ""),
-            labeled_at=cells.get(time, ""),
-            is_blind=_BLINDNESS.get(blindness),
+            labeled_at=cells.get("created_at" if is_label_studio else "labeled_at", ""),
+            is_blind=False if is_label_studio and cells.get("lead_time") == "" else _BLINDNESS.get(blindness),
         )
