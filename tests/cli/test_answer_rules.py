@@ -10,13 +10,13 @@ from labelcert.cli.answers.matching import Ids, Labels
 from labelcert.cli.formats.answer import Answer
 from labelcert.errors import InputError
 
-ITEMS = ["007", "7", "0042", "Ab", "-5", "08", "008"]
+ITEMS = ["007", "7", "0042", "Ab", "-5", "08", "008", "a\rb"]
 TASK = Task(Ids(ITEMS, ITEMS, queued=ITEMS, in_file=["7", "007"]), Labels(["pos", "neg"]))
 NOON = "2025-01-01 12:00:00"
 
 
 @pytest.mark.parametrize(
-    ("given", "item"), [("7", "7"), ("007", "007"), ("42", "0042"), ("42.0", "0042"), ("AB", "Ab")]
+    ("given", "item"), [("7", "7"), ("007", "007"), ("42", "0042"), ("42.0", "0042"), ("AB", "Ab"), ("a\nb", "a\rb")]
 )
 def test_an_id_that_a_spreadsheet_changed_finds_its_item(given, item):
     assert TASK.ids.match(given, "here") == item

@@ -2,9 +2,11 @@
 
 import json
 
+import openpyxl
 import pytest
 
 from labelcert.cli import queue
+from labelcert.cli.files.cells import CUT
 from labelcert.cli.formats import sheets
 from labelcert.cli.formats.answer import SKIP
 from labelcert.cli.formats.reading import read_answers
@@ -132,3 +134,19 @@ def test_a_sheet_comes_back_as_it_went_out_whatever_its_columns_are_named(tmp_pa
     (tmp_path / "q.csv").write_bytes(sheet.replace(b'"",', b"'+1,"))
     (answer,) = read_answers(tmp_path / "q.csv", None, "utf-8-sig")
     assert (answer.task, answer.item_id, answer.label, answer.annotator_id) == ("-tone", "-5", "+1", "@ann")
+
+
+def test_a_workbook_returns_every_id_and_marks_text_that_it_cuts(tmp_path):
+    texts = {
+        "a\rb": "x" * 32_767,
+        "a\nb": "x" * 32_768,
+        "a\r\nb": "😀" * 20_000,
+        "a\x07b": "\r" * 9_000,
+        "_x000D_": ".",
+    }
+    items = [queue.Item("default", item_id, {"text": text}) for item_id, text in texts.items()]
+    (tmp_path / "q.xlsx").write_bytes(sheets.write_xlsx(items, {"default": ["pos", "neg"]}, None))
+    assert [answer.item_id for answer in read_answers(tmp_path / "q.xlsx", None, "utf-8")] == list(texts)
+    _, *shown = (row[3] for row in openpyxl.load_workbook(tmp_path / "q.xlsx").active.values)
+    assert [text.endswith(CUT) for text in shown] == [False, True, True, True, False]
+    assert max(len(text.encode("utf-16-le")) // 2 for text in shown) == 32_767

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from labelcert import checks
 from labelcert.cli import queue
+from labelcert.cli.files.cells import CUT, to_cell
 from labelcert.cli.formats import argilla, label_studio, potato, sheets
 from labelcert.cli.report import Exit, Report
 from labelcert.cli.warehouse import Warehouse
@@ -52,10 +53,19 @@ def export_queue(
         lines.append("They show only ids. To show text, set the vars labelcert_items and labelcert_queue_columns.")
     elif blank := [item.item_id for item in items if not any(item.fields.values())]:
         lines.append(f"labelcert_items has no text for {checks.listed(blank, most=3)}; check that its ids match.")
+    if form == "xlsx" and (cut := [item.item_id for item in items if _is_cut(item)]):
+        lines.append(
+            f"The text of {checks.listed(cut, most=3)} is too long for a cell, and is marked where it was cut. "
+            "`labelcert label` and the annotation tools show all of it."
+        )
     if shared := sum(item.answers_needed > 1 or bool(item.answered_by) for item in items):
         lines.append(f"{shared:,} of them need different people: export for each person with --annotator NAME.")
     data = {"format": form, "items": len(items), "files": list(map(str, files)), "labels": offered}
     return Report("\n".join([*lines, f"Next: {step}"]), data)
+
+
+def _is_cut(item: queue.Item) -> bool:
+    return any(to_cell(text).endswith(CUT) for text in item.fields.values())
 
 
 def _write(files: dict[Path, bytes], force: bool) -> None:

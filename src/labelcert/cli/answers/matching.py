@@ -14,7 +14,7 @@ _DIGITS = 15
 
 def loosely(text: str) -> str:
     """What is left of text after a spreadsheet has had its way. It takes a leading quote as the mark of text."""
-    key = label_key(text.strip().removeprefix("'")) or ""
+    key = label_key(re.sub(r"\r\n?", "\n", text).strip().removeprefix("'")) or ""
     return re.sub(r"^\+?0*(?=\d+(\.\d+)?$)", "", key)
 
 

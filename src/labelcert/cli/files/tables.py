@@ -11,6 +11,7 @@ from typing import Any
 from zipfile import BadZipFile
 
 from labelcert import checks
+from labelcert.cli.files.cells import from_cell
 from labelcert.errors import InputError
 
 _DELIMITERS = ",;\t|"
@@ -129,7 +130,8 @@ def _workbook(path: Path, known: Collection[str]) -> Table:
         raise InputError(f"{path.name} is not an xlsx workbook, or has a password; save it again as .xlsx") from None
     lines = {
         sheet.title: [
-            (f"{path.name}, row {number}", list(map(as_text, row))) for number, row in enumerate(sheet.values, start=1)
+            (f"{path.name}, row {number}", [from_cell(as_text(cell)) for cell in row])
+            for number, row in enumerate(sheet.values, start=1)
         ]
         for sheet in sheets
     }

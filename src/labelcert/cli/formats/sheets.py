@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from labelcert import checks
+from labelcert.cli.files.cells import to_cell
 from labelcert.cli.files.tables import Record, column_name
 from labelcert.cli.formats.answer import QUESTION, SKIP, Answer
 from labelcert.errors import InputError
@@ -91,11 +92,9 @@ def write_xlsx(items: Sequence["Item"], labels: dict[str, list[str]], annotator:
 
 
 def _put_text(cell: Any, text: str) -> Any:
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-
     cell.number_format = "@"
     if text:
-        cell.value = ILLEGAL_CHARACTERS_RE.sub("\N{REPLACEMENT CHARACTER}", text)
+        cell.value = to_cell(text)
         cell.data_type = "s"
     return cell
 
