@@ -45,6 +45,20 @@ def test_an_unmet_contract_is_reported_as_such(built):
     assert "did you mean 'rates'" in run(built, "status", "--contract", "rate", code=1)
 
 
+def test_what_only_reads_works_beside_a_reader_of_the_file(built, tmp_path):
+    if built.warehouse.name != "duckdb":
+        pytest.skip("only DuckDB locks a file")
+    hold = "import duckdb, sys; held = duckdb.connect(sys.argv[1], read_only=True); print('open'); sys.stdin.read()"
+    command = [sys.executable, "-u", "-c", hold, built.warehouse.path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as reader:
+        assert reader.stdout.readline().strip() == b"open"
+        assert "insufficient" in run(built, "status", code=3)
+        assert "Nothing is certified" in run(built, "certificate", code=3)
+        assert "Wrote 12 items" in run(built, "export", tmp_path / "queue.csv")
+        sheet = write_csv(tmp_path / "answers.csv", [["item_id", "label"], ["i1", "positive"]])
+        assert "Would add 1" in run(built, "import", sheet, "--blind", "--annotator", "ann", "--dry-run")
+
+
 def test_a_certificate_replaces_no_sheet_and_says_what_it_has_not_read(built, tmp_path):
     sheet = write_csv(tmp_path / "queue.csv", [["item_id", "label"], ["i1", "positive"]])
     assert "end --output in .html" in run(built, "certificate", "--output", sheet, code=1)

@@ -3,6 +3,9 @@
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -12,6 +15,7 @@ from dbt_common.exceptions import DbtBaseException, DbtRuntimeError
 
 from dbt_labelcert.bridge import Bridge
 from labelcert.cli.report import Row
+from labelcert.engine.settings import Settings
 from labelcert.errors import InputError
 
 WAIT_SECONDS = 60
@@ -34,7 +38,7 @@ def run_dbt(flags: Mapping[str, str], *command: str) -> Any:
 
 
 class Warehouse:
-    """Read and write inside `connected()`. Outside it, no connection or lock is held."""
+    """Read inside `connected()`, and write inside `connected(writes=True)`. Outside, no connection or lock is held."""
 
     def __init__(self, flags: Mapping[str, str]) -> None:
         # Any macro will do: after run-operation, dbt is in the state in which the package's macros find its tables.
@@ -44,10 +48,21 @@ class Warehouse:
         self.project = self._adapter.config
         self.dialect: str = self._adapter.type()
         self._bridge = Bridge(self._adapter)
+        self._credentials = self.project.credentials
+        self._release()
+
+    @cached_property
+    def settings(self) -> Settings:
+        settings: Settings = self.macro("_settings")
+        return settings
 
     @contextmanager
-    def connected(self) -> Iterator[None]:
+    def connected(self, writes: bool = False) -> Iterator[None]:
         """What is not committed inside is rolled back."""
+        profile = self._credentials
+        self.project.credentials = copy(profile)
+        if self.dialect == "duckdb" and not writes and Path(profile.path).is_file():  # readers can share a file
+            self.project.credentials.config_options = (profile.config_options or {}) | {"access_mode": "read_only"}
         try:
             with self._adapter.connection_named("labelcert"):
                 self._open()
@@ -55,9 +70,12 @@ class Warehouse:
         except (DbtBaseException, duckdb.Error) as error:
             raise InputError(f"{str(error).strip()}\nCheck the connection with `dbt debug`, and try again.") from None
         finally:
-            self._adapter.cleanup_connections()
-            if self.dialect == "duckdb":  # dbt-duckdb keeps the file locked until told otherwise
-                self._adapter.connections.close_all_connections()
+            self._release()
+
+    def _release(self) -> None:
+        self._adapter.cleanup_connections()
+        if self.dialect == "duckdb":  # dbt-duckdb keeps the file locked until told otherwise
+            self._adapter.connections.close_all_connections()
 
     def _open(self) -> None:
         deadline = time.monotonic() + WAIT_SECONDS

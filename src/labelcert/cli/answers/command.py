@@ -52,7 +52,7 @@ def import_file(flags: Mapping[str, str], path: Path, request: Request, dry_run:
         raise InputError(f"{path.name} holds no answers; fill in the labels and save it, or export the tool's answers")
     check_complete(answers, request)
     warehouse = Warehouse(flags)
-    with warehouse.connected():
+    with warehouse.connected(writes=not dry_run):
         warehouse.hold_lock()
         rows = ledger_rows(answers, _tasks(warehouse, everything, request), request, origin)
         _check_not_renamed(rows, ledger.find(warehouse, origin=origin)[0], origin)
@@ -136,7 +136,7 @@ def _report(plan: ledger.Plan, origin: str, dry_run: bool) -> Report:
 
 def undo_import(flags: Mapping[str, str], path: Path, dry_run: bool) -> Report:
     warehouse = Warehouse(flags)
-    with warehouse.connected():
+    with warehouse.connected(writes=not dry_run):
         origin = _chosen_origin(path, ledger.imports(warehouse))
         rows, frozen = ledger.find(warehouse, origin=origin)
         if not dry_run:

@@ -32,7 +32,7 @@ class Desk:
             raise InputError("this item or label is not one that the page showed; reload the page")
         row = {"task": task, "item_id": item_id, "annotator_id": self.annotator, "label": label, "is_blind": True}
         row |= {"labeled_at": f"{datetime.now(timezone.utc):{ledger.TIME}}", "origin": self.origin}
-        with self._warehouse.connected():
+        with self._warehouse.connected(writes=True):
             plan = ledger.save(self._warehouse, [row])
             self.saved += [(task, item_id)] * len(plan.added)
             notice = "You had answered that item before, and the first answer stands." if plan.warnings else None
@@ -40,7 +40,7 @@ class Desk:
 
     def take_back(self) -> Row:
         """Remove the last answer, unless a build has frozen it."""
-        with self._warehouse.connected():
+        with self._warehouse.connected(writes=True):
             if not self.saved:
                 return self._state() | {"notice": "There is no answer to take back."}
             task, item_id = self.saved[-1]
