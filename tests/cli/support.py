@@ -18,6 +18,17 @@ TEXTS = {
     "-5": "+1 -2 @me",
     "12345678901234567890": "@SUM(1+1)",
 } | {f"i{number}": f"review {number}" for number in range(6)}
+QUESTION = "Is it worth $5, {{ 1 + 1 }} or <b>more</b>?"
+MEANING = "*likes* {{ it }} <b>"
+
+
+def declaring(labels, **task):
+    """Options that declare the task for one command."""
+    return "--vars", json.dumps({"labelcert_tasks": {"default": {"labels": labels, "question": QUESTION} | task}})
+
+
+DESCRIBED = declaring(dict.fromkeys(LABELS, MEANING))
+RENAMED = declaring({"positive": MEANING, AWKWARD: None, "bad": "wants $5 back"}, aliases={"negative": "bad"})
 
 
 def built_project(folder, warehouse="duckdb"):

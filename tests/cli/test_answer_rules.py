@@ -4,14 +4,23 @@ from datetime import datetime
 
 import pytest
 
-from labelcert.cli.answers.checking import Request, Task, ledger_rows
+from labelcert.cli.answers.checking import Known, Request, ledger_rows
 from labelcert.cli.answers.ledger import plan
 from labelcert.cli.answers.matching import Ids, Labels
+from labelcert.cli.choices import choices_for
 from labelcert.cli.formats.answer import Answer
+from labelcert.engine.settings import Settings
 from labelcert.errors import InputError
+from labelcert.tasks import Task
+
+
+def labels_of(*labels):
+    return Labels(choices_for("t", Task(labels=dict.fromkeys(labels), aliases={"good": labels[0]}), {}))
+
 
 ITEMS = ["007", "7", "0042", "Ab", "-5", "08", "008", "a\rb"]
-TASK = Task(Ids(ITEMS, ITEMS, queued=ITEMS, in_file=["7", "007"]), Labels(["pos", "neg"]))
+TASK = Known(Ids(ITEMS, ITEMS, queued=ITEMS, in_file=["7", "007"]), labels_of("pos", "neg"))
+SETTINGS = Settings(tasks={"t": Task(aliases={"good": "pos"})})
 NOON = "2025-01-01 12:00:00"
 
 
@@ -46,11 +55,10 @@ def test_a_long_id_rounded_to_another_items_is_not_taken_as_that_item(given):
 
 
 def test_labels_are_matched_as_builds_compare_them():
-    labels = Labels(["Pos", "01", "+1", "-1", "true", "skip"])
+    labels = labels_of("Pos", "01", "+1", "-1", "true", "skip")
     given = ["POS", "01", "+1", "-1", "-1.0", "TRUE", "Skip", "(SKIP)"]
     assert [labels.match(label, "here") for label in given] == ["Pos", "01", "+1", "-1", "-1", "true", "skip", None]
-    assert Labels(["01", "02"]).match("2", "here") == "02"
-    assert Labels(["1.5", "4"]).match("3.25", "here") == "3.25"
+    assert labels_of("01", "02").match("2", "here") == "02"
     with pytest.raises(InputError, match=r"'poss' is not one .* did you mean 'Pos'.*--add-label"):
         labels.match("poss", "here")
 
@@ -76,6 +84,7 @@ def test_times_are_stored_in_utc_and_never_guessed():
 def test_two_answers_at_one_time_are_refused():
     with pytest.raises(InputError, match="line 3: Ann gives item '7' the label 'neg', but 'pos' in line 2"):
         rows_for(Answer("line 2", "7", "pos"), Answer("line 3", "7", "neg", "Ann"))
+    assert len(rows_for(Answer("line 2", "7", "pos"), Answer("line 3", "7", "good"))) == 2
 
 
 def test_an_answer_must_name_one_of_several_tasks():
@@ -101,6 +110,7 @@ def row(label, is_blind=True, labeled_at=NOON):
     ("held", "new", "added", "warnings"),
     [
         (row("pos"), row("POS"), [], []),
+        (row("good"), row("pos"), [], []),
         (row("pos"), row("neg"), [], ["changed"]),
         (row("pos"), row(None), [], ["changed"]),
         (row(None), row(None), [], []),
@@ -111,17 +121,21 @@ def row(label, is_blind=True, labeled_at=NOON):
     ],
 )
 def test_the_first_answer_stands(held, new, added, warnings):
-    result = plan([new], [held], [], [])
+    result = plan([new], [held], [], [], SETTINGS)
     assert (result.added, list(result.warnings)) == (added, warnings)
 
 
 def test_the_earliest_of_a_files_answers_is_the_first():
-    assert plan([row("neg", labeled_at="2025-01-02 00:00:00"), row("pos")], [], [], []).added == [row("pos")]
+    assert plan([row("neg", labeled_at="2025-01-02 00:00:00"), row("pos")], [], [], [], SETTINGS).added == [row("pos")]
+
+
+def test_an_alias_of_a_frozen_answer_is_no_surprise():
+    assert not plan([row("good")], [], [], [row("pos")], SETTINGS).warnings
 
 
 def test_an_answer_never_shares_its_time_with_one_in_the_users_table():
-    theirs = row("pos", labeled_at=datetime(2025, 1, 1, 12)) | {"label_key": "pos"}
-    result = plan([row("neg")], [], [theirs], [theirs])
+    theirs = row("pos", labeled_at=datetime(2025, 1, 1, 12))
+    result = plan([row("neg")], [], [theirs], [theirs], SETTINGS)
     assert (result.added, list(result.warnings)) == ([row("neg", labeled_at="2025-01-01 12:00:01")], ["frozen"])
 
 
@@ -129,5 +143,5 @@ def test_an_answer_never_shares_its_time_with_one_in_the_users_table():
     ("seen_at", "is_added"), [(None, False), (datetime(2025, 1, 1, 11), False), (datetime(2025, 1, 1, 13), True)]
 )
 def test_who_saw_the_machines_label_in_the_users_table_cannot_answer_blind_later(seen_at, is_added):
-    result = plan([row("neg")], [], [row("pos", False, seen_at)], [])
+    result = plan([row("neg")], [], [row("pos", False, seen_at)], [], SETTINGS)
     assert (len(result.added), result.skipped["seen before"]) == (is_added, not is_added)

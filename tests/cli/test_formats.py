@@ -11,6 +11,7 @@ from labelcert.cli.formats import sheets
 from labelcert.cli.formats.answer import SKIP
 from labelcert.cli.formats.reading import read_answers
 from labelcert.errors import InputError
+from labelcert.tasks import Task
 
 RESULT = {"from_name": "label", "origin": "manual", "value": {"choices": ["pos"]}}
 FLAT = {"id": 99, "item_id": 7, "annotator": 3, "annotation_id": 1, "label": "pos"}
@@ -130,7 +131,7 @@ def test_a_sheet_comes_back_as_it_went_out_whatever_its_columns_are_named(tmp_pa
     shown = {"_item_id": "other", "Label?": "neg", "prediction": "rain", "text": "a", "_text": "b"}
     item = queue.Item("-tone", "-5", queue._fields(shown))
     assert list(item.fields.values()) == list(shown.values())
-    sheet = sheets.write_csv([item], {"-tone": ["+1", "1"]}, "@ann")
+    (sheet,) = sheets.write_csv(tmp_path / "q.csv", [item], {"-tone": Task(labels={"+1": None})}, "@ann").values()
     (tmp_path / "q.csv").write_bytes(sheet.replace(b'"",', b"'+1,"))
     (answer,) = read_answers(tmp_path / "q.csv", None, "utf-8-sig")
     assert (answer.task, answer.item_id, answer.label, answer.annotator_id) == ("-tone", "-5", "+1", "@ann")
@@ -145,7 +146,8 @@ def test_a_workbook_returns_every_id_and_marks_text_that_it_cuts(tmp_path):
         "_x000D_": ".",
     }
     items = [queue.Item("default", item_id, {"text": text}) for item_id, text in texts.items()]
-    (tmp_path / "q.xlsx").write_bytes(sheets.write_xlsx(items, {"default": ["pos", "neg"]}, None))
+    (book,) = sheets.write_xlsx(tmp_path / "q.xlsx", items, {"default": Task(labels={"pos": None})}, None).values()
+    (tmp_path / "q.xlsx").write_bytes(book)
     assert [answer.item_id for answer in read_answers(tmp_path / "q.xlsx", None, "utf-8")] == list(texts)
     _, *shown = (row[3] for row in openpyxl.load_workbook(tmp_path / "q.xlsx").active.values)
     assert [text.endswith(CUT) for text in shown] == [False, True, True, True, False]

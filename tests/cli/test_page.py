@@ -37,14 +37,32 @@ def ask(server, name, body=None, secret=None, **headers):
 @pytest.mark.spark
 def test_each_answer_is_saved_at_once_and_can_be_taken_back(built, server):
     first = ask(server, "state")[1]["item"]
-    assert first.keys() == {"task", "item_id", "fields", "labels"}
+    assert first.keys() == {"task", "item_id", "fields", "question", "labels", "descriptions", "keys"}
     assert (dict(first["fields"])["text"], first["labels"]) == (TEXTS[first["item_id"]], LABELS)
     second = ask(server, "answer", first | {"label": AWKWARD})[1]["item"]
     state = ask(server, "answer", second | {"label": None})[1]
     assert (state["saved"], state["left"]) == (2, 10)
     assert saved(built) == {(first["item_id"], "ann", AWKWARD, True), (second["item_id"], "ann", None, True)}
-    assert ask(server, "undo", {})[1]["item"] == second
-    assert saved(built) == {(first["item_id"], "ann", AWKWARD, True)}
+    assert state["last"]["name"] == f"a skip for item {second['item_id']}"
+    for _ in range(2):
+        assert ask(server, "undo", state["last"])[1]["item"] == second
+        assert saved(built) == {(first["item_id"], "ann", AWKWARD, True)}
+
+
+def test_answers_are_taken_back_one_by_one_after_a_restart(built):
+    warehouse = Warehouse(flags_of(built))
+    before, other = Desk(warehouse, "ann", None, ()), Desk(warehouse, "bo", None, ())
+    first = before.state()["item"]["item_id"]
+    second = before.answer("default", first, None)["item"]["item_id"]
+    before.answer("default", second, "positive")
+    before.answer("default", first, "Negative")  # from a second tab
+    other.answer("default", other.state()["item"]["item_id"], "positive")
+    after, expected = Desk(warehouse, "Ann", None, ()), saved(built)
+    for item, label in ((first, "Negative"), (second, "positive"), (first, None)):
+        assert after.take_back("default", item, label)["notice"].startswith("Took back")
+        expected.remove((item, "ann", label, True))
+        assert saved(built) == expected
+    assert after.state()["last"] is None
 
 
 def test_only_the_page_itself_may_answer(built, server):

@@ -4,11 +4,11 @@ import subprocess
 import uuid
 from pathlib import Path
 
-from cli.support import AWKWARD, TEXTS, forget_answers, run, saved
+from cli.support import AWKWARD, DESCRIBED, TEXTS, forget_answers, run, saved
 
 
 def test_argillas_client_reads_the_export_and_writes_what_is_imported(built, programs_of, tmp_path):
-    run(built, "export", tmp_path, "--format", "argilla")
+    run(built, "export", tmp_path, "--format", "argilla", *DESCRIBED)
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
     script = Path(__file__).with_name("with_argilla.py")
     subprocess.run([programs_of("argilla") / "python", script], cwd=tmp_path, env=offline, check=True)

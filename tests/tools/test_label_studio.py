@@ -6,7 +6,7 @@ import secrets
 
 import pytest
 import requests
-from cli.support import AWKWARD, TEXTS, forget_answers, run, saved
+from cli.support import AWKWARD, DESCRIBED, MEANING, QUESTION, TEXTS, forget_answers, run, saved
 from tools.servers import free_port, serving
 
 USER, PASSWORD, TOKEN = "annotator@example.com", secrets.token_hex(12), secrets.token_hex(20)
@@ -50,7 +50,7 @@ def test_an_answer_made_from_a_shown_prediction_is_not_blind(built, url, page, t
         assert response.ok, response.text
         return response
 
-    run(built, "export", tmp_path, "--format", "label-studio")
+    run(built, "export", tmp_path, "--format", "label-studio", *DESCRIBED)
     project = api("projects/", {"title": "queue", "label_config": (tmp_path / "config.xml").read_text()}).json()["id"]
     api(f"projects/{project}/import", json.loads((tmp_path / "tasks.json").read_text()))
     tasks = {task["data"]["item_id"]: task["id"] for task in api(f"tasks/?project={project}").json()["tasks"]}
@@ -67,6 +67,8 @@ def test_an_answer_made_from_a_shown_prediction_is_not_blind(built, url, page, t
         page.goto(f"{url}/projects/{project}/data?task={tasks[item]}", wait_until="domcontentloaded")
         page.locator(".lsf-choices").get_by_text(choice).click()
         assert page.locator(".lsf-htx-richtext").first.inner_text() == TEXTS[item]
+        shown = page.locator(".lsf-main-view").inner_text().replace("\N{FULLWIDTH DOLLAR SIGN}", "$")
+        assert QUESTION in shown and f"positive: {MEANING}" in shown
         with page.expect_response(
             lambda response: "/annotations" in response.url and response.request.method == "POST"
         ):

@@ -4,7 +4,7 @@ import os
 import subprocess
 
 import yaml
-from cli.support import AWKWARD, TEXTS, forget_answers, run, saved
+from cli.support import AWKWARD, DESCRIBED, MEANING, QUESTION, TEXTS, forget_answers, run, saved
 from tools.servers import free_port, serving
 
 RECORD_REQUESTS = """
@@ -20,7 +20,7 @@ EngineStore(".").add_requests(requests)
 
 
 def test_a_round_trip_through_potato(built, programs_of, page, tmp_path):
-    run(built, "export", tmp_path, "--format", "potato")
+    run(built, "export", tmp_path, "--format", "potato", *DESCRIBED)
     config = yaml.safe_load((tmp_path / "config.yaml").read_text())
     programs, port, seen = programs_of("potato"), free_port(), {}
     (tmp_path / "config.yaml").write_text(yaml.safe_dump(config | {"host": "127.0.0.1", "require_password": False}))
@@ -32,6 +32,8 @@ def test_a_round_trip_through_potato(built, programs_of, page, tmp_path):
             page.locator("#text-content").wait_for()
             item = page.input_value("#instance_id")
             seen[item] = page.inner_text("#text-content")
+            form = page.locator("fieldset").first.text_content().replace("\N{WORD JOINER}", "")
+            assert QUESTION in form and f"positive: {MEANING}" in form
             with page.expect_response("**/updateinstance"):
                 page.locator("input[type=radio]").nth({"7": 0, "i1": 3}.get(item, 2)).check()
             with page.expect_navigation():

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from labelcert import checks
 from labelcert.cli import queue
+from labelcert.cli.choices import read_choices
 from labelcert.cli.files.cells import CUT, to_cell
 from labelcert.cli.formats import argilla, label_studio, potato, sheets
 from labelcert.cli.report import Exit, Report
@@ -31,14 +32,13 @@ def export_queue(
         raise InputError(f"'{output}' names no format; end it in .xlsx or .csv, or give a folder and --format")
     with warehouse.connected():
         items = queue.open_items(warehouse, task, annotator)
-        labels = queue.labels_by_task(warehouse, added_labels)
-    queue.check_task(task, labels)
+        choices = read_choices(warehouse, added_labels, task)
     if not items:
         text = "The queue is empty, so nothing was written. Run `labelcert status` for the next step."
         return Report(text, {"format": form, "items": 0, "files": []}, Exit.EMPTY_QUEUE)
-    offered = {item.task: queue.choices(labels, item.task) for item in items}
+    offered = {item.task: choices[item.task].offered() for item in items}
     if form in _SHEETS:
-        files = {output: _SHEETS[form](items, offered, annotator)}
+        files = _SHEETS[form](output, items, offered, annotator)
         options = ([] if annotator else ["--annotator", "NAME"]) + [f"--add-label={label}" for label in added_labels]
         command = shlex.join(["labelcert", "import", str(output), "--blind", *options])
         step = f"have the label column filled in, then run `{command}`."
@@ -60,7 +60,9 @@ def export_queue(
         )
     if shared := sum(item.answers_needed > 1 or bool(item.answered_by) for item in items):
         lines.append(f"{shared:,} of them need different people: export for each person with --annotator NAME.")
-    data = {"format": form, "items": len(items), "files": list(map(str, files)), "labels": offered}
+    lines += [note for name in offered for note in choices[name].notes]
+    labels = {name: list(own.labels) for name, own in offered.items()}
+    data = {"format": form, "items": len(items), "files": list(map(str, files)), "labels": labels}
     return Report("\n".join([*lines, f"Next: {step}"]), data)
 
 

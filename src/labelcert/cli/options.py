@@ -26,7 +26,7 @@ encoding = click.option(
     "--encoding", default="utf-8-sig", metavar="NAME", help="A text file's encoding if not UTF-8, such as cp1252."
 )
 add_labels = click.option(
-    "--add-label", "added_labels", multiple=True, metavar="LABEL", help="A label that the machine never gave."
+    "--add-label", "added_labels", multiple=True, metavar="LABEL", help="A label besides the task's own."
 )
 contract = click.option("--contract", metavar="ID", help="Only this contract.")
 period = click.option("--period", metavar="PERIOD", help="This period, not the latest.")

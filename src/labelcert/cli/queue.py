@@ -1,17 +1,12 @@
-"""The open requests, and the labels that people choose from."""
+"""The open requests."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from labelcert import checks
 from labelcert.cli.files.tables import as_text, column_name
 from labelcert.cli.formats import sheets
 from labelcert.cli.report import Row
 from labelcert.cli.warehouse import Warehouse
 from labelcert.engine.rows import grouped
-from labelcert.errors import InputError
-from labelcert.vocabulary import label_key
 
 _RESERVED = (*sheets.OWN_COLUMNS, "id", "status")
 """Names that mean something else in a file that comes back."""
@@ -77,33 +72,3 @@ def _fields(shown: Row) -> dict[str, str]:
             name = f"its_{name}"
         fields[name] = as_text(value)
     return fields
-
-
-def labels_by_task(warehouse: Warehouse, added: Sequence[str] = ()) -> dict[str, list[str]]:
-    """Each task's labels in alphabetical order, which says nothing of how often the machine gives them."""
-    labels: dict[str, dict[str, str]] = {}
-    rows = warehouse.select("int_vocabulary") + warehouse.select("imported_answers", columns="distinct task, label")
-    for row in rows:
-        own = labels.setdefault(row["task"], {})
-        for label in (row["label"], *added):
-            if key := label_key(label):
-                own.setdefault(key, label.strip())
-    return {task: [own[key] for key in sorted(own, key=_alphabetical)] for task, own in sorted(labels.items())}
-
-
-def _alphabetical(key: str) -> tuple[float, str]:
-    return float(key) if re.fullmatch(r"[-+]?\d+(\.\d+)?", key) else float("inf"), key
-
-
-def check_task(task: str | None, labels: dict[str, list[str]]) -> None:
-    if task is not None and labels and task not in labels:
-        raise InputError(f"the predictions have no task '{task}'; {checks.nearest(task, labels)}")
-
-
-def choices(labels: dict[str, list[str]], task: str) -> list[str]:
-    """The labels to offer. One alone would tell the machine's answer."""
-    if len(labels.get(task, [])) < 2:
-        raise InputError(
-            f"task '{task}' has fewer than two labels, so people would have no choice; name others with --add-label"
-        )
-    return labels[task]

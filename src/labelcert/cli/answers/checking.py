@@ -31,7 +31,9 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Task:
+class Known:
+    """What the answers to one task are matched against."""
+
     ids: Ids
     labels: Labels
 
@@ -51,7 +53,7 @@ def check_complete(answers: Sequence[Answer], request: Request) -> None:
         raise InputError("\n".join(lacks))
 
 
-def ledger_rows(answers: Sequence[Answer], tasks: Mapping[str, Task], request: Request, origin: str) -> list[Row]:
+def ledger_rows(answers: Sequence[Answer], tasks: Mapping[str, Known], request: Request, origin: str) -> list[Row]:
     """One row for each answer, in their order."""
     now, rows, problems = datetime.now(timezone.utc), [], []
     at_one_time: dict[object, tuple[Answer, Row]] = {}
@@ -63,7 +65,8 @@ def ledger_rows(answers: Sequence[Answer], tasks: Mapping[str, Task], request: R
             continue
         rows.append(row)
         rival, other = at_one_time.setdefault((key(row), row["labeled_at"], row["label"] is None), (answer, row))
-        if other["label"] != row["label"]:
+        labels = tasks[row["task"]].labels
+        if labels.key(other["label"]) != labels.key(row["label"]):
             problems.append(
                 f"{answer.where}: {row['annotator_id']} gives item '{row['item_id']}' the label '{row['label']}', but "
                 f"'{other['label']}' in {rival.where}; keep the first answer, or name each person in annotator_id"
@@ -75,7 +78,7 @@ def ledger_rows(answers: Sequence[Answer], tasks: Mapping[str, Task], request: R
     return rows
 
 
-def _row(answer: Answer, tasks: Mapping[str, Task], request: Request, now: datetime) -> Row:
+def _row(answer: Answer, tasks: Mapping[str, Known], request: Request, now: datetime) -> Row:
     if not answer.item_id:
         raise InputError(f"{answer.where} has a label but no item_id; fill it in, or remove the row")
     name = _task(answer, list(tasks), request.task)

@@ -7,10 +7,10 @@ from operator import itemgetter
 from pathlib import Path
 
 from labelcert import checks
-from labelcert.cli import queue
 from labelcert.cli.answers import ledger
-from labelcert.cli.answers.checking import Request, Task, check_complete, ledger_rows
+from labelcert.cli.answers.checking import Known, Request, check_complete, ledger_rows
 from labelcert.cli.answers.matching import Ids, Labels
+from labelcert.cli.choices import read_choices
 from labelcert.cli.formats.answer import Answer
 from labelcert.cli.formats.reading import read_answers
 from labelcert.cli.report import Report, Row, aligned
@@ -79,25 +79,24 @@ def _undo(origin: str) -> str:
     return f"`labelcert import --undo {shlex.quote(origin)}`"
 
 
-def _tasks(warehouse: Warehouse, answers: Sequence[Answer], request: Request) -> dict[str, Task]:
-    labels = queue.labels_by_task(warehouse, request.added_labels)
-    if not labels:
+def _tasks(warehouse: Warehouse, answers: Sequence[Answer], request: Request) -> dict[str, Known]:
+    choices = read_choices(warehouse, request.added_labels, request.task)
+    if not choices:
         raise InputError("the last build saw no predictions; load them, and run `dbt build`")
-    queue.check_task(request.task, labels)
     given = {answer.item_id for answer in answers}
     pair = "distinct task, item_id"
     requested = warehouse.select("ledger_requests", columns=pair)
     # Looking through the predictions is slow, so it is left for the ids that some task has not asked for.
-    asked = set.intersection(*(_ids(requested, task) for task in labels))
+    asked = set.intersection(*(_ids(requested, task) for task in choices))
     unasked = {answer.item_id for answer in answers if answer.label} - asked
     known = requested + warehouse.select_items("stg_predictions", unasked, pair)
     queued = warehouse.select("queue", columns=pair)
     return {
-        task: Task(
+        task: Known(
             Ids(_ids(known, task), () if request.exact_ids else _ids(requested, task), _ids(queued, task), given),
-            Labels(labels[task]),
+            Labels(choices[task]),
         )
-        for task in labels
+        for task in choices
     }
 
 

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from labelcert.cli.queue import same_person
 from labelcert.cli.report import Row
 from labelcert.cli.warehouse import Warehouse
-from labelcert.vocabulary import label_key
+from labelcert.engine.settings import Settings
 
 TIME = "%Y-%m-%d %H:%M:%S"
 
@@ -34,6 +34,10 @@ def key(row: Row) -> tuple[str, str, str]:
     return row["task"], row["item_id"], same_person(row["annotator_id"])
 
 
+def _label_key(row: Row, settings: Settings) -> str | None:
+    return settings.task(row["task"]).key(row["label"])
+
+
 def _by_key(rows: Iterable[Row]) -> dict[tuple[str, str, str], list[Row]]:
     groups: dict[tuple[str, str, str], list[Row]] = {}
     for row in rows:
@@ -46,14 +50,18 @@ def _time(staged: Row) -> str:
     return f"{staged['labeled_at']:{TIME}}" if staged["labeled_at"] else ""
 
 
-def plan(rows: list[Row], saved: list[Row], staged: list[Row], frozen: list[Row]) -> Plan:
+def next_second(time: str) -> str:
+    return f"{datetime.strptime(time, TIME) + timedelta(seconds=1):{TIME}}"
+
+
+def plan(rows: list[Row], saved: list[Row], staged: list[Row], frozen: list[Row], settings: Settings) -> Plan:
     """Which rows to add, given the ledger's rows, and the answers that the last build saw and froze."""
     result, held, seen, read = Plan(), _by_key(saved), _by_key(staged), _by_key(frozen)
     for row in sorted(rows, key=lambda row: (row["labeled_at"], row["is_blind"])):
-        own, label = held.setdefault(key(row), []), label_key(row["label"])
+        own, label = held.setdefault(key(row), []), _label_key(row, settings)
         first = next((other for other in own if other["label"] is not None or label is None), None)
         if first:
-            is_same = label_key(first["label"]) == label
+            is_same = _label_key(first, settings) == label
             result.skipped["already imported" if is_same else "changed"] += 1
             if not is_same or (first["is_blind"] and not row["is_blind"]):
                 result.warn("was blind" if is_same else "changed", row)
@@ -66,11 +74,11 @@ def plan(rows: list[Row], saved: list[Row], staged: list[Row], frozen: list[Row]
             result.skipped["seen before"] += 1
             result.warn("seen before", row)
             continue
-        if label and any(other["label_key"] not in (None, label) for other in read.get(key(row), [])):
+        if label and any(_label_key(other, settings) not in (None, label) for other in read.get(key(row), [])):
             result.warn("frozen", row)
         # Two different answers with one time would stop every build.
         while row["labeled_at"] in map(_time, seen.get(key(row), [])):
-            row["labeled_at"] = f"{datetime.strptime(row['labeled_at'], TIME) + timedelta(seconds=1):{TIME}}"
+            row["labeled_at"] = next_second(row["labeled_at"])
         own.append(row)
         result.added.append(row)
     return result
@@ -84,7 +92,8 @@ def save(warehouse: Warehouse, rows: list[Row], dry_run: bool = False) -> Plan:
     names = {same_person(row["annotator_id"]): row["annotator_id"] for row in reversed(people)}
     rows = [row | {"annotator_id": names[same_person(row["annotator_id"])]} for row in rows]
     ids = [row["item_id"] for row in rows]
-    result = plan(rows, *(warehouse.select_items(name, ids) for name in (_NAME, "stg_answers", "int_ranked_answers")))
+    saved, staged, frozen = (warehouse.select_items(name, ids) for name in (_NAME, "stg_answers", "int_ranked_answers"))
+    result = plan(rows, saved, staged, frozen, warehouse.settings)
     if result.added and not dry_run:
         table = warehouse.table(_NAME)
         warehouse.commit(f"insert into {table}\n{warehouse.values(_NAME, result.added)}", _seal(warehouse, table))
@@ -102,8 +111,8 @@ def find(warehouse: Warehouse, **values: str) -> tuple[list[Row], list[Row]]:
     _guard(warehouse)
     rows = warehouse.select(_NAME, f"where {_condition(warehouse, values)}")
     frozen = warehouse.select_items("int_ranked_answers", (row["item_id"] for row in rows))
-    read = {(key(row), row["label_key"]) for row in frozen}
-    return rows, [row for row in rows if row["is_blind"] and (key(row), label_key(row["label"])) in read]
+    read = {(key(row), _label_key(row, warehouse.settings)) for row in frozen}
+    return rows, [row for row in rows if row["is_blind"] and (key(row), _label_key(row, warehouse.settings)) in read]
 
 
 def remove(warehouse: Warehouse, **values: str) -> None:

@@ -1,10 +1,12 @@
 """Ids and labels as a spreadsheet hands them back: without leading zeros, or in another letter case."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 from labelcert import checks
+from labelcert.cli.choices import Choices
 from labelcert.cli.formats.answer import SKIP
+from labelcert.cli.real_labels import is_number
 from labelcert.errors import InputError
 from labelcert.vocabulary import label_key
 
@@ -72,12 +74,12 @@ class Ids:
 
 
 class Labels:
-    """The label that an answer stands for, within one task."""
+    """The label that an answer stands for, within one task. An alias is saved as it is, since builds apply aliases."""
 
-    def __init__(self, labels: Sequence[str]) -> None:
-        self._labels = labels
-        self._by_key, self._by_form = {label_key(label): label for label in labels}, _by_loose_form(labels)
-        self._is_score = all(map(_is_number, labels)) and any("." in (key or "") for key in self._by_key)
+    def __init__(self, choices: Choices) -> None:
+        self._choices = choices
+        self._by_key = {label_key(label): label for label in (*choices.also_accepted, *choices.task.labels)}
+        self._by_form = _by_loose_form(self._by_key.values())
 
     def match(self, given: str, where: str) -> str | None:
         """None is a skip."""
@@ -87,14 +89,14 @@ class Labels:
             return found[0]
         if label_key(given) in (SKIP, SKIP.strip("()")):
             return None
-        if self._is_score and _is_number(given):
+        ends, offered = self._choices.score_range, self._choices.task.labels
+        if ends and is_number(given) and ends[0] <= float(given) <= ends[1]:
             return given
-        cure = checks.nearest(given, self._labels) if self._labels else "the machine gave none"
+        cure = checks.nearest(given, offered) if offered else "it has none"
         raise InputError(
-            f"{where}: '{given}' is not one of the task's labels; {cure}. Correct it, write {SKIP}, or accept a label "
-            "that the machine never gave with --add-label"
+            f"{where}: '{given}' is not one of the task's labels; {cure}. Correct it, write {SKIP}, or accept it: in "
+            "labelcert_tasks as a label or an alias, or with --add-label"
         )
 
-
-def _is_number(text: str) -> bool:
-    return bool(re.fullmatch(r"-?\d+(\.\d+)?", text))
+    def key(self, label: str | None) -> str | None:
+        return self._choices.task.key(label)

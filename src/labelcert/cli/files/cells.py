@@ -8,7 +8,7 @@ _MAX_BYTES = 2 * 32_767
 """In UTF-16, which is how Excel counts."""
 
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-# Only what `to_cell` writes: openpyxl drops `x005F_` from shared strings, so any other `_x0041_` may be the text itself.
+# Only what `to_cell` writes. openpyxl drops `x005F_` from shared strings, so `_x0041_` may be the text itself.
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from labelcert import checks
 from labelcert.cli.files.tables import as_text
 from labelcert.errors import InputError
+from labelcert.tasks import Task
 
 SKIP = "(skip)"
 """The choice for an item that cannot be answered."""
@@ -26,6 +27,11 @@ class Answer:
     task: str = ""
     labeled_at: str = ""
     is_blind: bool | None = None
+
+
+def described(task: Task) -> dict[str, str]:
+    """Each label, with its name and any description as one line."""
+    return {label: f"{label}: {meaning}" if meaning else label for label, meaning in task.labels.items()}
 
 
 def chosen_question(names: Collection[str], given: str | None) -> str:

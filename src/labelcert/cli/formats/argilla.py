@@ -1,32 +1,40 @@
 """Argilla: records and settings out, records as a list of dicts in, nested or flattened."""
 
 import json
+import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from labelcert.cli.files.tables import as_text
-from labelcert.cli.formats.answer import INSTRUCTION, QUESTION, SKIP, Answer, one_label, plain_names
+from labelcert.cli.formats.answer import INSTRUCTION, QUESTION, SKIP, Answer, described, one_label, plain_names
 from labelcert.cli.report import Row
 from labelcert.errors import InputError
+from labelcert.tasks import Task
 
 if TYPE_CHECKING:
     from labelcert.cli.queue import Item
 
 NAME = "Argilla"
 
+_MAX_TITLE = 500
+"""The most characters that the server takes for a question's title or an option's text."""
 
-def write(items: Sequence["Item"], labels: Sequence[str]) -> dict[str, str]:
+
+def write(items: Sequence["Item"], task: Task) -> dict[str, str]:
     names = plain_names(items[0].fields)
     text = {"type": "text", "use_markdown": False}
-    choice = {"type": "label_selection", "options": [{"text": label, "value": label} for label in (*labels, SKIP)]}
+    options = [{"text": _title(line), "value": label} for label, line in (described(task) | {SKIP: SKIP}).items()]
+    choice = {"type": "label_selection", "options": options}
+    question = {"name": QUESTION, "title": _title(task.question or QUESTION), "required": True}
     settings = {
-        "guidelines": INSTRUCTION,
+        "guidelines": _as_markdown(task.question or INSTRUCTION),
         # One field must be required, and an item's text may be empty.
         "fields": [
             {"name": name, "title": title, "required": name == "item_id", "type": "text", "settings": text}
             for name, title in (names | {"item_id": "item_id"}).items()
         ],
-        "questions": [{"name": QUESTION, "required": True, "type": "label_selection", "settings": choice}],
+        "questions": [question | {"type": "label_selection", "settings": choice}],
         "allow_extra_metadata": True,
     }
     records = [
@@ -38,6 +46,14 @@ def write(items: Sequence["Item"], labels: Sequence[str]) -> dict[str, str]:
         for item in items
     ]
     return {"records.json": json.dumps(records, indent=1), "settings.json": json.dumps(settings, indent=1)}
+
+
+def _title(text: str) -> str:
+    return textwrap.shorten(text, _MAX_TITLE)
+
+
+def _as_markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>#|~$&]", r"\\\g<0>", text)
 
 
 def recognises(record: Row) -> bool:

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 from labelcert.cli.files.tables import as_text
-from labelcert.cli.formats.answer import QUESTION, SKIP, Answer, one_label, plain_names
+from labelcert.cli.formats.answer import QUESTION, SKIP, Answer, described, one_label, plain_names
 from labelcert.cli.report import Row
 from labelcert.errors import InputError
+from labelcert.tasks import Task
 
 if TYPE_CHECKING:
     from labelcert.cli.queue import Item
@@ -18,18 +19,20 @@ NAME = "Label Studio"
 _VALUES = ("choices", "rating", "number")
 
 
-def write(items: Sequence["Item"], labels: Sequence[str]) -> dict[str, str]:
+def write(items: Sequence["Item"], task: Task) -> dict[str, str]:
     names = plain_names(items[0].fields)
     shown = names or {"item_id": "item_id"}
     view = ElementTree.Element("View")
     for name, title in shown.items():
         ElementTree.SubElement(view, "Header", value=title, size="5")
         ElementTree.SubElement(view, "Text", name=name, value=f"${name}")
+    if task.question:
+        ElementTree.SubElement(view, "Header", value=_without_variables(task.question), size="4")
     choices = ElementTree.SubElement(view, "Choices", name=QUESTION, toName=next(iter(shown)), required="true")
     choices.set("choice", "single-radio")
-    for label in labels:
-        # In a value, `$name` is a variable. Results hold the alias, which is taken as it is.
-        value = label.replace("$", "\N{FULLWIDTH DOLLAR SIGN}")
+    for label, line in described(task).items():
+        # People see the value. Results hold the alias, which is taken as it is.
+        value = _without_variables(line)
         ElementTree.SubElement(choices, "Choice", {"value": value} | ({"alias": label} if value != label else {}))
     ElementTree.indent(view)
     tasks = [
@@ -40,6 +43,11 @@ def write(items: Sequence["Item"], labels: Sequence[str]) -> dict[str, str]:
         "tasks.json": json.dumps(tasks, indent=1, ensure_ascii=False),
         "config.xml": ElementTree.tostring(view, encoding="unicode") + "\n",
     }
+
+
+def _without_variables(text: str) -> str:
+    """In a value, `$name` is a variable."""
+    return text.replace("$", "\N{FULLWIDTH DOLLAR SIGN}")
 
 
 def recognises(record: Row) -> bool:

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 import yaml
 
 from labelcert.cli.files.tables import as_text
-from labelcert.cli.formats.answer import INSTRUCTION, QUESTION, SKIP, Answer, one_label
+from labelcert.cli.formats.answer import INSTRUCTION, QUESTION, SKIP, Answer, described, one_label
 from labelcert.cli.report import Row
 from labelcert.errors import InputError
+from labelcert.tasks import Task
 
 if TYPE_CHECKING:
     from labelcert.cli.queue import Item
@@ -18,12 +19,14 @@ if TYPE_CHECKING:
 NAME = "Potato"
 
 _JOINER = "\N{WORD JOINER}"
-"""Potato renders labels as Jinja. This unseen character after a brace keeps them text."""
+"""Potato renders questions and labels as Jinja. This unseen character after a brace keeps them text."""
 
 
-def write(items: Sequence["Item"], labels: Sequence[str]) -> dict[str, str]:
-    offered = [label.replace("{", "{" + _JOINER) for label in (*labels, SKIP)]
-    scheme = {"annotation_type": "radio", "name": QUESTION, "description": INSTRUCTION, "labels": offered}
+def write(items: Sequence["Item"], task: Task) -> dict[str, str]:
+    lines = described(task) | {SKIP: SKIP}
+    offered = [{"name": _not_jinja(label), "displayed_label": _not_jinja(line)} for label, line in lines.items()]
+    question = _not_jinja(task.question or INSTRUCTION)
+    scheme = {"annotation_type": "radio", "name": QUESTION, "description": question, "labels": offered}
     config = {
         "annotation_task_name": "labelcert",
         "task_dir": ".",
@@ -32,8 +35,12 @@ def write(items: Sequence["Item"], labels: Sequence[str]) -> dict[str, str]:
         "item_properties": {"id_key": "id", "text_key": "text"},
         "annotation_schemes": [scheme],
     }
-    lines = [json.dumps({"id": item.item_id, "text": _shown(item)}) + "\n" for item in items]
-    return {"items.jsonl": "".join(lines), "config.yaml": yaml.safe_dump(config, sort_keys=False)}
+    records = [json.dumps({"id": item.item_id, "text": _shown(item)}) + "\n" for item in items]
+    return {"items.jsonl": "".join(records), "config.yaml": yaml.safe_dump(config, sort_keys=False)}
+
+
+def _not_jinja(text: str) -> str:
+    return text.replace("{", "{" + _JOINER)
 
 
 def _shown(item: "Item") -> str:

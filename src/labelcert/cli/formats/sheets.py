@@ -3,20 +3,23 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from labelcert import checks
 from labelcert.cli.files.cells import to_cell
 from labelcert.cli.files.tables import Record, column_name
-from labelcert.cli.formats.answer import QUESTION, SKIP, Answer
+from labelcert.cli.formats.answer import INSTRUCTION, QUESTION, SKIP, Answer, described
 from labelcert.errors import InputError
+from labelcert.tasks import Task
 
 if TYPE_CHECKING:
     from labelcert.cli.queue import Item
 
 COLUMNS = ("item_id", "annotator_id", "is_blind", "task", "labeled_at")
-OWN_COLUMNS = (*COLUMNS, QUESTION, "position", "answered_by", "allowed_labels", "annotator", "annotation_id")
+_FOR_READERS = ("position", "task_question", "answered_by", "allowed_labels")
+OWN_COLUMNS = (*COLUMNS, QUESTION, *_FOR_READERS, "annotator", "annotation_id", "lead_time")
 MACHINE_COLUMN = re.compile(
     r"confidence|pred|predicted|prediction|suggestion"
     r"|(machine|model|llm|gpt|ai|pred|predicted|suggested)_(label|answer|class|prediction|confidence)"
@@ -27,24 +30,40 @@ _BLINDNESS = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys
 _MOST_LISTED = 30
 
 
-def _rows(items: Sequence["Item"], annotator: str | None) -> list[dict[str, str]]:
-    is_shared = any(item.answered_by for item in items)
+def _rows(items: Sequence["Item"], tasks: Mapping[str, Task], annotator: str | None) -> list[dict[str, str]]:
+    is_shared, is_asked = any(item.answered_by for item in items), any(task.question for task in tasks.values())
     return [
         {"position": str(position), "task": item.task, "item_id": item.item_id}
         | item.fields
+        | ({"task_question": tasks[item.task].question or ""} if is_asked else {})
         | {QUESTION: "", "annotator_id": annotator or ""}
         | ({"answered_by": ", ".join(item.answered_by)} if is_shared else {})
         for position, item in enumerate(items, start=1)
     ]
 
 
-def write_csv(items: Sequence["Item"], labels: dict[str, list[str]], annotator: str | None) -> bytes:
-    rows = _rows(items, annotator)
-    if max(map(len, labels.values())) <= _MOST_LISTED:
-        rows = [row | {"allowed_labels": " | ".join([*labels[row["task"]], SKIP])} for row in rows]
+def _guide(tasks: Mapping[str, Task]) -> list[str]:
+    """Lines that give each task's question and labels."""
+    return [
+        line
+        for name, task in tasks.items()
+        for line in (f"Task {name}: {task.question or INSTRUCTION}", *described(task).values(), SKIP, "")
+    ]
+
+
+def write_csv(
+    path: Path, items: Sequence["Item"], tasks: Mapping[str, Task], annotator: str | None
+) -> dict[Path, bytes]:
+    """Labels that are too many to list on every row go into a second file."""
+    rows, guide = _rows(items, tasks, annotator), {}
+    if max(len(task.labels) for task in tasks.values()) <= _MOST_LISTED:
+        listed = {name: " | ".join([*described(task).values(), SKIP]) for name, task in tasks.items()}
+        rows = [row | {"allowed_labels": listed[row["task"]]} for row in rows]
+    else:
+        guide = {path.with_suffix(".labels.txt"): "\n".join(_guide(tasks)).encode()}
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows([rows[0], *(map(_not_a_formula, row.values()) for row in rows)])
-    return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after a byte-order mark
+    return {path: text.getvalue().encode("utf-8-sig")} | guide  # Excel reads UTF-8 only after a byte-order mark
 
 
 def _not_a_formula(cell: str) -> str:
@@ -55,25 +74,27 @@ def _unguarded(cell: str) -> str:
     return re.sub(f"^'{_FORMULA}", "", cell.strip()).strip()
 
 
-def write_xlsx(items: Sequence["Item"], labels: dict[str, list[str]], annotator: str | None) -> bytes:
+def write_xlsx(
+    path: Path, items: Sequence["Item"], tasks: Mapping[str, Task], annotator: str | None
+) -> dict[Path, bytes]:
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation
 
-    book, rows = Workbook(), _rows(items, annotator)
+    book, rows = Workbook(), _rows(items, tasks, annotator)
     sheet, lists = book.worksheets[0], book.create_sheet("labels")
     sheet.title, sheet.freeze_panes, lists.sheet_state = "queue", "A2", "hidden"
     drop_downs = {}
-    for number, (task, own) in enumerate(labels.items(), start=1):
-        for line, label in enumerate([*own, SKIP], start=1):
+    for number, (name, task) in enumerate(tasks.items(), start=1):
+        for line, label in enumerate([*task.labels, SKIP], start=1):
             _put_text(lists.cell(line, number), label)
         letter = get_column_letter(number)
-        drop_downs[task] = DataValidation(
-            "list", f"labels!${letter}$1:${letter}${len(own) + 1}", showErrorMessage=True, allow_blank=True,
+        drop_downs[name] = DataValidation(
+            "list", f"labels!${letter}$1:${letter}${len(task.labels) + 1}", showErrorMessage=True, allow_blank=True,
             error=f"Choose a label from the list, or {SKIP}.",
         )  # fmt: skip
-        sheet.add_data_validation(drop_downs[task])
+        sheet.add_data_validation(drop_downs[name])
     wrapped, to_fill = Alignment(wrap_text=True, vertical="top"), PatternFill("solid", fgColor="FFF6D5")
     for number, name in enumerate(rows[0], start=1):
         _put_text(sheet.cell(1, number), name).font = Font(bold=True)
@@ -86,9 +107,14 @@ def write_xlsx(items: Sequence["Item"], labels: dict[str, list[str]], annotator:
             if name == QUESTION:
                 cell.fill = to_fill
                 drop_downs[row["task"]].add(cell)
+    if any(any(task.labels.values()) for task in tasks.values()):
+        guide = book.create_sheet("what the labels mean")
+        guide.column_dimensions["A"].width = 120
+        for line, text in enumerate(_guide(tasks), start=1):
+            _put_text(guide.cell(line, 1), text).alignment = wrapped
     content = io.BytesIO()
     book.save(content)
-    return content.getvalue()
+    return {path: content.getvalue()}
 
 
 def _put_text(cell: Any, text: str) -> Any:

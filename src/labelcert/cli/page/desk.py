@@ -5,9 +5,13 @@ from datetime import datetime, timezone
 
 from labelcert.cli import queue
 from labelcert.cli.answers import ledger
+from labelcert.cli.choices import read_choices
+from labelcert.cli.page.keys import number_keys
 from labelcert.cli.report import Row
 from labelcert.cli.warehouse import Warehouse
 from labelcert.errors import InputError
+
+_ORIGIN = "page#{time}-{person}"
 
 
 class Desk:
@@ -16,10 +20,11 @@ class Desk:
             raise InputError("--annotator is empty; give the name of who is answering")
         self._warehouse, self._task, self._added_labels = warehouse, task, added_labels
         self.annotator = annotator.strip()
-        self.origin = (
-            f"page#{datetime.now(timezone.utc):%Y%m%dT%H%M%S}-{queue.same_person(annotator).replace('/', '-')}"
-        )
-        self.saved: list[tuple[str, str]] = []
+        started, person = datetime.now(timezone.utc), queue.same_person(annotator).replace("/", "-")
+        self.origin = _ORIGIN.format(time=f"{started:%Y%m%dT%H%M%S}", person=person)
+        self.saved = 0
+        """The answers of this run that stand."""
+        self.notes: list[str] = []
         self._offered: dict[tuple[str, str], list[str]] = {}
 
     def state(self) -> Row:
@@ -31,34 +36,58 @@ class Desk:
         if (task, item_id) not in self._offered or label not in (*self._offered[task, item_id], None):
             raise InputError("this item or label is not one that the page showed; reload the page")
         row = {"task": task, "item_id": item_id, "annotator_id": self.annotator, "label": label, "is_blind": True}
-        row |= {"labeled_at": f"{datetime.now(timezone.utc):{ledger.TIME}}", "origin": self.origin}
         with self._warehouse.connected(writes=True):
-            plan = ledger.save(self._warehouse, [row])
-            self.saved += [(task, item_id)] * len(plan.added)
-            notice = "You had answered that item before, and the first answer stands." if plan.warnings else None
+            # The ledger keeps whole seconds, and only their order tells which answer was the last.
+            after = [ledger.next_second(last["labeled_at"]) for last in self._answers()[-1:]]
+            time = max([f"{datetime.now(timezone.utc):{ledger.TIME}}", *after])
+            plan = ledger.save(self._warehouse, [row | {"labeled_at": time, "origin": self.origin}])
+            notice = None if plan.added else "You had answered that item before, and the first answer stands."
             return self._state() | {"notice": notice}
 
-    def take_back(self) -> Row:
-        """Remove the last answer, unless a build has frozen it."""
+    def take_back(self, task: str, item_id: str, label: str | None) -> Row:
+        """Remove this answer if it is the last, unless a build has frozen it. Asking twice removes nothing more."""
         with self._warehouse.connected(writes=True):
-            if not self.saved:
-                return self._state() | {"notice": "There is no answer to take back."}
-            task, item_id = self.saved[-1]
-            values = {"origin": self.origin, "task": task, "item_id": item_id}
+            last = next(reversed(self._answers()), None)
+            if not last or (last["task"], last["item_id"], last["label"]) != (task, item_id, label):
+                return self._state() | {"notice": "That is no longer your last answer, so nothing was taken back."}
+            values = {name: last[name] for name in ("origin", "task", "item_id", "labeled_at")}
             if ledger.find(self._warehouse, **values)[1]:
-                return self._state() | {"notice": "A build has read your last answer, so it stands."}
+                return self._state() | {"notice": f"A build has read {_named(last)}, so it stands."}
             ledger.remove(self._warehouse, **values)
-            self.saved.pop()
-            return self._state() | {"notice": "Your last answer was taken back."}
+            return self._state(first=(task, item_id)) | {"notice": f"Took back {_named(last)}."}
 
-    def _state(self) -> Row:
-        labels = queue.labels_by_task(self._warehouse, self._added_labels)
-        queue.check_task(self._task, labels)
+    def _answers(self) -> list[Row]:
+        """What this person has answered on the page, in this run or an earlier one, oldest first."""
+        pattern = self._warehouse.literal(_ORIGIN.format(time="%", person="%"))
+        rows = self._warehouse.select("imported_answers", f"where origin like {pattern} order by labeled_at, item_id")
+        own = (row for row in rows if queue.same_person(row["annotator_id"]) == queue.same_person(self.annotator))
+        return [row for row in own if self._task in (None, row["task"])]
+
+    def _state(self, first: tuple[str, str] | None = None) -> Row:
+        choices, answers = read_choices(self._warehouse, self._added_labels, self._task), self._answers()
         items = queue.open_items(self._warehouse, self._task, self.annotator)
-        state = {"annotator": self.annotator, "saved": len(self.saved), "left": len(items), "item": None}
-        if not items:
-            return state
-        item = items[0]
-        offered = self._offered[item.task, item.item_id] = queue.choices(labels, item.task)
-        shown = {"task": item.task, "item_id": item.item_id, "fields": list(item.fields.items()), "labels": offered}
-        return state | {"item": shown}
+        self.saved = sum(row["origin"] == self.origin for row in answers)
+        self.notes = [note for name in sorted({item.task for item in items}) for note in choices[name].notes]
+        state: Row = {"annotator": self.annotator, "saved": self.saved, "left": len(items), "item": None, "last": None}
+        if answers:
+            state["last"] = {name: answers[-1][name] for name in ("task", "item_id", "label")}
+            state["last"]["name"] = _named(answers[-1])
+        if items:
+            item = min(items, key=lambda item: (item.task, item.item_id) != first)
+            task = choices[item.task].offered()
+            labels = self._offered[item.task, item.item_id] = list(task.labels)
+            state["item"] = {
+                "task": item.task,
+                "item_id": item.item_id,
+                "fields": list(item.fields.items()),
+                "question": task.question,
+                "labels": labels,
+                "descriptions": list(task.labels.values()),
+                "keys": number_keys(labels),
+            }
+        return state
+
+
+def _named(answer: Row) -> str:
+    given = "a skip" if answer["label"] is None else f"“{answer['label']}”"
+    return f"{given} for item {answer['item_id']}" + ("" if answer["task"] == "default" else f", task {answer['task']}")

@@ -65,10 +65,10 @@ class _Handler(BaseHTTPRequestHandler):
             return self._refuse()
         try:
             body = json.loads(self.rfile.read(min(abs(int(self.headers["Content-Length"])), _MOST_BYTES)))
-            answer = (str(body["task"]), str(body["item_id"]), body["label"]) if name == "answer" else None
+            answer = str(body["task"]), str(body["item_id"]), body["label"]
         except (KeyError, TypeError, ValueError):
             return self._reply(HTTPStatus.BAD_REQUEST, {"error": "the request is not an answer; reload the page"})
-        self._step(lambda: desk.answer(*answer) if answer else desk.take_back())
+        self._step(lambda: desk.answer(*answer) if name == "answer" else desk.take_back(*answer))
 
     def _name(self) -> str | None:
         """What is asked for, if the address is this server's own. A tunnel may have changed the port."""
@@ -114,9 +114,10 @@ def serve(desk: Desk, port: int, opens_browser: bool) -> None:
     except OSError as error:
         raise InputError(f"port {port} cannot be used ({error.strerror}); leave out --port to get a free one") from None
     with server, suppress(KeyboardInterrupt):
-        click.echo(f"{counted(left, 'item')} for {desk.annotator} at {server.url}\nPress Ctrl-C to stop.")
+        click.echo(f"{counted(left, 'item')} for {desk.annotator} at {server.url}")
+        click.echo("\n".join([*desk.notes, "Press Ctrl-C to stop."]))
         if opens_browser:
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         server.serve_forever()
     with server.one_step:
-        click.echo(f"\nSaved {counted(len(desk.saved), 'answer')} as {desk.origin}.\nNext: run `dbt build`.")
+        click.echo(f"\nSaved {counted(desk.saved, 'answer')} as {desk.origin}.\nNext: run `dbt build`.")
