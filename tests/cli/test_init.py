@@ -15,6 +15,7 @@ from harness.project import PACKAGE
 from labelcert.cli.init import from_project, package
 from labelcert.cli.init.columns import SAMPLE_ROWS, shown_columns
 from labelcert.cli.init.yaml_text import with_entries
+from labelcert.cli.warehouse import Warehouse
 from labelcert.errors import InputError
 
 OWN_PROJECT = """\
@@ -52,6 +53,8 @@ def test_a_project_that_exists_gains_the_package_and_builds(tmp_path, monkeypatc
     assert (report["shown"], report["not_shown"]) == (["body"], {"note": "it gives the label away"})
     assert "already sets labelcert_budget" in " ".join(report["notes"])
     edited = (tmp_path / "dbt_project.yml").read_text().splitlines()
+    tasks = yaml.safe_load("\n".join(edited))["vars"]["labelcert_tasks"]
+    assert tasks == {"default": {"question": None, "labels": ["neg", "pos"]}}
     assert [line for line in edited if line in OWN_PROJECT.splitlines()] == OWN_PROJECT.splitlines()
     assert "run `dbt build` first" in invoke("status", code=1).output
 
@@ -77,6 +80,17 @@ def test_a_file_with_several_tasks_and_sources_gets_contracts_that_name_them(tmp
     committed = [text for path, text in files_in(folder).items() if not {"logs", "target"} & set(path.parts)]
     assert not [text for text in committed if str(tmp_path).encode() in text or str(PACKAGE).encode() in text]
     assert (folder / "dbt_packages/labelcert/dbt_project.yml").is_file() and os.getcwd() == before
+
+
+def test_the_real_labels_are_declared_as_text(tmp_path):
+    labels = {"yes": ["1.0", "1e3", "2025-01-01", "no", "null", "yes"], "tone": ["# a: b", "{% y\nz", "{{ x }}"]}
+    rows = [[item, task, label] for task, own in labels.items() for item, label in enumerate(own * 3)]
+    rows += [[100, "tone", "Review 100 is neutral"]] * 3 + [[101, "tone", ""], [102, "yes", "YES"]]
+    predictions, folder = write_csv(tmp_path / "p.csv", [["item_id", "task", "label"], *rows]), tmp_path / "new"
+    printed = invoke("init", predictions, "--project-dir", folder).output
+    assert "Fill in its question" in printed and "1 rare label" in printed and "Review 100" not in printed
+    tasks = Warehouse({"--project-dir": str(folder), "--profiles-dir": str(folder)}).settings.tasks
+    assert {name: list(task.labels) for name, task in tasks.items()} == labels
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from labelcert import checks
@@ -119,8 +119,8 @@ def _held_vars(changes: Changes) -> Row:
 
 
 def _add_vars(changes: Changes, request: Request, inputs: Inputs) -> None:
-    variables, notes = project_vars(request, inputs)
     held = _held_vars(changes)
+    variables, notes = project_vars(request, replace(inputs, labels={}) if "labelcert_tasks" in held else inputs)
     changes.add_entries(_PROJECT_FILE, "vars", {name: value for name, value in variables.items() if name not in held})
     changes.created |= inputs.files
     shown, contracts = inputs.shown, [contract["id"] for contract in (variables | held)["labelcert_contracts"]]

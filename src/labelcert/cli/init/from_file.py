@@ -3,7 +3,7 @@
 import csv
 import heapq
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -56,10 +56,13 @@ def file_inputs(request: Request, path: Path, data: Path) -> Inputs:
     renames = parse_renames(request.columns)
     table = read_predictions(path, request.encoding, renames, request.source)
     sources = Counter[tuple[str | None, str]]()
+    labelled = defaultdict[tuple[str | None, str], set[int]](set)
 
     def tallied() -> Iterator[Record]:
         for record in _agreeing(table.records):
-            sources[record.cells.get("task"), record.cells["source"]] += 1
+            cells = record.cells
+            sources[cells.get("task"), cells["source"]] += 1
+            labelled[cells.get("task"), cells["label"]].add(hash(cells["item_id"]))
             yield record
 
     predictions = _copy(Table(table.columns, tallied()), path, data / "predictions.csv")
@@ -72,7 +75,9 @@ def file_inputs(request: Request, path: Path, data: Path) -> Inputs:
     models = ["predictions", "items"] if request.items else ["predictions"]
     files = {f"models/{name}.sql": _MODEL.replace("NAME", name) for name in models}
     shown = shown_columns(columns, sample, predictions, request.show)
-    return Inputs("ref('predictions')", f"ref('{models[-1]}')", table.columns, sources, shown, files, notes, True)
+    labels = {pair: len(ids) for pair, ids in labelled.items()}
+    wired_items = f"ref('{models[-1]}')"
+    return Inputs("ref('predictions')", wired_items, table.columns, sources, labels, shown, files, notes, True)
 
 
 def _agreeing(records: Iterable[Record]) -> Iterator[Record]:

@@ -1,6 +1,7 @@
 """The inputs among the models, seeds and sources of a project that exists."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -25,6 +26,14 @@ class _Input:
     def rows(self, columns: str, rest: str) -> list[dict[str, str]]:
         sql = f"select {columns} from ({self._select(self._node.relation_name)}) as input_rows {rest}"
         return [{name: as_text(value) for name, value in row.items()} for row in self._warehouse.rows(sql)]
+
+    def tally(self, column: str, count: str) -> Counter[tuple[str | None, str]]:
+        """A count by task and by the values of a column."""
+        keys = ", ".join(name for name in ("task", column) if name in self.expressions)
+        counts = Counter[tuple[str | None, str]]()
+        for row in self.rows(f"{keys}, {count} as row_count", f"group by {keys}"):
+            counts[row.get("task"), row[column]] += int(row["row_count"])
+        return counts
 
     def sample(self) -> list[dict[str, str]]:
         return self.rows("*", f"order by {self._warehouse.macro('hash', 'dbt', field='item_id')} limit {SAMPLE_ROWS}")
@@ -53,24 +62,24 @@ def project_inputs(request: Request, warehouse: Warehouse) -> Inputs:
             if renames or unbuilt.resource_type == "source":
                 raise InputError(f"{unbuilt.name} is not in the warehouse; build or load it, and run this again")
             note = f"{unbuilt.name} is not built yet, so it was not checked. Predictions need item_id, source, label."
-            return Inputs(_reference(node), _reference(items_node), (), {}, Shown(list(request.show), {}), notes=[note])
+            shown = Shown(list(request.show), {})
+            return Inputs(_reference(node), _reference(items_node), (), {}, {}, shown, notes=[note])
         predictions = items = _Input(warehouse, node, renames, ["item_id", "label"])
         predictions.expressions.setdefault("source", warehouse.literal(request.source or DEFAULT_SOURCE))
         if request.items:
             own = {name: yours for name, yours in renames.items() if name == "item_id"}
             has_own_id = "item_id" in map(column_name, warehouse.column_names(items_node.relation_name))
             items = _Input(warehouse, items_node, {} if has_own_id else own, ["item_id"])
-        keys = ", ".join(name for name in ("task", "source") if name in predictions.expressions)
-        tallies = predictions.rows(f"{keys}, count(*) as row_count", f"group by {keys}")
+        sources = predictions.tally("source", "count(*)")
+        labels = predictions.tally("label", "count(distinct item_id)")
         sample = predictions.sample()
         item_sample = items.sample() if request.items else sample
-    sources = {(row.get("task"), row["source"]): int(row["row_count"]) for row in tallies}
     shown = shown_columns(list(items.expressions), item_sample, sample, request.show)
     files: dict[str, str] = {}
     wired = predictions.wired("predictions_for_labelcert", files)
     wired_items = items.wired("items_for_labelcert", files) if request.items else wired
     notes = [f"The predictions are those of {_reference(node)}."]
-    return Inputs(wired, wired_items, predictions.expressions, sources, shown, files, notes)
+    return Inputs(wired, wired_items, predictions.expressions, sources, labels, shown, files, notes)
 
 
 def _find(warehouse: Warehouse, name: str | None) -> Any:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from labelcert import checks
 from labelcert.cli.init.columns import Shown
+from labelcert.cli.init.tasks import declared_tasks
 from labelcert.cli.report import Row
 from labelcert.engine.settings import parse_settings
 from labelcert.errors import InputError
@@ -35,6 +36,8 @@ class Inputs:
     columns: Collection[str]
     sources: Mapping[tuple[str | None, str], int]
     """The number of labels by task and source."""
+    labels: Mapping[tuple[str | None, str], int]
+    """The number of different items by task and label."""
     shown: Shown
     files: Mapping[str, str] = field(default_factory=dict)
     """Files to add to the project."""
@@ -57,6 +60,9 @@ def project_vars(request: Request, inputs: Inputs) -> tuple[Row, list[str]]:
         if not inputs.is_snapshot:
             notes.append("The newest period counts as still filling, until labelcert_periods_complete is true.")
     variables["labelcert_contracts"] = contracts
+    if inputs.labels:
+        variables["labelcert_tasks"], chosen = declared_tasks(inputs.labels)
+        notes += chosen
     parse_settings(variables)
     if inputs.sources and "confidence" not in inputs.columns:
         notes.append(
