@@ -5,7 +5,21 @@ import signal
 import subprocess
 from contextlib import contextmanager
 
-from cli.support import AWKWARD, LABELS, TEXTS, built_project, flags_of, run, saved
+import pytest
+from cli.support import (
+    AWKWARD,
+    LABELS,
+    MEANING,
+    QUESTION,
+    RENAMED,
+    TEXTS,
+    built_project,
+    declaring,
+    flags_of,
+    run,
+    saved,
+)
+from harness.project import Project
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
@@ -42,7 +56,7 @@ def test_the_queue_is_answered_by_keyboard_while_dbt_builds(programs_of, page, t
                 page.keyboard.press("3")
                 expect(page.locator("#count")).to_contain_text("2 saved")
                 page.keyboard.press("u")
-                expect(page.locator("#notice")).to_contain_text("taken back")
+                expect(page.locator("#notice")).to_contain_text(f"Took back “positive” for item {item}.")
             if number == 2:  # the button that was clicked last must not take the next key
                 page.click("#skip")
                 expect(page.locator("#count")).to_contain_text("3 saved")
@@ -82,3 +96,160 @@ def test_the_queue_is_answered_by_keyboard_while_dbt_builds(programs_of, page, t
     for width in (380, 1200):
         page.set_viewport_size({"width": width, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.fixture
+def desk(programs_of, built, page):
+    """Opens the page, on the shared project with these labels declared."""
+
+    @contextmanager
+    def opened(*labels):
+        options = declaring(labels) if labels else RENAMED
+        with labelling(programs_of("tools"), built, "--annotator", "ann", *options) as url:
+            page.goto(url)
+            expect(page.locator("#item")).to_be_visible()
+            yield
+
+    return opened
+
+
+def shown_item(page):
+    return page.inner_text("#name").removeprefix("Item ")
+
+
+def wait_for_saved(page, count):
+    expect(page.locator("#count")).to_contain_text(re.compile(f"^{count} saved"))
+
+
+@contextmanager
+def slow_save(page):
+    """The next answer does not reach the server until the block ends."""
+    held = []
+    page.route("**/answer", lambda route: held.append(route), times=1)
+    yield
+    page.wait_for_timeout(100)
+    held[0].continue_()
+
+
+def answers(project):
+    return {item: label for item, _, label, _ in saved(project)}
+
+
+def test_among_many_labels_no_letter_is_a_shortcut(desk, built, page):
+    expected = {}
+    with desk("shipping", "support", "unsure", "refund due", "refund paid", *(f"topic {n}" for n in range(10))):
+        for count, (text, delay, label) in enumerate(
+            [("shipping", 0, "shipping"), ("uns", 600, "unsure"), ("(skip)", 0, None), ("skip", 0, None)], start=1
+        ):
+            expected[shown_item(page)] = label
+            page.click("dd")
+            page.keyboard.type(f"{text}\n", delay=delay)
+            wait_for_saved(page, count)
+        page.keyboard.type("refund\n")
+        expect(page.locator("#notice")).to_contain_text("not just one label")
+
+        expected[shown_item(page)] = "refund paid"
+        with slow_save(page):
+            page.keyboard.type(" p\nsup")
+        page.keyboard.type("port\n", delay=200)
+        expect(page.locator("#notice")).to_contain_text("“support” saved nothing")
+        wait_for_saved(page, 5)
+
+        page.keyboard.type("topic 1\n")
+        wait_for_saved(page, 6)
+        page.keyboard.press("Control+z")
+        expect(page.locator("#notice")).to_contain_text("Took back “topic 1”")
+    assert answers(built) == expected
+
+
+def test_a_typed_word_neither_skips_nor_takes_back(desk, built, page):
+    with desk():
+        assert page.inner_text("#question") == QUESTION
+        assert page.locator("#labels small").all_inner_texts() == [MEANING, "wants $5 back"]
+        item = shown_item(page)
+        page.keyboard.press("3")
+        wait_for_saved(page, 1)
+        for text in ("spam", "unsure", "positive", "top2"):
+            page.keyboard.type(text, delay=100)
+            expect(page.locator("#notice")).to_contain_text(f"“{text}” saved nothing")
+    assert answers(built) == {item: "bad"}
+
+
+@pytest.mark.parametrize(
+    ("labels", "typed"),
+    [(["0", "1"], {"1": "1", "0": "0"}), (["-1", "0.5", "1.0", "10"], {"1\n": "1.0", "10\n": "10", "-1\n": "-1"})],
+)
+def test_a_number_saves_that_number_and_the_page_says_so(desk, built, page, labels, typed):
+    expected = {}
+    with desk(*labels):
+        page.keyboard.type("5\n")
+        expect(page.locator("#notice")).to_contain_text("“5”")
+        page.keyboard.press("Backspace")
+        for keys, label in typed.items():
+            expected[item := shown_item(page)] = label
+            page.keyboard.type(keys)
+            expect(page.locator("#last")).to_have_text(f"Last saved: “{label}” for item {item}.")
+    assert answers(built) == expected
+
+
+def test_exactly_one_named_answer_is_taken_back(desk, built, page):
+    items = []
+    with desk("no", "yes"):
+        for count in (1, 2, 3):
+            items.append(shown_item(page))
+            page.keyboard.press("1")
+            wait_for_saved(page, count)
+        for wait in (0, 800):  # the save ends before or after the key takes effect
+            item = shown_item(page)
+            with page.expect_response("**/undo"), slow_save(page):
+                page.keyboard.type("2u")
+                page.wait_for_timeout(wait)
+            expect(page.locator("#notice")).to_have_text(f"Took back “yes” for item {item}.")
+
+        page.route("**/answer", lambda route: route.abort(), times=1)
+        with page.expect_event("requestfailed"):
+            page.evaluate("for (const key of '2u') document.dispatchEvent(new KeyboardEvent('keydown', {key}))")
+        expect(page.locator("#notice")).to_contain_text("nothing was taken back")
+
+        page.hover("#undo")
+        for count in (1, 2):  # a double click, slow enough for the first click to have finished
+            page.mouse.down(click_count=count)
+            page.mouse.up(click_count=count)
+            expect(page.locator("#notice")).to_have_text(f"Took back “no” for item {items[2]}.")
+    assert answers(built) == dict.fromkeys(items[:2], "no")
+    with desk("no", "yes"):
+        page.keyboard.press("u")
+        expect(page.locator("#notice")).to_have_text(f"Took back “no” for item {items[1]}.")
+        assert shown_item(page) == items[1]
+    assert answers(built) == {items[0]: "no"}
+
+
+def test_the_certificate_shows_a_gap_and_the_named_label_first(page, tmp_path):
+    """Synthetic weeks of eight labels. Nobody answers the third, in which the machine finds much that is toxic."""
+    labels = [f"topic {number}" for number in range(7) for _ in range(number + 2)]
+    predictions = [
+        {"item_id": f"{week}-{number}", "period": f"2025-W0{week}", "source": "llm", "label": label}
+        for week in range(1, 5)
+        for number, label in enumerate(labels + ["toxic"] * (35 if week == 3 else 1))
+    ]
+    project = Project(tmp_path).load("predictions", predictions)
+    project.set(contracts=[{"id": "rates", "kind": "ppi", "labels": ["toxic"]}], periods_complete=True, queue_size=400)
+    queue = [row for row in project.build().table("queue") if row["period"] != "2025-W03"]
+    project.answer(queue, {row["item_id"]: row["label"] for row in predictions}).build()
+
+    def opened(*options, code):
+        run(project, "certificate", "--output", tmp_path / "page.html", *options, code=code)
+        page.goto((tmp_path / "page.html").as_uri())
+        return page.locator("figure").first
+
+    first = opened(code=0)
+    assert "of toxic over time" in first.inner_text() and "6 of 8 labels" in first.inner_text()
+    assert page.locator(".rates td").first.inner_text() == "toxic"
+    assert first.locator(".chart polyline.found").count() == 2
+    assert first.locator(".chart .gap").text_content() == "2025-W03: no corrected rate"
+    assert "2025-W03, machine: 50.0%" in first.locator(".chart path.machine").all_text_contents()
+    unanswered = opened("--period", "2025-W03", code=3)
+    assert [title[:9] for title in unanswered.locator(".chart circle").all_text_contents()] == [
+        "2025-W01:",
+        "2025-W02:",
+    ]

@@ -34,6 +34,18 @@ class Chart:
     """The styles whose marks a line joins."""
     y_rules: list[tuple[float, str]] = field(default_factory=list)
     x_rules: list[tuple[float, str]] = field(default_factory=list)
+    gaps: list[tuple[float, str]] = field(default_factory=list)
+    """The places that lack a result, each with a title."""
+
+    def lines(self, style: str) -> list[list[Mark]]:
+        """The runs of marks in neighbouring places. No line crosses a place without a mark."""
+        runs: list[list[Mark]] = []
+        for mark in self.marks:
+            if mark.style == style:
+                if not runs or mark.x != runs[-1][-1].x + 1:
+                    runs.append([])
+                runs[-1].append(mark)
+        return runs
 
     def x(self, value: float) -> float:
         least, most = self.x_range

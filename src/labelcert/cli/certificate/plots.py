@@ -1,18 +1,20 @@
 """What the page plots for one certificate."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from labelcert.cli.certificate.charts import Chart, Mark, category_ticks, ticks
-from labelcert.cli.certificate.wording import interval, rate_form
+from labelcert.cli.certificate.ranking import cut_note, foremost, machine_rates, ranked
+from labelcert.cli.certificate.wording import dated, interval, rate_form
 from labelcert.cli.report import Row
 from labelcert.engine.rows import grouped
 from labelcert.engine.rules import KEEP_ALL
+from labelcert.vocabulary import label_key
 from labelcert.words import percent
 
 MOST_PANELS = 6
 MOST_LABELS = 10
+OTHER = "(other)"
 
 
 @dataclass(frozen=True)
@@ -26,15 +28,18 @@ class Confusion:
 
 def error_charts(certificate: Row) -> list[Chart]:
     """Error against coverage: one chart for each tier, or under `per_class` for each of the largest labels."""
-    tiers = _by_source(certificate, (row for row in certificate.get("thresholds", []) if row["n"]))
-    return [
-        _error_chart(certificate, rows, _of(tiers, source, rows[0]["label"]))
-        for source, own in tiers.items()
-        for rows in sorted(grouped(own, "label").values(), key=lambda rows: -rows[-1]["coverage"])[:MOST_PANELS]
-    ]
+    tiers, charts = _by_source(certificate, certificate.get("thresholds", [])), []
+    for source, own in tiers.items():
+        by_label = grouped(own, "label")
+        labels = ranked(by_label, (), certificate["machine_labels"].get(source, {}))[:MOST_PANELS]
+        note = cut_note(len(labels), len(by_label), ())
+        for label in labels:
+            if rows := [row for row in by_label[label] if row["n"]]:
+                charts.append(_error_chart(certificate, rows, _of(tiers, source, label), note))
+    return charts
 
 
-def _error_chart(certificate: Row, rows: list[Row], subject: str) -> Chart:
+def _error_chart(certificate: Row, rows: list[Row], subject: str, note: str) -> Chart:
     marks = [
         Mark(
             row["coverage"],
@@ -60,7 +65,7 @@ def _error_chart(certificate: Row, rows: list[Row], subject: str) -> Chart:
     x_ticks = ticks([0, rows[-1]["coverage"]])
     return Chart(
         title=f"Error against coverage{subject}",
-        caption="The sample's error from each threshold up, with skips and ties as errors.",
+        caption=f"The sample's error from each threshold up, with skips and ties as errors.{note}",
         legend={"found": "Passed", "open": "Did not pass"},
         x_title="Coverage: the share of items kept",
         x_range=(0, x_ticks[-1][0]),
@@ -76,36 +81,54 @@ def _error_chart(certificate: Row, rows: list[Row], subject: str) -> Chart:
 
 
 def rate_charts(certificate: Row) -> list[Chart]:
-    """The commonest labels: side by side if there is one period, and otherwise each over time."""
-    rates = [
-        row for row in certificate.get("prevalence", []) if row["segment"] == "all" and row["estimate"] is not None
+    """The foremost labels: side by side if there is one period, and otherwise each over time."""
+    rates = [row for row in certificate.get("prevalence", []) if row["segment"] == "all"]
+    if all(row["estimate"] is None for row in rates):
+        return []
+    by_label, named, form = grouped(rates, "label"), certificate["named_labels"], rate_form(rates)
+    labels = foremost(by_label, named, machine_rates(certificate), MOST_PANELS) if len(by_label) > 1 else list(by_label)
+    note = cut_note(len(labels), len(by_label), named)
+    if len(certificate["periods"]) == 1:
+        points = {label: by_label[label][0] for label in labels}
+        return [_rate_chart(certificate, points, "label", form, dated(certificate), note)] if labels else []
+    # A period has no row for a label that nobody gave in it.
+    labelled = {row["period"] for row in rates if row["machine_rate"] is not None}
+    absent = {
+        period: {"estimate": None, "machine_rate": 0.0 if period in labelled else None}
+        for period in certificate["periods"]
+    }
+    series = {label: absent | {row["period"]: row for row in by_label[label]} for label in labels}
+    return [
+        _rate_chart(certificate, points, "period", form, f" of {label} over time", note)
+        for label, points in series.items()
     ]
-    by_period, by_label = grouped(rates, "period"), grouped(rates, "label")
-    commonest = sorted(by_label, key=lambda label: -by_label[label][-1]["estimate"])[:MOST_PANELS]
-    if len(by_period) > 1:
-        return [_rate_chart(certificate, by_label[label], "period", f" of {label} over time") for label in commonest]
-    return [_rate_chart(certificate, [by_label[label][0] for label in commonest], "label", "")] if rates else []
 
 
-def _rate_chart(certificate: Row, rows: list[Row], axis: str, subject: str) -> Chart:
-    form, marks = rate_form(rows), []
-    gap = 0.1 if axis == "label" else 0
-    for place, row in enumerate(rows):
-        bounds = row["lower_bound"], row["upper_bound"]
-        title = f"{row[axis]}: {row['estimate']:{form}} ({interval(row, form)})"
-        marks.append(Mark(place + gap, row["estimate"], "found", title, bounds))
+def _rate_chart(certificate: Row, points: dict[str, Row], axis: str, form: str, subject: str, note: str) -> Chart:
+    marks, gaps = [], []
+    offset = 0.1 if axis == "label" else 0
+    for place, (name, row) in enumerate(points.items()):
+        if row["estimate"] is None:
+            gaps.append((float(place), f"{name}: no corrected rate"))
+        else:
+            title = f"{name}: {row['estimate']:{form}} ({interval(row, form)})"
+            marks.append(
+                Mark(place + offset, row["estimate"], "found", title, (row["lower_bound"], row["upper_bound"]))
+            )
         if row["machine_rate"] is not None:
-            marks.append(Mark(place - gap, row["machine_rate"], "machine", f"Machine: {row['machine_rate']:{form}}"))
+            title = f"{name}, machine: {row['machine_rate']:{form}}"
+            marks.append(Mark(place - offset, row["machine_rate"], "machine", title))
     return Chart(
         title=f"Machine and corrected rate{subject}",
-        caption=f"Each bar is a {percent(certificate['confidence'])} interval, taken alone.",
-        legend={"found": "Corrected", "machine": "Machine"},
+        caption=f"Each bar is a {percent(certificate['confidence'])} interval, taken alone.{note}",
+        legend={"found": "Corrected", "machine": "Machine"} | ({"gap": "No corrected rate"} if gaps else {}),
         x_title=axis.capitalize(),
-        x_range=(-0.5, len(rows) - 0.5),
-        x_ticks=category_ticks([row[axis] for row in rows], most=MOST_PANELS if axis == "label" else 4),
+        x_range=(-0.5, len(points) - 0.5),
+        x_ticks=category_ticks(list(points), most=MOST_PANELS if axis == "label" else 4),
         y_ticks=ticks(_heights(marks), is_share=form.endswith("%")),
         marks=marks,
         joined=("found", "machine") if axis == "period" else (),
+        gaps=gaps,
     )
 
 
@@ -143,27 +166,40 @@ def _calibration_chart(rows: list[Row], subject: str) -> Chart:
 
 
 def confusions(certificate: Row) -> list[Confusion]:
-    groups = _by_source(certificate, certificate["confusion"])
-    return [_confusion(rows, _of(groups, source)) for source, rows in groups.items()]
+    groups, named = _by_source(certificate, certificate["confusion"]), certificate["named_labels"]
+    return [
+        _confusion(cells, named, certificate["machine_labels"].get(source, {}), _of(groups, source))
+        for source, cells in groups.items()
+    ]
 
 
-def _confusion(cells: list[Row], subject: str) -> Confusion:
-    uses = Counter[str]()
-    for cell in cells:
-        uses.update({label: cell["raw_count"] for label in (cell["machine_label"], cell["human_label"]) if label})
-    labels, by_machine, rows = (
-        sorted(label for label, _ in uses.most_common(MOST_LABELS)),
-        grouped(cells, "machine_label"),
-        [],
+def _confusion(cells: list[Row], named: list[str], counts: dict[str, int], subject: str) -> Confusion:
+    """Where the labels are too many, those that are cut share one row and one column."""
+    given = [label for cell in cells for label in (cell["machine_label"], cell["human_label"]) if label]
+    everything = ranked([*given, *counts, *named], named, counts)
+    shown = everything if len(everything) <= MOST_LABELS else foremost(everything, named, counts, MOST_LABELS)
+    labels = shown + [OTHER] * (len(shown) < len(everything))
+    places = {label_key(label): place for place, label in enumerate(shown)} | {None: len(labels)}
+
+    def place(label: str | None) -> int:
+        return places.get(label_key(label), len(shown))
+
+    by_machine = grouped(
+        (cell | {"row": place(cell["machine_label"]), "column": place(cell["human_label"])} for cell in cells), "row"
     )
-    for machine in (*labels, None):
-        if own := {cell["human_label"]: cell for cell in by_machine[machine]}:
-            total = sum(cell["weighted_count"] for cell in own.values())
-            found = {label: (cell["raw_count"], cell["weighted_count"] / total) for label, cell in own.items()}
-            rows.append((machine or "(no label)", [found.get(label, (0, 0.0)) for label in labels]))
-    cut = f" These are the {len(labels)} commonest of {len(uses):,} labels." if len(uses) > len(labels) else ""
-    caption = f"Shares of each row, weighted for the sampling design (sampled items).{cut}"
+    rows = []
+    for number, own in sorted(by_machine.items()):
+        total, columns = _sum(own, "weighted_count"), grouped(own, "column")
+        parts = [columns[column] for column in range(len(labels))]
+        shares = [(int(_sum(part, "raw_count")), _sum(part, "weighted_count") / total) for part in parts]
+        rows.append(([*labels, "(no label)"][number], shares))
+    note = cut_note(len(shown), len(everything), named)
+    caption = f"Shares of each row, weighted for the sampling design (sampled items).{note}"
     return Confusion(f"Confusion{subject}", labels, rows, caption)
+
+
+def _sum(cells: list[Row], column: str) -> float:
+    return float(sum(cell[column] for cell in cells))
 
 
 def _by_source(certificate: Row, rows: Iterable[Row]) -> dict[str, list[Row]]:

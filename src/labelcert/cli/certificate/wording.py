@@ -4,6 +4,7 @@ import math
 import textwrap
 
 from labelcert import __version__
+from labelcert.cli.certificate.ranking import machine_rates, ranked
 from labelcert.cli.report import Row, aligned
 from labelcert.engine.rules import KEEP_ALL
 from labelcert.words import counted, percent
@@ -19,14 +20,20 @@ _SELECTIVE = (
     "Confidence thresholds were fixed without sight of any answer, and tested against an error rate above {error} "
     "by Learn-then-Test"
 )
+_INTERVALS = (
+    "a form of prediction-powered inference, and are given with {confidence} score intervals, each taken alone. "
+    "Sampled items without a reference label counted against each end of an interval."
+)
+_REWEIGHTED = "Rates were corrected by weighting the sample to the frame's shares of the machine's labels, "
 _METHODS = {
     "sequential": _SELECTIVE + ", with an anytime-valid sequential test of each threshold (Ville's inequality), in "
     "fixed sequence with fallback. Sampled items that were skipped, tied or left open counted against the machine.",
     "split": _SELECTIVE + ": one half of the sample ordered them, and the other tested them in that order with the "
     "exact one-sided binomial test. Sampled items that were skipped, tied or left open counted against the machine.",
-    "ppi": "Rates were corrected with a stratified estimator whose strata use the machine's labels, a form of "
-    "prediction-powered inference, and are given with {confidence} stratified score intervals, each taken alone. "
-    "Sampled items without a reference label counted against each end of an interval.",
+    "stratified": "Rates were corrected with a stratified estimator whose strata use the machine's labels, "
+    + _INTERVALS,
+    "uniform": _REWEIGHTED + _INTERVALS,
+    "external": _REWEIGHTED + _INTERVALS,
     "alt_test": "The model was compared with each annotator in turn by the alternative annotator test (Calderon, "
     "Reichart and Dror, 2025), with the Benjamini-Yekutieli correction across annotators. An annotator counted as "
     "beaten only where an exact test confirmed the published t-test.",
@@ -50,6 +57,7 @@ def facts(row: Row) -> list[tuple[str, str]]:
         ("Items in the frame", number(row["items_in_frame"], ",")),
         ("Later items, not certified", row["items_outside_frame"] and f"{row['items_outside_frame']:,}"),
         ("Items answered blind", f"{row['labels_used'] or 0:,}"),
+        ("Answered before the sample", row.get("items_known") and f"{row['items_known']:,}"),
         ("Sample", row["is_external"] and "drawn elsewhere"),
         ("Error target", row["error"] and percent(row["error"])),
         ("Confidence", row["kind"] != "alt_test" and percent(row["confidence"])),
@@ -89,9 +97,19 @@ def interval(rate: Row, form: str) -> str:
     return f"{lower / 1000:{form}} to {upper / 1000:{form}}"
 
 
+def dated(row: Row) -> str:
+    """The end of a title, where the predictions have periods."""
+    return "" if row["period"] == "all" else f", {row['period']}"
+
+
 def rate_table(row: Row) -> list[list[str]]:
     """The period's rates under a header, or nothing for another kind of contract."""
     rates = [rate for rate in row.get("prevalence", []) if rate["period"] == row["period"]]
+    if not rates or row["status"] == "stale":
+        return []
+    labels = ranked((rate["label"] for rate in rates), row["named_labels"], machine_rates(row))
+    places = {label: place for place, label in enumerate(labels)}
+    rates.sort(key=lambda rate: (rate["segment"] != "all", rate["segment"], places[rate["label"]]))
     form, has_segments = rate_form(rates), any(rate["segment"] != "all" for rate in rates)
     table = [["Segment", "Label", "Machine", "Corrected", f"{percent(row['confidence'])} interval"]] + [
         [
@@ -103,7 +121,7 @@ def rate_table(row: Row) -> list[list[str]]:
         ]
         for rate in rates
     ]
-    return [cells[not has_segments :] for cells in table] if rates and row["status"] != "stale" else []
+    return [cells[not has_segments :] for cells in table]
 
 
 def as_text(row: Row) -> str:
@@ -126,22 +144,15 @@ def methods(row: Row) -> str:
     source = tiers[0] if len(tiers) == 1 else f"a cascade of {', then '.join(tiers)},"
     places = [f"{name} {row[name]}" for name, none in (("task", "default"), ("period", "all")) if row[name] != none]
     scope = f" ({', '.join(places)})" if places else ""
-    method = _METHODS[row["method"] if row["kind"] == "selective_risk" else row["kind"]]
+    method = _METHODS[row["method"] or row["kind"]]
     sentences = [
         f"We assessed the labels that {source} gave {row['items_in_frame']:,} items{scope} "
         f"with labelcert {__version__}.",
-        f"The labels were frozen, and the result rests on a random sample of {row['labels_used']:,} items that "
-        "annotators answered without sight of the machine's label.",
+        *_answers(row),
         method.format(error=percent(row["error"] or 0), confidence=percent(row["confidence"])),
     ]
     if len(tiers) > 1:
         sentences.append("Each tier had an equal part of the level, and a fresh sample of the items left to it.")
-    if row["is_external"]:
-        sentences.append("The sample was drawn outside labelcert, which takes its randomness as stated.")
-    if row["reuse_sample"]:
-        sentences.append("Any earlier sample was reused, on our statement that no version was made with sight of it.")
-    if row["annotators_left_out"]:
-        sentences.append(f"We left out the answers of {counted(row['annotators_left_out'], 'annotator')}.")
     if row["kind"] != "ppi" and row["look"]:
         sentences.append(
             f"This was look {row['look']}, tested at level {row['level']:.3g}; look k gets at most the share "
@@ -150,6 +161,19 @@ def methods(row: Row) -> str:
     if row["items_outside_frame"]:
         sentences.append(f"The {row['items_outside_frame']:,} items that arrived later are not covered.")
     return " ".join([*sentences, row["statement"] or f"The contract is not met (its status is {row['status']})."])
+
+
+def _answers(row: Row) -> list[str]:
+    known, is_rate = row.get("items_known") or 0, row["kind"] == "ppi"
+    sampled = counted(row["labels_used"] - (known if is_rate else 0), "item")
+    sentences = [
+        f"The labels were frozen, and the result rests on a {'sample' if row['is_external'] else 'random sample'} of "
+        f"{sampled} that annotators answered without sight of the machine's label."
+    ]
+    if known:
+        use = "counted in full, and the sample stands for the rest" if is_rate else "were left out of the test"
+        sentences.append(f"Answers that predated the sample, on {counted(known, 'other item')}, {use}.")
+    return sentences
 
 
 def _subject(row: Row) -> str:

@@ -1,0 +1,163 @@
+"""What a certificate puts forward, draws and says."""
+
+import random
+
+import pytest
+
+from labelcert.cli.certificate import charts, plots, wording
+from labelcert.engine.rules import KEEP_ALL
+
+CERTIFICATE = {
+    "kind": "ppi", "method": "stratified", "status": "met", "statement": "So.", "task": "default", "period": "all",
+    "periods": ["all"], "source": "llm", "model_version": None, "prompt_version": None, "error": None,
+    "confidence": 0.9, "look": 1, "level": 0.1, "labels_used": 200, "items_in_frame": 1000, "items_outside_frame": 0,
+    "is_external": False, "named_labels": [], "machine_labels": {}, "threshold": None, "items_kept": None,
+    "recorded_at": None,
+}  # fmt: skip
+COUNTS = {f"topic {letter}": 10 + number for number, letter in enumerate("abcdefghijklmnopqrs")} | {"toxic": 5}
+FOREMOST = ["toxic", *(f"topic {letter}" for letter in "srqponmlk")]
+
+
+def rate(label, machine, estimate, period="all", segment="all"):
+    bounds = (None, None) if estimate is None else (estimate / 2, (1 + estimate) / 2)
+    numbers = {"machine_rate": machine, "estimate": estimate, "lower_bound": bounds[0], "upper_bound": bounds[1]}
+    return {"period": period, "segment": segment, "label": label} | numbers
+
+
+def over_time(*rates, periods=None):
+    periods = periods or [row["period"] for row in rates]
+    return CERTIFICATE | {"period": periods[-1], "periods": periods, "prevalence": list(rates)}
+
+
+def test_rates_of_several_periods_are_plotted_over_time():
+    rates = [rate("pos", 0.5, 0.25, "01"), rate("pos", 0.5, 0.45, "02")]
+    rates = [row | {"lower_bound": 0.2006, "upper_bound": 0.4994} for row in rates]
+    (chart,) = plots.rate_charts(over_time(*rates))
+    assert chart.x_ticks == [(0, "01"), (1, "02")]
+    assert [(mark.x, mark.y) for mark in chart.marks] == [(0, 0.25), (0, 0.5), (1, 0.45), (1, 0.5)]
+    assert (chart.y(0.2), chart.y(0.5)) == (charts.BOTTOM, charts.TOP)
+    assert wording.interval(rates[0], ".1%") == "20.0% to 50.0%"
+
+
+def test_a_rate_is_drawn_at_its_own_period():
+    (chart,) = plots.rate_charts(over_time(rate("pos", 0.5, 0.4, "w1"), rate("pos", 0.6, None, "w2")))
+    assert chart.x_ticks == [(0, "w1"), (1, "w2")] and chart.gaps == [(1, "w2: no corrected rate")]
+    assert [mark.x for mark in chart.marks if mark.style == "found"] == [0]
+    (chart,) = plots.rate_charts(over_time(rate("pos", 0.5, 0.4, "w1")))
+    assert chart.title == "Machine and corrected rate, w1"
+
+
+@pytest.mark.parametrize(
+    ("third", "machine_lines"),
+    [
+        ([rate("pos", 0.9, None, "w3")], [[0.1, 0.1, 0.9, 0.1]]),
+        ([rate("neg", 1.0, 0.9, "w3")], [[0.1, 0.1, 0.0, 0.1]]),
+        ([rate("pos", None, None, "w3")], [[0.1, 0.1], [0.1]]),
+        ([], [[0.1, 0.1], [0.1]]),
+    ],
+)
+def test_no_line_crosses_a_period_without_a_rate(third, machine_lines):
+    first, second, fourth = (rate("pos", 0.1, 0.2, period) for period in ("w1", "w2", "w4"))
+    (chart,) = plots.rate_charts(over_time(first, second, *third, fourth, periods=["w1", "w2", "w3", "w4"]))
+    assert [[mark.x for mark in line] for line in chart.lines("found")] == [[0, 1], [3]]
+    assert [[mark.y for mark in line] for line in chart.lines("machine")] == machine_lines
+    assert chart.gaps == [(2, "w3: no corrected rate")]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_answer_chooses_the_labels_that_come_first(seed):
+    rng, total = random.Random(seed), sum(COUNTS.values())
+    everyone = COUNTS | {"a label of people's own": 0}
+    rates = [
+        rate(label, count / total, rng.random(), segment=segment)
+        for segment in ("a=1", "all")
+        for label, count in everyone.items()
+    ]
+    cells = [
+        {"source": "llm", "machine_label": machine, "human_label": human, "raw_count": count, "weighted_count": count}
+        for machine in (*COUNTS, None)
+        for human in rng.sample(list(everyone), 4)
+        for count in [rng.randrange(1, 50)]
+    ]
+    row = CERTIFICATE | {"prevalence": rates, "confusion": cells}
+    row |= {"named_labels": ["Toxic"], "machine_labels": {"llm": COUNTS}}
+
+    (chart,) = plots.rate_charts(row)
+    assert [name for _, name in chart.x_ticks] == FOREMOST[:6] and "6 of 21 labels" in chart.caption
+    table = wording.rate_table(row)[1:]
+    assert [cells[:2] for cells in table[:10]] == [["all", label] for label in FOREMOST]
+    assert table[20][1] == "a label of people's own"
+    (confusion,) = plots.confusions(row)
+    assert confusion.labels == [*FOREMOST, "(other)"] and "10 of 21 labels" in confusion.caption
+    assert [name for name, _ in confusion.rows] == [*confusion.labels, "(no label)"]
+    assert sum(count for _, own in confusion.rows for count, _ in own) == sum(cell["raw_count"] for cell in cells)
+    assert [sum(share for _, share in own) for _, own in confusion.rows] == pytest.approx([1] * 12)
+
+
+def test_a_label_that_only_people_gave_is_in_the_tables_and_in_no_chart():
+    cell = {"source": "llm", "machine_label": "pos", "human_label": "mixed", "raw_count": 3, "weighted_count": 9}
+    row = CERTIFICATE | {"prevalence": [rate("mixed", 0, 0.7), rate("pos", 1, 0.3)], "confusion": [cell]}
+    row["machine_labels"] = {"llm": {"pos": 30}}
+    (chart,) = plots.rate_charts(row)
+    assert chart.x_ticks == [(0, "pos")] and "1 of 2 labels" in chart.caption
+    assert [cells[0] for cells in wording.rate_table(row)[1:]] == plots.confusions(row)[0].labels == ["pos", "mixed"]
+
+
+def test_the_classes_that_get_an_error_chart_are_the_machines_largest():
+    tested = {"source": "llm", "n": 9, "errors": 1, "p_value": 0.5, "certified": False, "threshold": 0.9}
+    thresholds = [tested | {"label": label, "coverage": 1 / count} for label, count in COUNTS.items()]
+    row = CERTIFICATE | {"error": 0.1, "rules": [], "thresholds": thresholds, "machine_labels": {"llm": COUNTS}}
+    drawn = plots.error_charts(row)
+    assert [chart.title.split(", ")[-1] for chart in drawn] == FOREMOST[1:7] and "6 of 20" in drawn[0].caption
+
+
+def test_a_cascade_is_drawn_and_worded_by_the_rules_in_force():
+    tiers = [("small", "s1", 0.9), ("large", "l2", KEEP_ALL)]
+    rules = [
+        {"tier": tier, "source": source, "model_version": version, "prompt_version": "", "label": "a", "threshold": cut}
+        for tier, (source, version, cut) in enumerate(tiers, start=1)
+    ]
+    tested = {"label": None, "n": 100, "errors": 2, "p_value": 0.01, "certified": True}
+    thresholds = [
+        tested | {"source": source, "threshold": cut, "coverage": share}
+        for source in ("large", "small")
+        for cut, share in ((0.9, 0.5), (None, 1))
+    ]
+    row = CERTIFICATE | {"kind": "selective_risk", "method": "sequential", "error": 0.1, "look": 2, "level": 0.0152}
+    row |= {"items_outside_frame": 7, "rules": rules, "thresholds": thresholds}
+    assert [chart.x_rules for chart in plots.error_charts(row)] == [[(0.5, "certified from 0.9")], [(1, "certified")]]
+    for part in (
+        "small (model version s1), then large (model version l2)",
+        "look 2, tested at level 0.0152",
+        "The 7 items",
+    ):
+        assert part in wording.methods(row)
+
+
+def test_only_a_stratified_sample_is_called_one():
+    assert "stratified" in wording.methods(CERTIFICATE)
+    assert "stratified" not in wording.methods(CERTIFICATE | {"method": "uniform"})
+    external = CERTIFICATE | {"method": "external", "is_external": True}
+    said = f"{wording.methods(external)} {wording.facts(external)}"
+    assert "a sample of 200 items" in said and "stratified" not in said and "random" not in said
+
+
+@pytest.mark.parametrize(
+    ("kind", "sampled", "use"),
+    [
+        ({}, 170, "counted in full"),
+        ({"kind": "selective_risk", "method": "sequential", "error": 0.1}, 200, "were left out of the test"),
+    ],
+)
+def test_answers_that_predate_the_sample_are_not_called_sampled(kind, sampled, use):
+    row = CERTIFICATE | kind | {"items_known": 30}
+    assert f"random sample of {sampled} items" in wording.methods(row)
+    assert f"on 30 other items, {use}" in wording.methods(row)
+    assert ("Answered before the sample", "30") in wording.facts(row)
+    assert "predated" not in wording.methods(row | {"items_known": None})
+
+
+@pytest.mark.parametrize("values", [[0], [1], [0.999, 1], [0, 0.12], [1.2, 4.7], [-3, -3]])
+def test_an_axis_spans_its_values(values):
+    ticks = [value for value, _ in charts.ticks(values)]
+    assert ticks[0] <= min(values) + 1e-9 and max(values) - 1e-9 <= ticks[-1] and 2 <= len(ticks) <= 7
