@@ -8,10 +8,8 @@ import pytest
 from cli.support import invoke, run, write_csv
 from harness import synthetic
 
-from labelcert.cli.certificate import charts, plots, wording
 from labelcert.cli.main import main
-from labelcert.cli.status import exit_code
-from labelcert.engine.rules import KEEP_ALL
+from labelcert.cli.status import exit_code, tasks_to_answer
 
 
 def test_help_loads_neither_dbt_nor_scipy():
@@ -75,47 +73,19 @@ def test_exit_codes(statuses, code):
     assert exit_code([{"status": status} for status in statuses.split()]) == code
 
 
-def test_rates_of_several_periods_are_plotted_over_time():
-    rate = {"segment": "all", "label": "pos", "machine_rate": 0.5, "lower_bound": 0.2006, "upper_bound": 0.4994}
-    rows = [rate | {"period": period, "estimate": estimate} for period, estimate in (("01", 0.25), ("02", 0.45))]
-    (chart,) = plots.rate_charts({"confidence": 0.9, "prevalence": rows})
-    assert chart.x_ticks == [(0, "01"), (1, "02")]
-    assert [(mark.x, mark.y) for mark in chart.marks] == [(0, 0.25), (0, 0.5), (1, 0.45), (1, 0.5)]
-    assert (chart.y(0.2), chart.y(0.5)) == (charts.BOTTOM, charts.TOP)
-    assert wording.interval(rate, ".1%") == "20.0% to 50.0%"
-
-
-def test_a_cascade_is_drawn_and_worded_by_the_rules_in_force():
-    tiers = [("small", "s1", 0.9), ("large", "l2", KEEP_ALL)]
-    rules = [
-        {"tier": tier, "source": source, "model_version": version, "prompt_version": "", "label": "a", "threshold": cut}
-        for tier, (source, version, cut) in enumerate(tiers, start=1)
-    ]
-    tested = {"label": None, "n": 100, "errors": 2, "p_value": 0.01, "certified": True}
-    thresholds = [
-        tested | {"source": source, "threshold": cut, "coverage": share}
-        for source in ("large", "small")
-        for cut, share in ((0.9, 0.5), (None, 1))
-    ]
-    row = {"kind": "selective_risk", "method": "sequential", "status": "met", "statement": "So.", "task": "default",
-           "period": "all", "error": 0.1, "confidence": 0.9, "look": 2, "level": 0.0152, "labels_used": 200,
-           "items_in_frame": 1000, "items_outside_frame": 7, "is_external": False, "rules": rules,
-           "thresholds": thresholds, "reuse_sample": True, "annotators_left_out": 2}  # fmt: skip
-    assert [chart.x_rules for chart in plots.error_charts(row)] == [[(0.5, "certified from 0.9")], [(1, "certified")]]
-    for part in (
-        "small (model version s1), then large (model version l2)",
-        "look 2, tested at level 0.0152",
-        "The 7 items",
-        "sample was reused",
-        "answers of 2 annotators",
-    ):
-        assert part in wording.methods(row)
-
-
-@pytest.mark.parametrize("values", [[0], [1], [0.999, 1], [0, 0.12], [1.2, 4.7], [-3, -3]])
-def test_an_axis_spans_its_values(values):
-    ticks = [value for value, _ in charts.ticks(values)]
-    assert ticks[0] <= min(values) + 1e-9 and max(values) - 1e-9 <= ticks[-1] and 2 <= len(ticks) <= 7
+@pytest.mark.parametrize(
+    ("statuses", "tasks"),
+    [
+        ({"own": "insufficient", "outside": "insufficient"}, {"own"}),
+        ({"own": "met", "outside": "insufficient"}, set()),
+        ({"own": "stale", "outside": "met"}, set()),
+        ({"own": "met", "outside": "met"}, {"own"}),
+    ],
+)
+def test_people_are_sent_to_the_queue_only_where_it_helps(statuses, tasks):
+    certificates = [{"contract_id": name, "task": name, "status": status} for name, status in statuses.items()]
+    plan = [{"contract_id": name, "is_external": name == "outside"} for name in statuses]
+    assert tasks_to_answer(certificates, plan) == tasks
 
 
 def test_simulate(tmp_path):

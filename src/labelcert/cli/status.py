@@ -1,6 +1,7 @@
 """`labelcert status`."""
 
 import textwrap
+from collections import Counter
 
 from labelcert import checks
 from labelcert.cli import queue
@@ -36,17 +37,25 @@ def exit_code(certificates: list[Row]) -> Exit:
 def report_status(warehouse: Warehouse, contract: str | None, period: str | None) -> Report:
     with warehouse.connected():
         certificates = chosen_certificates(warehouse, contract, period)
-        tasks = {row["task"] for row in certificates}
-        queued = sum(item.task in tasks for item in queue.open_items(warehouse))
+        queued = Counter(item.task for item in queue.open_items(warehouse))
+        plan = warehouse.select("int_plan", columns="contract_id, is_external")
         unread = len(queue.answers_since_build(warehouse))
     code = exit_code(certificates)
-    step = _next_step(code, queued, unread)
+    step = _next_step(code, sum(queued[task] for task in tasks_to_answer(certificates, plan)), unread)
     table = [["Contract", "Period", "Status", "Coverage", "Answers used", "More needed"], *map(_row, certificates)]
     reasons = [
         textwrap.fill(f"{row['contract_id']}: {row['reason']}", 100, subsequent_indent="  ") for row in certificates
     ]
-    data = {"contracts": certificates, "queue_items": queued, "answers_since_build": unread, "next_step": step}
+    items = sum(queued[task] for task in {row["task"] for row in certificates})
+    data = {"contracts": certificates, "queue_items": items, "answers_since_build": unread, "next_step": step}
     return Report("\n".join([*aligned(table), "", *reasons, "", f"Next: {step}"]), data, code)
+
+
+def tasks_to_answer(certificates: list[Row], plan: list[Row]) -> set[str]:
+    """The tasks whose queue can help. It mends no stale contract, and an external sample never comes from it."""
+    external = {row["contract_id"] for row in plan if row["is_external"]}
+    unmet = [row for row in certificates if row["status"] != "met"] or certificates
+    return {row["task"] for row in unmet if row["status"] != "stale" and row["contract_id"] not in external}
 
 
 def _row(row: Row) -> list[str]:
@@ -62,4 +71,6 @@ def _next_step(code: Exit, queued: int, unread: int) -> str:
     if code == Exit.DONE:
         more = f" For more coverage, run {answer}." if queued else ""
         return f"run `labelcert certificate --output certificate.html`.{more}"
-    return f"run {answer}." if queued else "the queue is empty; do what the reasons say, then run `dbt build`."
+    if queued:
+        return f"run {answer}."
+    return "the queue has nothing for the unmet contracts; do what their reasons say, then run `dbt build`."
