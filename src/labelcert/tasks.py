@@ -1,7 +1,7 @@
 """A task's question, labels and aliases, as `labelcert_tasks` declares them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -49,13 +49,17 @@ def parse_tasks(entries: Any) -> dict[str, Task]:
 
 
 def _task(entry: Mapping[str, Any], where: str) -> Task:
+    """An alias renames a declared label too, so that adding it is all that a rename takes."""
     task = Task(**checks.checked(entry, {"question": checks.text, "labels": _labels, "aliases": _aliases}, where))
+    labels = {label_key(label): (label, meaning) for label, meaning in task.labels.items()}
+    renamed = (
+        labels.get(task.key(label), (task.without_aliases((label,))[0], meaning)) for label, meaning in labels.values()
+    )
+    task = replace(task, labels=dict(renamed))
     listed = set(map(label_key, task.labels))
     for alias, label in task.aliases.items():
         if label_key(label) in task.aliases:
             raise InputError(f"{where}'{alias}' stands for '{label}', which is an alias too; name the final label")
-        if alias in listed:
-            raise InputError(f"{where}'{alias}' is both a label and an alias; remove it from labels")
         if listed and label_key(label) not in listed:
             raise InputError(f"{where}'{alias}' stands for '{label}', which is not in labels; add it there")
     return task

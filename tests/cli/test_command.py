@@ -107,5 +107,6 @@ def test_simulate(tmp_path):
     assert rates["pos"]["truth"] == pytest.approx((data.truth == "pos").mean())
     assert f"{rates['pos']['mean_width']:.4f}" in simulate("kind: ppi").stdout
     assert json.loads(simulate("kind: ppi", "--json", "--seed", "other").stdout)["labels"] != rates
+    assert "remove `sample: external`" in simulate("{kind: ppi, sample: external}", code=1).stderr
     assert "write it like" in simulate("{kind", code=1).stderr
     assert "did you mean 'error'" in simulate("{kind: selective_risk, eror: 0.1}", code=1).stderr

@@ -23,13 +23,18 @@ def settings_with(task, **contract):
         ({"labels": ["a", None]}, "give each label a name"),
         ({"aliases": ["a"]}, "give a map"),
         ({"aliases": {"a": "b", "b": "c"}}, "name the final label"),
-        ({"labels": ["a", "b"], "aliases": {"a": "b"}}, "remove it from labels"),
         ({"labels": ["a"], "aliases": {"b": "c"}}, "add it there"),
     ],
 )
 def test_a_mistake_is_named_with_its_cure(task, cure):
     with pytest.raises(InputError, match=cure):
         settings_with(task)
+
+
+def test_an_alias_renames_or_merges_declared_labels():
+    labels = {"a": "First", "B": "Second", "c": "Third"}
+    task = settings_with({"labels": labels, "aliases": {"a": "new", "c": "b"}}).task("default")
+    assert list(task.labels.items()) == [("new", "First"), ("B", "Second")]
 
 
 def test_an_answer_may_give_what_is_declared_or_what_a_source_gives():

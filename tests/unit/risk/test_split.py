@@ -35,6 +35,15 @@ def test_pass_rates_of_a_model_with_seven_percent_error(cert_size, rate):
     assert round(stats.binom.cdf(limit(0.1, cert_size), cert_size, 0.07), 2) == rate
 
 
+def test_a_sample_of_most_of_the_frame_must_speak_for_the_rest():
+    """Its cert half passes with 5 errors in 100, which says little of 20 other items."""
+    small, terms = frame(220, lambda _: 0, levels=1), terms_for(200)
+    pool = first_answered(small, SPLIT, terms, 200)
+    pool.human[:10] = 1
+    outcome = risk.evaluate(SPLIT, small.cells, pool, terms)
+    assert outcome.tables["thresholds"][0]["p_value"] < FIRST_LOOK and not outcome.kept
+
+
 def test_one_error_in_a_hundred():
     (row,) = with_cert_errors(0.05, 100, 1).tables["thresholds"]
     assert (row["n"], row["errors"], round(row["p_value"], 4), row["certified"]) == (100, 1, 0.0371, True)
