@@ -164,8 +164,8 @@ def methods(row: Row) -> str:
 
 
 def _answers(row: Row) -> list[str]:
-    known, is_rate = row.get("items_known") or 0, row["kind"] == "ppi"
-    sampled = counted(row["labels_used"] - (known if is_rate else 0), "item")
+    known, is_rate = row["items_known"], row["kind"] == "ppi"
+    sampled = "items" if known and is_rate else counted(row["labels_used"], "item")
     sentences = [
         f"The labels were frozen, and the result rests on a {'sample' if row['is_external'] else 'random sample'} of "
         f"{sampled} that annotators answered without sight of the machine's label."
