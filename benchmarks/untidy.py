@@ -29,8 +29,8 @@ def load(data: Path, name: str, source: str) -> Labelled:
     return read(Contract("case", "ppi", (source,)), *files)[1].sources[source]
 
 
-def generators(runs: int) -> Iterator[np.random.Generator]:
-    return (np.random.default_rng([run, 1]) for run in range(runs))
+def generators(runs: int, stream: int = 1) -> Iterator[np.random.Generator]:
+    return (np.random.default_rng([run, stream]) for run in range(runs))
 
 
 def summary(replays: Iterable[Replay]) -> Row:
@@ -45,7 +45,7 @@ def summary(replays: Iterable[Replay]) -> Row:
 def handed_over(data: Path, runs: int) -> Iterator[Row]:
     for name, source, size in (("mmlu_gpt", "gpt-4-turbo", 1500), ("ferplus", "microsoft", 6358)):
         whole = load(data, name, source)
-        frames = [whole.take(rng.choice(len(whole.item_id), size, replace=False)) for rng in generators(runs)]
+        frames = [whole.take(rng.choice(len(whole.item_id), size, replace=False)) for rng in generators(runs, 2)]
         case = {"data": f"{name}, {size:,} items"}
         for share, is_blind in ((0, True), (0.1, True), (0.3, True), (0.6, True), (0.3, False)):
             pairs = zip(frames, generators(runs), strict=True)

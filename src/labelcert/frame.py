@@ -108,10 +108,11 @@ class Answered:
     """A frame's items that carry people's label, blind or not, counted by cell."""
 
     items: Floats
+    errors: Floats
+    """Those whose machine label is another."""
     unasked: Floats
-    """Those outside the sample."""
+    """The items outside the sample."""
     unasked_errors: Floats
-    """Those of `unasked` whose machine label is another."""
 
 
 def reach_for(depth: ArrayLike, population: ArrayLike) -> Floats:

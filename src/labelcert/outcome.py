@@ -62,6 +62,8 @@ class Outcome:
     """Further items that people must answer before the contract is met: 0 once it is, None if none will do."""
     wants: Ints = field(default_factory=_no_rows)
     """Pool rows that are not closed and are worth an answer, the most useful first. Empty once more will not help."""
+    lacks_budget: bool = False
+    """Whether the engine cut all of `wants`, since the budget has nothing left for them."""
     sample: Sample = field(default_factory=Sample)
     tables: dict[str, list[Row]] = field(default_factory=dict)
     """Rows by table name, without the `labelcert_` prefix. The engine adds contract_id, task, period and source."""

@@ -132,7 +132,8 @@ class Evidence:
             sampled = pool.take(pool.human != NO_LABEL)
             cell, is_wrong = np.r_[cell, sampled.cell], np.r_[is_wrong, sampled.human != cells.label[sampled.cell]]
             items, unasked = np.r_[items, np.zeros(len(sampled))], np.r_[unasked, -np.ones(len(sampled))]
-        return Answered(*(total(cell, count, len(cells.items)) for count in (items, unasked, unasked * is_wrong)))
+        counts = (items, items * is_wrong, unasked, unasked * is_wrong)
+        return Answered(*(total(cell, count, len(cells.items)) for count in counts))
 
     def _answered(self, slot: Slot) -> dict[str, list[Row]]:
         return self._answers[slot.contract.task, slot.contract.frame]

@@ -83,7 +83,8 @@ def _evaluate(
         )
         outcome = trial.evaluate(terms, look["anchor"])
         if trial.is_closed or contract.is_sequential:
-            return replace(outcome, wants=affordable(trial, outcome, 0 if trial.is_closed else terms.budget_left))
+            wants = affordable(trial, outcome, 0 if trial.is_closed else terms.budget_left)
+            return replace(outcome, wants=wants, lacks_budget=len(wants) == 0 < len(outcome.wants))
         free = len(trial.hidden.intersection(trial.pool.item_id[outcome.wants].tolist()))
         return replace(outcome, labels_needed=outcome.labels_needed and outcome.labels_needed - free)
 

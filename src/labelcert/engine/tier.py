@@ -65,7 +65,7 @@ def with_next_step(tier: Tier, budget: int, budget_left: int, *, is_asking: bool
     if contract.method == "split" and not len(outcome.wants):
         step = f"Its next checkpoint is {2 * size:,} items, which its part of labelcert_budget ({budget:,}) must cover."
         return f"{step} {outcome.reason}"
-    if not contract.is_sequential and not len(outcome.wants):
+    if not len(outcome.wants) and not outcome.lacks_budget:
         return outcome.reason
     needed = (outcome.labels_needed or 0) * contract.annotators_per_item
     is_growing = contract.kind == "ppi" and not contract.sample_size

@@ -7,6 +7,7 @@ import numpy as np
 from labelcert.contract import Contract
 from labelcert.frame import NO_LABEL, NOT_ANSWERED, ORDER_SIZE, Answered, Bools, Cells, Floats, Ints, Pool, reach_for
 from labelcert.outcome import Terms
+from labelcert.risk.evidence import most_errors
 
 CLASSES_AT_FULL_DEPTH = 8
 """With `per_class`, the pool reaches this / r as far for the r-th largest label as for the largest."""
@@ -67,7 +68,9 @@ class Walk:
     reach: Floats
     """The share of the order that the rows cover on each rung."""
     room: Floats
-    """For each threshold, the share of the error target that it is held to: see `_room`."""
+    """For each threshold, the share of the error target that unasked answers leave it. It is at most 1."""
+    most_errors: Floats
+    """Where it has unasked answers, the most errors that its items may hold if the unanswered ones meet the target."""
 
     def above(self, end: int) -> Bools:
         """For each threshold, which of the first `end` rows it is tested on."""
@@ -168,21 +171,27 @@ def walks_of(
         cell, human = pool.cell[rows], pool.human[rows]
         right = human == cells.label[cell]
         wrong = ~right & (human != NO_LABEL)
-        room = _room(ladder, cells, contract.error, answered) if answered else np.ones(len(ladder))
-        walks.append(Walk(ladder, rows, rung[cell], place, pool.closed[rows], right, wrong, shares, room))
+        limits = _limits(ladder, cells, contract.error, answered)
+        walks.append(Walk(ladder, rows, rung[cell], place, pool.closed[rows], right, wrong, shares, *limits))
     return walks
 
 
-def _room(ladder: Ladder, cells: Cells, error: float, answered: Answered) -> Floats:
-    """Unasked answers take their items out of the rows that are handed over, and the rest must meet the target alone.
+def _limits(ladder: Ladder, cells: Cells, error: float, answered: Answered | None) -> tuple[Floats, Floats]:
+    """A walk's `room` and `most_errors`.
 
-    If u of a threshold's N items are taken out, with e errors, the rest do so where all N hold at most
-    e + error × (N - u) errors. That is the share `room` of error × N. It is never above 1, so no test gains by it.
+    People's labels take their items out of the rows that are handed over. If u of a threshold's N items are taken out,
+    with e errors, the rest meet the target where all N hold at most e + error × (N - u) errors.
     """
+    if answered is None:
+        return np.ones(len(ladder)), np.full(len(ladder), np.inf)
 
     def above(per_cell: Floats) -> Floats:
         return np.bincount(ladder.cell_rung, per_cell[ladder.cells]).cumsum()
 
     handed_over = above((cells.items - answered.items) * (cells.earlier_answers == NOT_ANSWERED))
-    taken = above(error * answered.unasked - answered.unasked_errors)
-    return np.where(handed_over > 0, 1 - np.maximum(taken, 0) / (error * ladder.items), 1)
+    is_affected = (handed_over > 0) & (above(answered.unasked) > 0)
+    taken = np.maximum(above(error * answered.unasked - answered.unasked_errors), 0)
+    return (
+        np.where(is_affected, 1 - taken / (error * ladder.items), 1),
+        np.where(is_affected, above(answered.errors) + most_errors(error, handed_over), np.inf),
+    )

@@ -16,7 +16,7 @@ def run_sequential(walk: Walk, design: Design) -> Verdict:
     """
     end = walk.end
     member, right = walk.above(end), walk.right[:end]
-    peak, sample_size, errors = _peaks(member, right, walk.ladder.items, walk.room, design.wager)
+    peak, sample_size, errors = _peaks(member, right, walk, design.wager)
     p_value = np.exp(-peak)
     level = fallback_levels(p_value, design.starts)
     unbroken = member & ~np.logical_or.accumulate(member & ~walk.closed[:end], axis=1)
@@ -36,18 +36,19 @@ def fallback_levels(p_value: Floats, starts: Floats) -> Floats:
     return np.array(levels)
 
 
-def _peaks(member: Bools, right: Bools, items: Ints, room: Floats, wager: Wager) -> tuple[Floats, Ints, Ints]:
+def _peaks(member: Bools, right: Bools, walk: Walk, wager: Wager) -> tuple[Floats, Ints, Ints]:
     """For each threshold, the highest log evidence along its walk, and the sample size and errors at that point.
 
-    `member` says which rows each threshold is tested on, and a row that is not `right` is an error. Only points within
-    `spare_limit` count. The evidence rises with each right row, so only the last of each run of them is computed.
+    `member` says which rows each threshold is tested on, and a row that is not `right` is an error. Only points that
+    speak for the rest count. The evidence rises with each right row, so only the last of each run of them is computed.
     With less `room`, the evidence is the lesser of that for the target and that for its share.
     """
+    items, room = walk.ladder.items, walk.room
     rung, row = np.divmod(np.flatnonzero(member), max(member.shape[1], 1))
     first = np.searchsorted(rung, np.arange(len(items)))[rung]
     so_far = np.r_[0, np.cumsum(~right[row])]
     sample_size, errors = np.arange(1, len(row) + 1) - first, so_far[1:] - so_far[first]
-    counts = errors <= wager.spare_limit(sample_size, items[rung], room[rung])
+    counts = wager.speaks_for_the_rest(sample_size, errors, items[rung], walk.most_errors[rung])
     counts[:-1] &= ~(counts[1:] & right[row[1:]] & (rung[1:] == rung[:-1]))
     rung, sample_size, errors = rung[counts], sample_size[counts], errors[counts]
     value = wager.log_evidence(sample_size, errors, items[rung])

@@ -34,8 +34,8 @@ def run_split(walk: Walk, sampled: Bools, error: float, level: float) -> Verdict
     may_precede = (earliest < latest[:, None]) | ((earliest == latest[:, None]) & (rungs > rungs[:, None]))
     failed = could_pass & (p_value > level)
     reached = could_pass & ~(may_precede & failed & (rungs != rungs[:, None])).any(axis=1)
-    limit = Wager(error, level).spare_limit(walk.tally(sampled), walk.ladder.items, walk.room)
-    passed = reached & ~failed & (walk.tally(sampled & ~walk.right) <= limit)
+    whole = (walk.tally(sampled), walk.tally(sampled & ~walk.right), walk.ladder.items)
+    passed = reached & ~failed & Wager(error, level).speaks_for_the_rest(*whole, walk.most_errors)
     return Verdict(walk, sample_size, errors, p_value, reached * level, passed, sampled & walk.resolved)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from labelcert.frame import Floats
+from labelcert.frame import Bools, Floats, Ints
 from labelcert.risk.evidence import log_ratio, most_errors
 
 BETS = np.array([0.2, 0.45, 0.65, 0.82])
@@ -44,12 +44,19 @@ class Wager:
         makes t = k + m in all, and k must be improbably few of them: k + c <= f t - z sqrt(t f (1 - f) (1 - error)),
         where z is the normal quantile of the level and c is SLACK. A sample of every item leaves none to speak for.
         """
-        size, total, error = np.asarray(sample_size), np.asarray(items), room * self.error
+        size, total = np.asarray(sample_size), np.asarray(items)
         left = np.maximum(total - size, 1) / total
-        too_many = most_errors(error, left * total) + 1
-        margin = -ndtri(self.level) * np.sqrt(left * (1 - left) * (1 - error))
+        too_many = most_errors(self.error, np.maximum(left - (1 - room), 0) * total) + 1
+        margin = -ndtri(self.level) * np.sqrt(left * (1 - left) * (1 - self.error))
         root = (np.sqrt(margin**2 + 4 * left * np.maximum(too_many - SLACK, 0)) - margin) / (2 * left)
-        return np.where(size < total, root**2 - too_many, most_errors(error, total))
+        return np.where(size < total, root**2 - too_many, most_errors(self.error, total))
+
+    def speaks_for_the_rest(self, sample_size: Ints, errors: Ints, items: Ints, most: Floats) -> Bools:
+        """Whether a sample is within `spare_limit`, and meets its inequality for t = `most` + 1 too."""
+        share, too_many = sample_size / items, np.minimum(most, items) + 1
+        spread = np.sqrt(too_many * share * (1 - share) * (1 - self.error))
+        is_few = errors + SLACK <= share * too_many + ndtri(self.level) * spread
+        return np.asarray((errors <= self.spare_limit(sample_size, items)) & (is_few | np.isinf(most) | (share == 1)))
 
     def allowed_errors(self, sample_size: Floats, items: ArrayLike, level: float, room: Room = 1) -> Floats:
         """About the most errors with which a sample passes at `level`. For forecasts only.

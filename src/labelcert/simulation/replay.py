@@ -44,7 +44,8 @@ class Stage:
         """What the SQL model `labelcert_int_answered_cells` would give."""
         if not self.is_unasked.any():
             return None
-        which = (self.has_answer, self.is_unasked, self.is_unasked & self.population.wrong)
+        wrong = self.population.wrong
+        which = (self.has_answer, self.has_answer & wrong, self.is_unasked, self.is_unasked & wrong)
         return Answered(*(total(self.population.cell, each, len(self.population.cells.items)) for each in which))
 
     @property

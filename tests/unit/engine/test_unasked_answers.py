@@ -71,6 +71,13 @@ def test_the_rest_must_meet_the_target_once_the_easiest_items_are_answered(metho
     assert any("labelcert_seed" in replay.stages[0].outcome.reason for replay in replays)
 
 
+def test_a_small_frame_whose_easiest_items_are_answered_after_its_sample():
+    """The sample and those answers together leave few rows, and few right ones."""
+    data = synthetic.labelled(1200, error=lambda confidence: 0.02 + 1.6 * (1 - confidence) ** 1.5)
+    replays = [untidy.with_unasked(RISK, data, untidy.easiest(data, 0.3), rng, "after") for rng in generators(100)]
+    assert is_within([risk_measures(replay)["unanswered_miss"] for replay in replays], 0.05)
+
+
 @pytest.mark.parametrize("when", ["before", "during", "after"])
 def test_a_frame_that_is_answered_whole_is_still_judged(when):
     good, poor = (untidy.with_unasked(RISK, flat(error), DATA.item_id, None, when) for error in (0.03, 0.2))

@@ -57,7 +57,7 @@ def facts(row: Row) -> list[tuple[str, str]]:
         ("Items in the frame", number(row["items_in_frame"], ",")),
         ("Later items, not certified", row["items_outside_frame"] and f"{row['items_outside_frame']:,}"),
         ("Items answered blind", f"{row['labels_used'] or 0:,}"),
-        ("Answered before the sample", row.get("items_known") and f"{row['items_known']:,}"),
+        ("Answered before the sample", row["items_known"] and f"{row['items_known']:,}"),
         ("Sample", row["is_external"] and "drawn elsewhere"),
         ("Error target", row["error"] and percent(row["error"])),
         ("Confidence", row["kind"] != "alt_test" and percent(row["confidence"])),
