@@ -12,7 +12,7 @@ CERTIFICATE = {
     "periods": ["all"], "source": "llm", "model_version": None, "prompt_version": None, "error": None,
     "confidence": 0.9, "look": 1, "level": 0.1, "labels_used": 200, "items_in_frame": 1000, "items_outside_frame": 0,
     "is_external": False, "named_labels": [], "machine_labels": {}, "threshold": None, "items_kept": None,
-    "recorded_at": None,
+    "recorded_at": None, "items_known": 0,
 }  # fmt: skip
 COUNTS = {f"topic {letter}": 10 + number for number, letter in enumerate("abcdefghijklmnopqrs")} | {"toxic": 5}
 FOREMOST = ["toxic", *(f"topic {letter}" for letter in "srqponmlk")]
@@ -145,13 +145,13 @@ def test_only_a_stratified_sample_is_called_one():
 @pytest.mark.parametrize(
     ("kind", "sampled", "use"),
     [
-        ({}, 170, "counted in full"),
-        ({"kind": "selective_risk", "method": "sequential", "error": 0.1}, 200, "were left out of the test"),
+        ({}, "", "counted in full"),
+        ({"kind": "selective_risk", "method": "sequential", "error": 0.1}, "200 ", "were left out of the test"),
     ],
 )
 def test_answers_that_predate_the_sample_are_not_called_sampled(kind, sampled, use):
     row = CERTIFICATE | kind | {"items_known": 30}
-    assert f"random sample of {sampled} items" in wording.methods(row)
+    assert f"random sample of {sampled}items" in wording.methods(row)
     assert f"on 30 other items, {use}" in wording.methods(row)
     assert ("Answered before the sample", "30") in wording.facts(row)
     assert "predated" not in wording.methods(row | {"items_known": None})

@@ -21,6 +21,7 @@ from labelcert.words import counted
 NEW_FRAME = "give each of the task's contracts a new `frame` value, which reads the answers afresh and costs a look"
 
 _MOST_IMPORTS = 30
+_PAIR = "distinct task, item_id"
 _SKIPPED = {
     "not answered": "not answered yet",
     "already imported": "already imported",
@@ -29,6 +30,8 @@ _SKIPPED = {
 }
 _WARNINGS = {
     "repaired": "The file's ids differ from the queue's in zeros or letter case, and were matched: {items}.",
+    "unasked": "The queue did not ask for {items}. Such answers label their items, and are evidence only if a sample "
+    "draws them. To have many old labels count in full, give labelcert_seed a new value, which draws a fresh sample.",
     "changed": "An annotator's first answer stands, so a changed one was not added: {items}.",
     "seen before": "The last build saw an earlier answer by the same annotator that was not blind, so these cannot be: "
     "{items}. If that answer has been corrected or taken back, run `dbt build`, and import this file again.",
@@ -54,13 +57,18 @@ def import_file(flags: Mapping[str, str], path: Path, request: Request, dry_run:
     warehouse = Warehouse(flags)
     with warehouse.connected(writes=not dry_run):
         warehouse.hold_lock()
-        rows = ledger_rows(answers, _tasks(warehouse, everything, request), request, origin)
+        requested = warehouse.select("ledger_requests", columns=_PAIR)
+        rows = ledger_rows(answers, _tasks(warehouse, everything, request, requested), request, origin)
         _check_not_renamed(rows, ledger.find(warehouse, origin=origin)[0], origin)
         plan = ledger.save(warehouse, rows, dry_run)
     plan.skipped["not answered"] = len(everything) - len(answers)
     for answer, row in zip(answers, rows, strict=True):
         if answer.item_id != row["item_id"]:
             plan.warn("repaired", row)
+    asked = {(row["task"], row["item_id"]) for row in requested}
+    for row in plan.added if asked else ():
+        if (row["task"], row["item_id"]) not in asked:
+            plan.warn("unasked", row)
     return _report(plan, origin, dry_run)
 
 
@@ -79,18 +87,16 @@ def _undo(origin: str) -> str:
     return f"`labelcert import --undo {shlex.quote(origin)}`"
 
 
-def _tasks(warehouse: Warehouse, answers: Sequence[Answer], request: Request) -> dict[str, Known]:
+def _tasks(warehouse: Warehouse, answers: Sequence[Answer], request: Request, requested: list[Row]) -> dict[str, Known]:
     choices = read_choices(warehouse, request.added_labels, request.task)
     if not choices:
         raise InputError("the last build saw no predictions; load them, and run `dbt build`")
     given = {answer.item_id for answer in answers}
-    pair = "distinct task, item_id"
-    requested = warehouse.select("ledger_requests", columns=pair)
     # Looking through the predictions is slow, so it is left for the ids that some task has not asked for.
     asked = set.intersection(*(_ids(requested, task) for task in choices))
     unasked = {answer.item_id for answer in answers if answer.label} - asked
-    known = requested + warehouse.select_items("stg_predictions", unasked, pair)
-    queued = warehouse.select("queue", columns=pair)
+    known = requested + warehouse.select_items("stg_predictions", unasked, _PAIR)
+    queued = warehouse.select("queue", columns=_PAIR)
     return {
         task: Known(
             Ids(_ids(known, task), () if request.exact_ids else _ids(requested, task), _ids(queued, task), given),
