@@ -1,11 +1,13 @@
 """The dbt plugin, which lets labelcert's Python models run in dbt's own process on every warehouse.
 
-dbt imports each top-level module named `dbt_*`, whatever the project, so this one only adds `adapter.labelcert()`.
+dbt imports each top-level module named `dbt_*`, whatever the project, so this one changes nothing for other models. It
+adds `adapter.labelcert()`, and lets `dbt clone` make views of the package's Python models.
 """
 
 from typing import TYPE_CHECKING, Any
 
 from dbt.adapters.base.impl import BaseAdapter
+from dbt.context.providers import ModelContext
 
 if TYPE_CHECKING:
     from dbt_labelcert.bridge import Bridge
@@ -23,5 +25,12 @@ def _offer_to_jinja(adapter_class: Any) -> None:
         _offer_to_jinja(subclass)
 
 
+def _sql(context: Any) -> Any:
+    """Where tables cannot be cloned, dbt makes a view of `sql`, which it leaves empty for a Python model."""
+    is_cloned = context.model.package_name == "labelcert" and context.config.args.which == "clone"
+    return context.compiled_code if is_cloned else context.sql
+
+
 BaseAdapter.labelcert = _bridge
 _offer_to_jinja(BaseAdapter)
+ModelContext._context_members_["sql"] = property(_sql)
