@@ -18,4 +18,5 @@ flags:
 models:
   labelcert:
     +materialized: table
+    +pre-hook: "{{ labelcert._open_ledgers() }}"  # adds no statement; it guards models that are selected alone
     +transient: false  # on Snowflake, so that the ledgers have a fail-safe period

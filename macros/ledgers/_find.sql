@@ -3,9 +3,8 @@
     {% if not labelcert._is_running() %}
         {{ return(none) }}
     {% endif %}
-    {% set node = graph.nodes['model.labelcert.' ~ name] %}
-    {% if node.config.materialized == 'labelcert_cache' and flags.FULL_REFRESH %}
-        {{ return(none) }}
-    {% endif %}
-    {{ return(adapter.get_relation(node.database, node.schema, node.alias)) }}
+    {% do labelcert._open_ledgers() %}
+    {% set found = load_cached_relation(labelcert._table_of(name)) %}
+    {% set is_cache = graph.nodes['model.labelcert.' ~ name].config.materialized == 'labelcert_cache' %}
+    {{ return(none if found and is_cache and (flags.FULL_REFRESH or found.is_view) else found) }}
 {% endmacro %}

@@ -1,5 +1,8 @@
-{#- Stop if a ledger holds fewer rows than its last seal records, has lost its seals, or is in another format. -#}
-{% macro _check_seals(names) %}
+{#-
+    The format of each ledger, or none where it has no seal yet. Stops if one holds fewer rows than its last seal
+    records, has lost its seals, or is in a newer format.
+-#}
+{% macro _formats(names) %}
     {% set counts %}
         with seals as (
             select
@@ -17,14 +20,15 @@
         left join seals on ledgers.ledger = seals.ledger and seals.recency = 1
     {% endset %}
     {% set cure = ". Restore all the ledgers from one backup: going on would spend the error budget twice." %}
-    {% for found in labelcert._rows(counts) %}
+    {% set ledgers = labelcert._python().rows(counts) %}
+    {% for found in ledgers %}
         {% if found.sealed_count is none %}
             {% if found.row_count %}
                 {% do labelcert._refuse(
                     "labelcert_ledger_seals was dropped or emptied, but " ~ found.ledger ~ " remains" ~ cure
                 ) %}
             {% endif %}
-        {% elif found.format_version != labelcert._format_version() %}
+        {% elif found.format_version > labelcert._format_version() %}
             {% do labelcert._refuse(
                 found.ledger ~ " is in format " ~ found.format_version ~ ", and this release reads format "
                 ~ labelcert._format_version() ~ "; upgrade labelcert to the release that wrote it"
@@ -36,4 +40,5 @@
             ) %}
         {% endif %}
     {% endfor %}
+    {{ return(ledgers | map(attribute='format_version') | list) }}
 {% endmacro %}

@@ -1,29 +1,25 @@
 {#-
     The body of all three materializations: add the model's rows to its table, in one transaction where the warehouse
-    has them. `replace` starts the table afresh, and `is_sealed` guards and records its row count.
+    has them. `replace` starts the table afresh, and `is_sealed` records its row count.
 -#}
 {% macro _write(replace, is_sealed) %}
     {% set relation = this.incorporate(type='table') %}
-    {% do labelcert._python().hold_lock(this.schema) %}
+    {% do labelcert._open_ledgers() %}
     {% set existing = load_cached_relation(this) %}
     {% set selects = labelcert._model_selects() %}
-    {% set is_created = replace or not existing %}
+    {#- A view is what `dbt clone` leaves, and a write would pass through it to the other target. -#}
+    {% set is_created = replace or not existing or existing.is_view %}
+    {% set columns = labelcert._column_types(model.name) | join(', ') %}
 
     {% set statements = [] %}
-    {% if is_sealed and (selects or is_created) %}
-        {% do labelcert._check_seals([model.name]) %}
-        {% if not existing and not labelcert._is_dry_run() %}
-            {#- Sealed before it has rows, since rows without a seal mean that the seals were lost. -#}
-            {% do statements.append(labelcert._seal(model.name, labelcert._ledger(model.name))) %}
-        {% endif %}
-    {% endif %}
-    {% if existing and replace %}
+    {% if existing and is_created %}
         {% do statements.append(labelcert._drop(existing)) %}
     {% endif %}
     {% for sql in selects or ([labelcert._no_rows(model.name)] if is_created else []) %}
         {% do statements.append(
             create_table_as(false, relation, sql) if is_created and loop.first
-            else 'insert into ' ~ relation ~ '\n' ~ sql
+            else 'insert into ' ~ relation ~ ' (' ~ columns ~ ')\n'
+                ~ 'select ' ~ columns ~ ' from (\n' ~ sql ~ '\n) as new_rows'
         ) %}
     {% endfor %}
     {% if selects %}

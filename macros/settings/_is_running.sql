@@ -1,4 +1,4 @@
 {#- Whether models are being built. `dbt compile` and `dbt docs generate` must work on an empty warehouse. -#}
 {% macro _is_running() %}
-    {{ return(execute and flags.WHICH in ('build', 'run', 'retry', 'run-operation')) }}
+    {{ return(labelcert._has_predictions() and flags.WHICH in ('build', 'run', 'retry', 'run-operation')) }}
 {% endmacro %}

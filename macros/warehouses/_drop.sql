@@ -1,4 +1,4 @@
-{#- The statement that drops a table. dbt's own adds `cascade`, which Spark cannot parse. -#}
+{#- The statement that drops a table or view. dbt's own adds `cascade`, which Spark cannot parse. -#}
 {% macro _drop(relation) %}
     {{ return(adapter.dispatch('_drop', 'labelcert')(relation)) }}
 {% endmacro %}
@@ -8,5 +8,5 @@
 {%- endmacro %}
 
 {% macro spark___drop(relation) -%}
-    drop table if exists {{ relation }}
+    drop {{ 'view' if relation.is_view else 'table' }} if exists {{ relation }}
 {%- endmacro %}

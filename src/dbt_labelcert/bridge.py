@@ -9,7 +9,7 @@ from dbt.adapters.events.logging import AdapterLogger
 from dbt_common.exceptions import DbtRuntimeError
 
 import labelcert
-from dbt_labelcert import literals, lock
+from dbt_labelcert import literals, lock, once
 from labelcert import grid
 from labelcert.engine.settings import VARS, Settings, parse_settings
 from labelcert.errors import InputError
@@ -65,6 +65,21 @@ class Bridge:
         if self._dialect == "postgres":
             with _plain_errors():
                 lock.hold(self._adapter, schema)
+
+    def once(self, key: str, caller: Callable[[], str]) -> str:
+        """For a `{% call %}` block, which then runs once for the key."""
+        once.run(key, caller)
+        return ""
+
+    def schemas(self, relation: Any) -> list[str]:
+        """The schemas in a relation's database."""
+        database = relation.include(schema=False, identifier=False)
+        # dbt-duckdb compares the name as text. The others write it into a statement, or strip its quotes.
+        is_bare = self._dialect == "duckdb" or relation.database is None
+        return list(self._adapter.list_schemas(relation.database if is_bare else str(database)))
+
+    def relations(self, database: str | None, schema: str) -> list[Any]:
+        return list(self._adapter.list_relations(database, schema))
 
     def run_model(self, code: str, settings: Settings, find_ledger: Callable[[str], Any]) -> list[Row]:
         """Run one of the package's compiled Python models, and return its rows."""

@@ -7,7 +7,7 @@ _FRAMES = [{"frame_id": 1, "cutoff": 1, "attributes": "{}", "parent_key": key} f
 _COLUMNS = {name: {"name": name, "type": "text"} for name in ("item_id", "task", "period", "body")}
 _QUERIES = "_distinct_predictions_of _escalated _no_rows _nothing_to_add _values _with_attributes _with_earlier_answers"
 _EXPRESSIONS = "_as_number _as_text _fingerprint _is_kept _is_left_out _is_one_of _random_number _task_of"
-_CHECKS = "_check_materializations _check_new_answers _check_seals _ledger_names _refuse"
+_CHECKS = "_check_materializations _check_new_answers _open_ledgers _refuse"
 _RESULTS = {
     **dict.fromkeys(_QUERIES.split(), "select 1 as found"),
     **dict.fromkeys(_EXPRESSIONS.split(), "true"),
@@ -18,7 +18,7 @@ _RESULTS = {
     "_columns": _COLUMNS,
     "_item_keys": dict.fromkeys(("item_id", "task"), "true"),
     "_is_running": True,
-    "_python": {"literal": repr, "hold_lock": repr},
+    "_python": {"literal": repr},
     "_queue_columns": (["body"], _COLUMNS),
     "_settings": {"closed_before": "2026"},
     "_type": "text",

@@ -1,0 +1,5 @@
+{#- Where this target keeps one of the package's models, whether or not it is there. -#}
+{% macro _table_of(name, suffix='') %}
+    {% set node = graph.nodes['model.labelcert.' ~ name] %}
+    {{ return(api.Relation.create(node.database, node.schema, node.alias ~ suffix, type='table')) }}
+{% endmacro %}
