@@ -15,6 +15,9 @@
             {% if formats | reject('equalto', labelcert._format_version()) | list %}
                 {% do labelcert._migrate() %}
             {% endif %}
+            {% for erased in labelcert._finish_erasing() %}
+                {% do log('labelcert: finished an interrupted erase, under the name ' ~ erased.new_id, info=true) %}
+            {% endfor %}
         {% endcall %}
     {% endif %}
 {% endmacro %}

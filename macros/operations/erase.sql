@@ -1,54 +1,48 @@
 {#-
     Erase one item or one annotator from the ledgers, without giving any test a new chance to pass.
 
-    An item's id gives way to a random name, and its answers become skips, which count against the machine.
-    An annotator's id gives way to a random name, and their answers stand.
+    The id and its random new name are saved in a table before any ledger changes. If the erase then fails, the next
+    erase or build finishes it under that same name.
 -#}
 {% macro erase(item_id=none, annotator_id=none) %}
     {% if (item_id is none) == (annotator_id is none) %}
         {% do labelcert._refuse("erase takes one of item_id and annotator_id, such as --args \"{item_id: '007'}\"") %}
     {% endif %}
-    {% set python, tables = labelcert._python(), {} %}
-    {% for name in labelcert._ledger_names() %}
-        {% do tables.update({name.removeprefix('labelcert_'): labelcert._find(name)}) %}
+    {% for name in labelcert._ledger_names() if not labelcert._find(name) %}
+        {% do labelcert._refuse('erase found no ' ~ name ~ '; run it with the target and vars of your builds') %}
     {% endfor %}
-    {% if none in tables.values() %}
-        {% do labelcert._refuse('erase found no ledgers; run it with the target and vars of your builds') %}
-    {% endif %}
-    {% do python.hold_lock(tables.ledger_answers.schema) %}
+    {% set python, pending = labelcert._python(), labelcert._pending_erasure() %}
+    {% do python.hold_lock(labelcert._table_of('labelcert_ledger_seals').schema) %}
     {% do labelcert._check_seals(labelcert._ledger_names()) %}
 
     {% set column, id = ('annotator_id', annotator_id | string) if item_id is none else ('item_id', item_id | string) %}
-    {% set name = 'labelcert-erased-' ~ invocation_id %}
-    {% set rename, matching = "set " ~ column ~ " = '" ~ name ~ "'", 'where ' ~ column ~ ' = ' ~ python.literal(id) %}
-    {% set found = [] %}
-    {% for table in ['ledger_answers', 'imported_answers'] + ([] if item_id is none else ['ledger_frame_items']) %}
-        {% do found.extend(python.rows('select 1 as found from ' ~ tables[table] ~ ' ' ~ matching ~ ' limit 1')) %}
-    {% endfor %}
-    {% if not found %}
-        {% do labelcert._refuse("no ledger holds the " ~ column ~ " '" ~ id ~ "'; quote an id such as '007'") %}
-    {% endif %}
+    {% set done = labelcert._finish_erasing() | selectattr('id_column', 'eq', column) | selectattr('old_id', 'eq', id)
+        | list %}
+    {% if not done %}
+        {% set found = [] %}
+        {% for name in labelcert._ledger_names() if column in labelcert._column_types(name) %}
+            {% do found.extend(python.rows(
+                'select 1 as found from ' ~ labelcert._find(name) ~ ' where ' ~ column ~ ' = ' ~ python.literal(id)
+                ~ ' limit 1'
+            )) %}
+        {% endfor %}
+        {% if not found %}
+            {% do labelcert._refuse(
+                "no ledger holds the " ~ column ~ " '" ~ id ~ "', or it is erased already; quote an id such as '007'"
+            ) %}
+        {% endif %}
 
-    {% set statements = [
-        "update " ~ tables.ledger_answers ~ " " ~ rename ~ ", annotator_group = null " ~ matching,
-        "update " ~ tables.imported_answers ~ " " ~ rename ~ ", origin = null " ~ matching,
-    ] if item_id is none else [
-        "update " ~ tables.ledger_frame_items ~ " " ~ rename ~ " " ~ matching,
-        "update " ~ tables.ledger_answers ~ " " ~ rename ~ ", label = '', label_key = null " ~ matching,
-        "update " ~ tables.imported_answers ~ " " ~ rename ~ ", label = null " ~ matching,
-        "delete from " ~ tables.ledger_requests ~ " " ~ matching,
-        labelcert._seal('labelcert_ledger_requests', tables.ledger_requests),
-    ] %}
-    {% do statements.append(
-        "update " ~ tables.certificate_history ~ " set reason = replace(reason, " ~ python.literal("'" ~ id ~ "'")
-        ~ ", " ~ python.literal("'" ~ name ~ "'") ~ ") where 1 = 1"
-    ) %}
-    {% for sql in statements %}
-        {% call statement('labelcert_erase') %}{{ sql }}{% endcall %}
-    {% endfor %}
-    {% do adapter.commit() %}
+        {#- Tried on no rows first: an erase that the warehouse cannot do would stop every build. -#}
+        {% set erasure = {'id_column': column, 'old_id': id, 'new_id': 'labelcert-erased-' ~ invocation_id} %}
+        {% set saved = labelcert._values([erasure], dict.fromkeys(erasure, 'string')) %}
+        {% do labelcert._execute(
+            labelcert._erasing_statements(erasure, only_if='1 = 0') + ['create table ' ~ pending ~ ' as ' ~ saved]
+        ) %}
+        {% do adapter.cache_added(pending) %}
+        {% do done.extend(labelcert._finish_erasing()) %}
+    {% endif %}
     {% do log(
-        "Renamed to " ~ name ~ " in the ledgers. Run `dbt build --full-refresh --select package:labelcert` to clear "
-        ~ "the tables that are made from them.", info=true
+        "Renamed to " ~ done[0].new_id ~ " in the ledgers. Run `dbt build --select package:labelcert` to clear the "
+        ~ "tables that are made from them.", info=true
     ) %}
 {% endmacro %}

@@ -14,7 +14,7 @@ def test_an_erased_name_is_in_no_table_and_no_test_gains_by_it(project):
 
     def erase(**arguments):
         assert project.dbt("run-operation", "labelcert.erase", "--args", json.dumps(arguments)).success
-        result = project.dbt("build", "--full-refresh")
+        result = project.dbt("build")
         (name,) = arguments.values()
         assert not any(name in row.values() for node in result.result for row in project.table(node.node.name[10:]))
 
