@@ -1,6 +1,7 @@
 """A user's dbt project with the package installed, built by real dbt in this process."""
 
 import contextlib
+import copy
 import json
 import os
 from pathlib import Path
@@ -15,6 +16,7 @@ from harness.warehouses import WAREHOUSES
 PACKAGE = Path(__file__).parents[2]
 INPUTS = ("predictions", "human_labels", "items", "probabilities", "gold")
 LEDGERS = [f"labelcert_ledger_{name}" for name in ("frame_items", "frames", "answers", "looks", "requests", "tiers")]
+ALL_LEDGERS = [*LEDGERS, "labelcert_certificate_history", "labelcert_imported_answers", "labelcert_ledger_seals"]
 
 _manifests = {}
 
@@ -23,13 +25,16 @@ class Project:
     def __init__(self, folder, warehouse="duckdb"):
         self.folder = Path(folder)
         self.warehouse = WAREHOUSES[warehouse](self.folder)
+        self.raw_schema = self.warehouse.schema
         self.vars = {}
         self.config = {}
         self.models = {}
+        self.macros = ""
         self.answers = []
         (self.folder / "dbt_packages").mkdir()
         (self.folder / "dbt_packages" / "labelcert").symlink_to(PACKAGE)
         (self.folder / "models").mkdir()
+        (self.folder / "macros").mkdir()
 
     def set(self, **settings):
         self.vars |= {f"labelcert_{name}": value for name, value in settings.items()}
@@ -44,9 +49,22 @@ class Project:
         self.answers += [{"annotator_id": "a", "is_blind": True} | answer for answer in answers]
         return self.load("human_labels", self.answers)
 
+    def other_target(self, suffix):
+        """The same project and inputs, built into another schema of the same warehouse."""
+        other = copy.copy(self)
+        other.vars, other.models, other.warehouse = dict(self.vars), dict(self.models), copy.copy(self.warehouse)
+        other.warehouse.schema = f"{self.warehouse.schema}_{suffix}"
+        other.warehouse.profile = self.warehouse.profile | {"schema": other.warehouse.schema}
+        return other
+
+    def save_state(self):
+        """Write the manifest, and return the folder for `--state`."""
+        self.dbt("parse", parse=True).result.write(str(self.folder / "state" / "manifest.json"))
+        return str(self.folder / "state")
+
     def write(self):
         """Write the project's files."""
-        sources = [{"name": "raw", "schema": self.warehouse.schema, "tables": [{"name": name} for name in INPUTS]}]
+        sources = [{"name": "raw", "schema": self.raw_schema, "tables": [{"name": name} for name in INPUTS]}]
         flags = {"send_anonymous_usage_stats": False, "require_generic_test_arguments_property": True}
         documents = {
             "dbt_project.yml": {"name": "user", "profile": "user", "flags": flags, "vars": self.vars} | self.config,
@@ -58,13 +76,15 @@ class Project:
             (self.folder / name).write_text(yaml.safe_dump(document))
         for name, text in self.models.items():
             (self.folder / "models" / name).write_text(text)
+        (self.folder / "macros" / "own.sql").write_text(self.macros)
 
     def dbt(self, *arguments, parse=False):
         """Run a dbt command. Unless `parse` is set, projects of the same shape share one parse."""
         self.write()
         quiet = ["--log-level", "none", "--log-level-file", "none", "--no-write-json", "--no-partial-parse"]
         inputs = {name: self.vars.get(f"labelcert_{name}") for name in INPUTS}
-        shape = json.dumps([self.warehouse.name, self.warehouse.schema, inputs, self.config, self.models])
+        place = [self.warehouse.name, self.warehouse.schema, self.raw_schema]
+        shape = json.dumps([place, inputs, self.config, self.models, self.macros])
         self.warnings = []
 
         def note(event):
@@ -102,6 +122,18 @@ class Project:
     def ledgers(self):
         return {name: self.table(name.removeprefix("labelcert_")) for name in LEDGERS}
 
+    def relations(self):
+        """Whether each relation of the package is a table or a view, by name."""
+        found = self.warehouse.rows(
+            "select table_name, table_type from information_schema.tables "
+            f"where table_schema = '{self.warehouse.schema}' and table_name like '%labelcert%'"
+        )
+        return {row["table_name"]: "view" if row["table_type"] == "VIEW" else "table" for row in found}
+
+    def all_ledgers(self):
+        """The rows of all nine ledgers."""
+        return {name: self.table(name.removeprefix("labelcert_")) for name in ALL_LEDGERS}
+
     def play(self, truth):
         """Build, answer what the queue asks, and repeat until it is empty. `truth` maps (task, item) or item."""
         while queue := self.build().table("queue"):
@@ -122,7 +154,8 @@ class Project:
 def errors_of(result):
     if result.exception:
         return str(result.exception)
-    return "\n".join(f"{node.node.name}: {node.message}" for node in result.result if node.status in ("error", "fail"))
+    failed = [entry for entry in result.result if entry.status in ("error", "fail")]
+    return "\n".join(f"{entry.node.name if hasattr(entry, 'node') else 'macro'}: {entry.message}" for entry in failed)
 
 
 @contextlib.contextmanager

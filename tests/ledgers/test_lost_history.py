@@ -1,0 +1,50 @@
+"""Changes to a project that would leave its ledgers behind, and start again at look 1."""
+
+from harness import synthetic
+from harness.mishaps import DATA, failing_after, with_history
+from harness.project import ALL_LEDGERS
+from harness.synthetic import ACCURACY
+
+PREFIX = "{% macro generate_alias_name(name=none, node=none) %}v2_{{ name or node.name }}{% endmacro %}"
+AFRESH = ("--vars", "{labelcert_new_ledgers: true}")
+
+
+def test_a_new_alias_or_schema_stops_the_build_until_the_ledgers_are_moved(project):
+    ledgers, schema = with_history(project).all_ledgers(), project.warehouse.schema
+    project.config = {"models": {"labelcert": {"+schema": "one"}}}
+    assert "move all nine ledgers" in project.refusal()
+    moved = project.other_target("one")
+    assert not moved.relations()
+    for name in ALL_LEDGERS:
+        project.warehouse.execute(f"create table {schema}_one.{name} as select * from {schema}.{name}")
+        project.warehouse.drop(name)
+    project.build()
+    assert moved.all_ledgers() == ledgers
+
+    project.config = {"models": {"labelcert": {"+schema": "two"}}}
+    assert f"{schema}_one" in project.refusal()
+    project.config, project.macros = {"models": {"labelcert": {"+schema": "one"}}}, PREFIX
+    assert "labelcert_new_ledgers" in project.refusal()
+    assert not any(name.startswith("v2_") for name in moved.relations())
+    project.build("--select", "labelcert_ledger_seals", *AFRESH).build()
+    assert "v2_labelcert_ledger_looks" in moved.relations() and moved.all_ledgers() == ledgers
+
+
+def test_results_without_their_ledgers_stop_the_build(project):
+    certificates = with_history(project).table("certificates")
+    for name in ALL_LEDGERS:
+        project.warehouse.drop(name)
+    for flags in ([], ["--empty"], ["--full-refresh"], ["--select", "labelcert_int_results+"]):
+        assert "Restore all nine ledgers" in project.refusal(*flags)
+    assert project.table("certificates") == certificates
+    assert project.build(*AFRESH).certificate("accuracy")["labels_used"] == 0
+
+
+def test_a_target_without_history_is_not_stopped(project):
+    assert project.build().relations() == {"labelcert_certificates": "table"}
+    project.load("predictions", synthetic.predictions(DATA)).set(contracts=[ACCURACY])
+    for writes in (0, 1, 3):
+        with failing_after(writes):
+            assert "connection was lost" in project.refusal()
+    assert project.build("--empty").build().table("queue")
+    assert project.other_target("dev").build().table("queue") == project.table("queue")
