@@ -7,6 +7,7 @@
 {% macro _erasing_statements(erasure, only_if='1 = 1') %}
     {% set python, column = labelcert._python(), erasure.id_column %}
     {% set old, new = python.literal(erasure.old_id), python.literal(erasure.new_id) %}
+    {% set statements = [] %}
     {% if column == 'item_id' %}
         {% set people = python.rows(
             'select count(distinct annotator_id) as people from ' ~ labelcert._find('labelcert_ledger_answers')
@@ -25,9 +26,12 @@
             'labelcert_ledger_answers': ['annotator_group = null'],
             'labelcert_imported_answers': ['origin = null'],
         } %}
+        {% do statements.append(
+            'update ' ~ labelcert._find('labelcert_ledger_frames') ~ " set left_out = replace(left_out, '"
+            ~ python.digest(erasure.old_id) ~ "', '" ~ python.digest(erasure.new_id) ~ "') where " ~ only_if
+        ) %}
     {% endif %}
 
-    {% set statements = [] %}
     {% for name in labelcert._ledger_names() if column in labelcert._column_types(name) %}
         {% do statements.append(
             'update ' ~ labelcert._find(name) ~ ' set ' ~ ([column ~ ' = ' ~ new] + changes.get(name, [])) | join(', ')

@@ -11,6 +11,7 @@ from dbt_common.exceptions import DbtRuntimeError
 import labelcert
 from dbt_labelcert import literals, lock, once
 from labelcert import grid
+from labelcert.engine import keys
 from labelcert.engine.settings import VARS, Settings, parse_settings
 from labelcert.errors import InputError
 from labelcert.outcome import Row
@@ -31,6 +32,7 @@ class Session:
 class Bridge:
     version = labelcert.__version__
     var_names = VARS
+    digest = staticmethod(keys.digest)
     weight_cuts = tuple(grid.WEIGHT_CUTS.tolist())
 
     def __init__(self, adapter: Any) -> None:

@@ -1,7 +1,5 @@
 """Erasing an item or an annotator."""
 
-import json
-
 from harness import synthetic
 from harness.synthetic import ACCURACY, RATES
 
@@ -13,7 +11,7 @@ def test_an_erased_name_is_in_no_table_and_no_test_gains_by_it(project):
     before = project.set(contracts=[ACCURACY, RATES]).build().table("certificates")
 
     def erase(**arguments):
-        assert project.dbt("run-operation", "labelcert.erase", "--args", json.dumps(arguments)).success
+        assert project.erase(**arguments) is None
         result = project.dbt("build")
         (name,) = arguments.values()
         assert not any(name in row.values() for node in result.result for row in project.table(node.node.name[10:]))
@@ -30,4 +28,4 @@ def test_an_erased_name_is_in_no_table_and_no_test_gains_by_it(project):
     assert (wider["status"], wider["labels_used"]) == ("met", wide["labels_used"] - 1)
     assert wider["lower_bound"] <= wide["lower_bound"] and wider["upper_bound"] >= wide["upper_bound"]
     assert project.certificate("accuracy")["look"] == 1 and not project.table("queue")
-    assert not project.dbt("run-operation", "labelcert.erase", "--args", "{item_id: unknown}").success
+    assert "no ledger holds" in project.erase(item_id="unknown")

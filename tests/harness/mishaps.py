@@ -17,19 +17,19 @@ DATA = synthetic.labelled(600, error=lambda confidence: 0.02)
 _WRITES = re.compile(r"\s*(/\*.*?\*/)?\s*(alter|create table|delete|drop|insert|update)\b", re.IGNORECASE | re.DOTALL)
 
 
-def answer_sheet(project, answers, annotator="ann"):
-    """The arguments with which `labelcert` imports blind answers to the project."""
+def answer_sheet(project, answers):
+    """The arguments with which `labelcert` imports the blind answers of `ann` to the project."""
     with (path := project.folder / "answers.csv").open("w", newline="") as file:
         writer = csv.DictWriter(file, list(answers[0]))
         writer.writeheader()
         writer.writerows(answers)
     project.write()
     place = ["--project-dir", str(project.folder), "--profiles-dir", str(project.folder)]
-    return ["import", str(path), "--blind", "--annotator", annotator, *place]
+    return ["import", str(path), "--blind", "--annotator", "ann", *place]
 
 
-def run_import(project, answers, annotator="ann"):
-    return CliRunner().invoke(main, answer_sheet(project, answers, annotator))
+def run_import(project, answers):
+    return CliRunner().invoke(main, answer_sheet(project, answers))
 
 
 def with_history(project):

@@ -85,11 +85,13 @@ class Project:
         inputs = {name: self.vars.get(f"labelcert_{name}") for name in INPUTS}
         place = [self.warehouse.name, self.warehouse.schema, self.raw_schema]
         shape = json.dumps([place, inputs, self.config, self.models, self.macros])
-        self.warnings = []
+        self.warnings, self.errors = [], []
 
         def note(event):
             if event.info.level == "warn":
                 self.warnings.append(event.info.msg)
+            elif event.info.level == "error":
+                self.errors.append(event.info.msg)
 
         with _inside(self.folder):
             if not parse and shape not in _manifests:
@@ -109,6 +111,11 @@ class Project:
         result = self.dbt("build", *arguments, **options)
         assert not result.success
         return errors_of(result)
+
+    def erase(self, **arguments):
+        """Run `labelcert.erase`, and return its error message if it fails."""
+        result = self.dbt("run-operation", "labelcert.erase", "--args", json.dumps(arguments))
+        return None if result.success else "\n".join(self.errors) or repr(result.exception)
 
     def table(self, name, **where):
         """A table's rows in a fixed order, by its name without the prefix."""
@@ -154,8 +161,7 @@ class Project:
 def errors_of(result):
     if result.exception:
         return str(result.exception)
-    failed = [entry for entry in result.result if entry.status in ("error", "fail")]
-    return "\n".join(f"{entry.node.name if hasattr(entry, 'node') else 'macro'}: {entry.message}" for entry in failed)
+    return "\n".join(f"{node.node.name}: {node.message}" for node in result.result if node.status in ("error", "fail"))
 
 
 @contextlib.contextmanager

@@ -47,7 +47,7 @@ def test_a_clone_is_never_written_through(production):
     assert dev.table("thresholds") == production.table("thresholds") != []
 
     assert "dbt clone" in answer_more(dev, production).output
-    assert "dbt clone" in errors_of(dev.dbt("run-operation", "labelcert.erase", "--args", "{annotator_id: ann}"))
+    assert "dbt clone" in dev.erase(annotator_id="ann")
     dev.build("--select", "labelcert_int_results+")
     assert {dev.relations()[name] for name in ALL_LEDGERS} == {"table"} and dev.all_ledgers() == ledgers
 

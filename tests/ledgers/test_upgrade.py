@@ -109,7 +109,7 @@ def test_it_opens_whole_however_often_the_migration_is_cut_short(project, tmp_pa
     refusals = [
         project.refusal("--select", "labelcert_int_results+"),
         project.refusal("--select", "labelcert_labels"),
-        errors_of(project.dbt("run-operation", "labelcert.erase", "--args", "{annotator_id: ann}")),
+        project.erase(annotator_id="ann"),
         run_import(project, asked(project)).output,
     ]
     assert all("run `dbt build" in message for message in refusals), refusals
