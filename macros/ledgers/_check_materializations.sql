@@ -1,6 +1,6 @@
 {#- Stop before anything is written if the project has overridden how a ledger or a Python model is built. -#}
 {% macro _check_materializations() %}
-    {% if labelcert._is_running() %}
+    {% if execute %}
         {% set ledgers = labelcert._ledger_names() + ['labelcert_ledger_seals'] %}
         {% for node in graph.nodes.values() if node.package_name == 'labelcert' and node.resource_type == 'model' %}
             {% set needed = 'labelcert_ledger' if node.name in ledgers

@@ -1,8 +1,11 @@
 {#-
-    The body of all three materializations: add the model's rows to its table, in one transaction where the warehouse
+    The body of the materializations that write: add the model's rows to its table, in one transaction where the warehouse
     has them. `replace` starts the table afresh, and `is_sealed` records its row count.
 -#}
 {% macro _write(replace, is_sealed) %}
+    {% if not labelcert._has_predictions() %}
+        {{ return(labelcert._leave_alone()) }}
+    {% endif %}
     {% set relation = this.incorporate(type='table') %}
     {% do labelcert._open_ledgers() %}
     {% set existing = load_cached_relation(this) %}

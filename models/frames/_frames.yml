@@ -4,8 +4,6 @@ models:
   - name: labelcert_cache_drift
     description: >-
       How the predictions differ from a frame, for each state of the predictions that has been compared with it.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: content_key
         data_type: string
@@ -29,7 +27,9 @@ models:
   - name: labelcert_int_new_answers
     description: The blind answers that this build reads for the first time.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: task
         data_type: string
@@ -64,8 +64,6 @@ models:
 
   - name: labelcert_ledger_frame_items
     description: Ledger. The frozen machine labels of every frame.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: frame_id
         data_type: bigint
@@ -98,7 +96,9 @@ models:
   - name: labelcert_int_quantiles
     description: The size and confidence quantiles of the frames that this build freezes.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: frame_id
         data_type: bigint
@@ -122,8 +122,6 @@ models:
 
   - name: labelcert_ledger_answers
     description: Ledger. Blind answers and skips as they were first read.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: task
         data_type: string

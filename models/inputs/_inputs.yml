@@ -3,8 +3,6 @@ version: 2
 models:
   - name: labelcert_ledger_seals
     description: Ledger. How many rows each other ledger held after each write, so that a lost one is noticed.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: ledger
         data_type: string
@@ -23,8 +21,6 @@ models:
     description: >-
       Ledger. The answers that `labelcert import` and `labelcert label` saved. They count beside
       `labelcert_human_labels`.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: task
         data_type: string
@@ -51,7 +47,9 @@ models:
   - name: labelcert_stg_predictions
     description: The predictions, typed, with the optional columns filled in.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'view' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: task
         data_type: string
@@ -81,7 +79,9 @@ models:
   - name: labelcert_int_slices
     description: The predictions, tallied by version and label.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: task
         data_type: string
@@ -117,7 +117,9 @@ models:
   - name: labelcert_stg_answers
     description: The human labels and the imported answers as they stand today, typed, each once.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: task
         data_type: string
@@ -147,7 +149,9 @@ models:
   - name: labelcert_stg_probabilities
     description: The sources' probabilities, typed, each once.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'view' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: task
         data_type: string
@@ -168,7 +172,9 @@ models:
   - name: labelcert_int_problems
     description: The rules that the inputs break. Any row stops the build.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: message
         data_type: string
@@ -177,7 +183,9 @@ models:
   - name: labelcert_int_answer_tallies
     description: The answers, tallied by annotator and label.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: task
         data_type: string
@@ -210,7 +218,9 @@ models:
   - name: labelcert_int_accepted_labels
     description: The labels of imported answers, of frozen answers and of the probabilities.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: task
         data_type: string

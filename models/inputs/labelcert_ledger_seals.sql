@@ -1,5 +1,6 @@
 {#- The first model of every build. It checks the settings and opens the ledgers, which add their own seals. -#}
 {{ config(materialized='labelcert_ledger') }}
+{% do labelcert._check_materializations() %}
 
 {% if labelcert._is_running() %}
     {% do labelcert._settings() %}

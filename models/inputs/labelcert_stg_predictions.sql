@@ -1,4 +1,3 @@
-{{ config(materialized='view') }}
 {% set predictions = labelcert._input('labelcert_predictions') %}
 {% set columns = labelcert._columns(
     'labelcert_predictions', predictions, ['item_id', 'source', 'label'], {'confidence': 'double'}

@@ -1,4 +1,3 @@
-{{ config(materialized='view') }}
 {% set probabilities = labelcert._input('labelcert_probabilities') %}
 {% set slices = ref('labelcert_int_slices') %}
 

@@ -121,8 +121,6 @@ models:
 
   - name: labelcert_certificate_history
     description: Ledger. A row for each state that a certificate has been in.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - *certificate_key
       - *contract_id

@@ -3,8 +3,6 @@ version: 2
 models:
   - name: labelcert_cache_cells
     description: Each frame's items, tallied by label, confidence band, segment and weight class.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: content_key
         data_type: string
@@ -39,8 +37,6 @@ models:
 
   - name: labelcert_cache_pool
     description: The first items of the order, for each set of cutoffs that has been used.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: pool_key
         data_type: string
@@ -77,7 +73,9 @@ models:
   - name: labelcert_int_pool
     description: The items that Python sees. Its size follows the budget and the answers, not the items.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: frame_id
         data_type: bigint
@@ -117,7 +115,9 @@ models:
   - name: labelcert_int_probabilities
     description: The sources' probabilities for the items that distributional contracts may sample.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: task
         data_type: string

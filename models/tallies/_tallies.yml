@@ -4,7 +4,9 @@ models:
   - name: labelcert_int_ranked_answers
     description: The frozen answers of the current readings, in the order in which they count.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: task
         data_type: string
@@ -49,7 +51,9 @@ models:
   - name: labelcert_int_reference_labels
     description: Each resolved item's reference label.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: task
         data_type: string
@@ -70,7 +74,9 @@ models:
   - name: labelcert_int_final_labels
     description: People's label for each item that has one, blind or not.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: task
         data_type: string
@@ -97,7 +103,9 @@ models:
   - name: labelcert_int_gold
     description: The known labels of answered gold items.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: task
         data_type: string
@@ -112,7 +120,9 @@ models:
   - name: labelcert_int_anchoring
     description: Agreement with the machine, of blind answers and of the others.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: frame_id
         data_type: bigint
@@ -133,7 +143,9 @@ models:
   - name: labelcert_int_answered_cells
     description: The items that have people's label, by cell, where some were not asked for.
     config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
     columns:
       - name: frame_id
         data_type: bigint

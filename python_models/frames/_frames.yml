@@ -3,8 +3,6 @@ version: 2
 models:
   - name: labelcert_int_plan
     description: Each contract, period and tier, with the frame that serves it.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string
@@ -112,8 +110,6 @@ models:
 
   - name: labelcert_ledger_frames
     description: Ledger. One record for each frame, written once all its items are.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: frame_id
         data_type: bigint

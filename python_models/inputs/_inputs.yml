@@ -3,8 +3,6 @@ version: 2
 models:
   - name: labelcert_int_vocabulary
     description: Every spelling of a label in the inputs. Python compares them, since warehouses fold case differently.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: task
         data_type: string

@@ -3,8 +3,6 @@ version: 2
 models:
   - name: labelcert_ledger_looks
     description: Ledger. Each test that has read an answer, with the look that it spent.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: task
         data_type: string
@@ -48,8 +46,6 @@ models:
 
   - name: labelcert_ledger_requests
     description: Ledger. Every request that the queue has made.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: task
         data_type: string
@@ -78,8 +74,6 @@ models:
 
   - name: labelcert_ledger_tiers
     description: Ledger. The frozen thresholds of cascade tiers.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: test_key
         data_type: string

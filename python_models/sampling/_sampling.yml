@@ -4,8 +4,6 @@ models:
   - name: labelcert_int_cutoffs
     description: >-
       How far into the order the pool reaches: a row for each band, and one for each cell that needs more.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: frame_id
         data_type: bigint

@@ -3,8 +3,6 @@ version: 2
 models:
   - name: labelcert_int_results
     description: All the statistics of this build, packed for the tables that publish them.
-    config:
-      enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: table_name
         data_type: string

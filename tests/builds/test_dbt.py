@@ -5,6 +5,7 @@ import re
 
 import pytest
 import yaml
+from dbt.adapters.base.impl import BaseAdapter
 from harness import synthetic
 from harness.project import PACKAGE, errors_of
 from harness.synthetic import ACCURACY, RATES
@@ -59,6 +60,7 @@ def test_a_partial_select_shows_nothing_that_the_ledgers_do_not_back(loaded):
     loaded.build("--select", "+labelcert_ledger_frame_items")  # as if killed before the frame's record
     ledgers = loaded.build().ledgers()
     assert len(ledgers["labelcert_ledger_frame_items"]) == 2000
+    ledgers = loaded.answer(loaded.table("queue"), synthetic.truth_of(DATA)).build().ledgers()
     assert loaded.build("--select", *ledgers).ledgers() == ledgers
 
     loaded.set(contracts=[ACCURACY | {"error": 0.05}])
@@ -100,17 +102,18 @@ def test_the_gate_holds_back_what_lies_downstream(loaded):
     assert "model.user.loose" in warning and "depends_on" in warning
 
 
-def test_with_no_vars_the_project_builds_and_a_gate_still_fails(project):
+def test_with_no_vars_the_project_builds_and_a_gate_still_fails(project, monkeypatch):
     project.models = {
         "mine.sql": "-- depends_on: {{ ref('labelcert_certificates') }}\nselect 1 as one",
         "mine.yml": "models: [{name: mine, data_tests: [{labelcert.is_certified: {arguments: {contract: a}}}]}]",
     }
     result = project.dbt("build", parse=True)
-    assert sorted((node.node.name[:22], node.status) for node in result.result) == [
-        ("labelcert_certificates", "success"),
-        ("labelcert_is_certified", "fail"),
-        ("mine", "success"),
-    ]
+    assert [(node.node.name[:22], node.status) for node in result.result if node.status != "success"] == [
+        ("labelcert_is_certified", "fail")
+    ], errors_of(result)
+    assert project.relations() == {"labelcert_certificates": "table"}
+    monkeypatch.delattr(BaseAdapter, "labelcert")  # as without the Python package
+    project.build("--select", "package:labelcert", "--indirect-selection", "empty")
 
 
 @pytest.mark.parametrize("place", ["package", "command line"])

@@ -6,7 +6,32 @@ from harness.project import ALL_LEDGERS
 from harness.synthetic import ACCURACY
 
 PREFIX = "{% macro generate_alias_name(name=none, node=none) %}v2_{{ name or node.name }}{% endmacro %}"
+TIDY = """
+{% macro drop_unknown_tables() %}
+    {% if execute %}
+        {% set known = graph.nodes.values() | map(attribute='name') | list %}
+        {% for row in run_query("select table_name from information_schema.tables where table_type = 'BASE TABLE' "
+            ~ "and table_schema = '" ~ target.schema ~ "' and table_name like 'labelcert%'") if row[0] not in known %}
+            {% call statement() %}drop table {{ target.schema }}.{{ row[0] }} cascade{% endcall %}
+            {% do adapter.commit() %}
+        {% endfor %}
+    {% endif %}
+{% endmacro %}
+"""
 AFRESH = ("--vars", "{labelcert_new_ledgers: true}")
+
+
+def test_the_ledgers_outlast_a_run_without_predictions_that_drops_unknown_tables(project):
+    ledgers, certificates = with_history(project).all_ledgers(), project.table("certificates")
+    project.macros, project.config = TIDY, {"on-run-end": "{{ drop_unknown_tables() }}"}
+    variables, project.vars = project.vars, {}
+    assert "labelcert_queue" not in project.build("--full-refresh").relations()
+    assert project.all_ledgers() == ledgers
+
+    project.config = project.config | {"models": {"+materialized": "table"}}
+    assert "could erase a ledger" in project.refusal()
+    project.vars, project.config = variables, {}
+    assert (project.build().all_ledgers(), project.table("certificates")) == (ledgers, certificates)
 
 
 def test_a_new_alias_or_schema_stops_the_build_until_the_ledgers_are_moved(project):
