@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: demo test lint test-warehouses test-dbt-versions test-tools benchmark-labels benchmark-scale acceptance
+.PHONY: demo test lint test-ledgers test-warehouses test-dbt-versions test-floors test-tools benchmark-labels benchmark-scale acceptance
 
 demo: $(VENV)/.demo
 	$(BIN)/python scripts/demo.py
@@ -18,6 +18,11 @@ lint: $(VENV)/.lint
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint models
 
+test-ledgers: $(VENV)/.test $(VENV)/.warehouses
+	scripts/need-debian postgresql /usr/lib/postgresql/*/bin/initdb
+	$(BIN)/pytest -n 2 --dist worksteal tests/ledgers
+	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/ledgers
+
 test-warehouses: $(VENV)/.test $(VENV)/.warehouses
 	scripts/need-debian postgresql /usr/lib/postgresql/*/bin/initdb
 	scripts/need-debian default-jre-headless /usr/bin/java
@@ -28,6 +33,9 @@ test-warehouses: $(VENV)/.test $(VENV)/.warehouses
 
 test-dbt-versions: $(BIN)/uv
 	for version in 1.10 1.12; do scripts/test-dbt-version $(BIN)/uv $$version || exit 1; done
+
+test-floors: $(BIN)/uv
+	scripts/test-floors $(BIN)/uv
 
 test-tools:
 	scripts/test-tools
