@@ -1,6 +1,6 @@
 {#-
-    The body of the materializations that write: add the model's rows to its table, in one transaction where the warehouse
-    has them. `replace` starts the table afresh, and `is_sealed` records its row count.
+    The body of the materializations that write: add the model's rows to its table, in one transaction where the
+    warehouse has them. `replace` starts the table afresh, and `is_sealed` records its row count.
 -#}
 {% macro _write(replace, is_sealed) %}
     {% if not labelcert._has_predictions() %}

@@ -31,7 +31,7 @@ def test_a_deferred_build_goes_on_from_a_copy_of_the_ledgers(production, subtest
             dev.models[f"my_{changed}.sql"] += " where 1 = 1"
             with failing_after(4):
                 assert "connection was lost" in dev.refusal("--select", "labelcert_labels", *deferred)
-            dev.build("--select", "state:modified+", *deferred)
+            dev.build("--select", "state:modified+", "--threads", "4", *deferred)
             assert (dev.all_ledgers(), dev.table("certificates")) == (ledgers, certificates)
 
     assert answer_more(dev, production).exit_code == 0
