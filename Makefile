@@ -4,13 +4,17 @@ BIN := $(VENV)/bin
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: demo test lint test-ledgers test-warehouses test-dbt-versions test-floors test-tools benchmark-labels benchmark-scale acceptance
+.PHONY: demo test test-slow lint test-ledgers test-warehouses test-dbt-versions test-floors test-tools \
+	benchmark-labels benchmark-untidy benchmark-scale acceptance
 
 demo: $(VENV)/.demo
 	$(BIN)/python scripts/demo.py
 
 test: $(VENV)/.test
-	$(BIN)/pytest -n auto --dist worksteal tests/unit tests/builds tests/cli
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow" --doctest-modules src/labelcert tests/unit tests/builds tests/cli
+
+test-slow: $(VENV)/.test
+	$(BIN)/pytest -n 2 --dist worksteal -m slow tests/builds
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -43,6 +47,9 @@ test-tools:
 benchmark-labels: $(VENV)/.test $(VENV)/.benchmarks
 	$(BIN)/uv pip install -q --python $(VENV) --no-deps --target $(VENV)/potato potato-annotation==2.12.1
 	$(BIN)/python -m benchmarks.labels --data $(DATA) --cases $(CASES) --potato $(VENV)/potato
+
+benchmark-untidy: $(VENV)/.test
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.untidy --data $(DATA)
 
 benchmark-scale: $(VENV)/.test $(VENV)/.warehouses $(VENV)/.benchmarks
 	POSTGRES_OPTIONS=" " PYTHONPATH=tests scripts/with-postgres $(BIN)/python -m benchmarks.scale

@@ -131,7 +131,7 @@ PARTS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="a folder with one folder per data set")
-    parser.add_argument("--runs", type=int, default=200, help="the quicker parts get 5 or 50 times as many")
+    parser.add_argument("--runs", type=int, default=300, help="the quicker parts get 5 or 50 times as many")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
     for name in options.only:

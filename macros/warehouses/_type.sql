@@ -1,16 +1,16 @@
-{#- The warehouse's name for string, bigint, double, decimal, boolean or timestamp. -#}
+{#- The warehouse's name for string, bigint, double, boolean or timestamp. -#}
 {% macro _type(name) %}
     {{ return(adapter.dispatch('_type_names', 'labelcert')().get(name, name)) }}
 {% endmacro %}
 
 {% macro default___type_names() %}
-    {{ return({'decimal': 'numeric(38, 9)'}) }}
+    {{ return({}) }}
 {% endmacro %}
 
 {% macro postgres___type_names() %}
-    {{ return({'string': 'text', 'double': 'double precision', 'decimal': 'numeric(38, 9)'}) }}
+    {{ return({'string': 'text', 'double': 'double precision'}) }}
 {% endmacro %}
 
 {% macro bigquery___type_names() %}
-    {{ return({'double': 'float64', 'decimal': 'numeric'}) }}
+    {{ return({'double': 'float64'}) }}
 {% endmacro %}

@@ -11,7 +11,7 @@
 {% if not frames %}
     {{ labelcert._nothing_to_add() }}
 {% else %}
-    with new_items as (
+    with new_items as (  -- noqa: ST03
         {% for attributes, alike in frames | rejectattr('parent_key') | groupby('attributes', case_sensitive=true) %}
             {{ 'union all' if not loop.first }}
             {{ labelcert._with_attributes(

@@ -228,3 +228,20 @@ models:
       - name: label
         data_type: string
         description: The label as it was spelled.
+
+  - name: labelcert_int_left_out_periods
+    description: The periods in which left-out annotators have answered items that the queue did not ask for.
+    config:
+      materialized: >-
+        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'labelcert_idle' }}
+    columns:
+      - name: task
+        data_type: string
+        description: The labelling task, or `default` where the predictions name none.
+      - name: period
+        data_type: string
+        description: The period, or `all` where the predictions have none.
+      - name: annotator_id
+        data_type: string
+        description: Who answered.

@@ -141,7 +141,7 @@ models:
         description: Those that agree with the machine.
 
   - name: labelcert_int_answered_cells
-    description: The items that have people's label, by cell, where some were not asked for.
+    description: The items that have people's label, by cell.
     config:
       materialized: >-
         {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
@@ -168,9 +168,9 @@ models:
       - name: earlier_class
         data_type: bigint
         description: The items' earlier_answers, or -1 where they had none.
-      - name: human_key
+      - name: reference_key
         data_type: string
-        description: People's label, in the form in which it is compared.
+        description: The reference label in the form in which it is compared, or NULL if there is none.
       - name: is_asked
         data_type: boolean
         description: Whether the queue asked for that label.

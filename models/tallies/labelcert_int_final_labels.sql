@@ -34,7 +34,10 @@ votes as (
         ) as vote_rank
     from answers
     inner join vocabulary on answers.task = vocabulary.task and answers.label = vocabulary.spelling
-    where vocabulary.label_key is not null and not {{ labelcert._is_left_out('answers.annotator_id') }}
+    where
+        vocabulary.label_key is not null
+        and (vocabulary.is_accepted or not answers.is_blind)
+        and not {{ labelcert._is_left_out('answers.annotator_id') }}
     group by answers.task, answers.item_id, vocabulary.label_key
 ),
 

@@ -107,6 +107,9 @@ models:
       - name: assumptions
         data_type: string
         description: The user's choices that the statement must disclose.
+      - name: labels
+        data_type: string
+        description: A digest of each label that the source gave to three items or more, as JSON.
 
   - name: labelcert_ledger_frames
     description: Ledger. One record for each frame, written once all its items are.
@@ -177,3 +180,6 @@ models:
       - name: is_reused
         data_type: boolean
         description: Whether the frame has an earlier order only because of `reuse_sample`.
+      - name: labels
+        data_type: string
+        description: A digest of each label that the source gave to three items or more, as JSON.

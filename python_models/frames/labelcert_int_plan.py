@@ -8,6 +8,7 @@ def model(dbt, session):
         slices=dbt.ref("labelcert_int_slices"),
         answer_tallies=dbt.ref("labelcert_int_answer_tallies"),
         vocabulary=dbt.ref("labelcert_int_vocabulary"),
+        left_out_periods=dbt.ref("labelcert_int_left_out_periods"),
         drift=dbt.ref("labelcert_cache_drift"),
         ledger=session.ledger,
         warn=session.warn,

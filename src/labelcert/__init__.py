@@ -1,3 +1,3 @@
 """Certify machine labels and report true rates from a blind random sample."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -109,7 +109,7 @@ class Answered:
 
     items: Floats
     errors: Floats
-    """Those whose machine label is another."""
+    """Those whose reference label is not the machine's. An answer that is not blind shows no error."""
     unasked: Floats
     """The items outside the sample."""
     unasked_errors: Floats

@@ -3,8 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from harness import synthetic
 from harness.synthetic import ACCURACY, RATES
+
+pytestmark = pytest.mark.slow
 
 POOR = synthetic.labelled(3000, error=lambda confidence: 0.25)
 GOOD = synthetic.labelled(3000, error=lambda confidence: 0.01)

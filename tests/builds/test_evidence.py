@@ -7,6 +7,8 @@ import pytest
 from harness import synthetic
 from harness.synthetic import ACCURACY, RATES
 
+pytestmark = pytest.mark.slow
+
 POOR = synthetic.labelled(4000, error=lambda confidence: 0.25)
 GOOD = synthetic.labelled(4000, error=lambda confidence: 0.01)
 

@@ -3,8 +3,11 @@
 from collections import Counter
 
 import numpy as np
+import pytest
 from harness import synthetic
 from harness.synthetic import ACCURACY, RATES
+
+pytestmark = pytest.mark.slow
 
 DATA = synthetic.labelled(2000, error=lambda confidence: 0.02)
 TRUTH = synthetic.truth_of(DATA)

@@ -5,6 +5,8 @@ import pytest
 from harness import synthetic
 from harness.synthetic import ACCURACY, RATES
 
+pytestmark = pytest.mark.slow
+
 
 def week(number, error=0.01, size=1500):
     return synthetic.labelled(size, error=lambda confidence: error, seed=number, prefix=f"w{number}-")

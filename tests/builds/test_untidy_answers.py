@@ -55,7 +55,11 @@ def test_reviews_of_the_easiest_items_take_a_certificate_back(project, sample):
     project.add_answers(synthetic.answers(data, data.item_id[: 300 if sample == "external" else 1]))
     project.set(contracts=[ACCURACY | {"sample": sample}], queue_size=400).play(synthetic.truth_of(data))
     assert project.certificate("accuracy")["status"] == "met"
-    project.add_answers(synthetic.answers(data, untidy.easiest(data, 0.75), annotator_id="b", is_blind=False)).build()
+    reviews = synthetic.answers(data, untidy.easiest(data, 0.75), annotator_id="b", is_blind=False)
+    overturned = {"pos": "neg", "neg": "pos"}  # wrongly, and not blind, so that they are no errors taken out
+    project.add_answers(
+        row if n % 5 else row | {"label": overturned[row["label"]]} for n, row in enumerate(reviews)
+    ).build()
     assert project.table("labels", decision="machine") == []
     assert "labelcert_seed" in project.certificate("accuracy")["reason"]
 
@@ -80,7 +84,9 @@ def test_a_misspelt_label_is_not_frozen_and_its_correction_counts(project, contr
     certificate = project.build().certificate("rates")
     assert certificate["status"] == "insufficient" and "'ngative'" in certificate["reason"].split(".")[0]
     assert project.table("excluded_answers", reason="label is unknown")
-    assert "ngative" not in {row["label"] for table in ("ledger_answers", "prevalence") for row in project.table(table)}
+    assert "ngative" not in {
+        row["label"] for table in ("ledger_answers", "prevalence", "int_final_labels") for row in project.table(table)
+    }
 
     project.answers = []
     certificate = project.add_answers(clean).build().certificate("rates")
@@ -89,7 +95,8 @@ def test_a_misspelt_label_is_not_frozen_and_its_correction_counts(project, contr
     assert rate["estimate"] == pytest.approx(np.mean(DATA.truth == "neg"), abs=0.04)
 
 
-def test_a_renamed_label_is_named_and_an_alias_keeps_every_answer(project):
+@pytest.mark.parametrize("reuse_sample", [False, True])
+def test_a_renamed_label_is_named_and_an_alias_keeps_every_answer(project, reuse_sample):
     project.load("predictions", synthetic.predictions(GOOD, prompt_version="v1"))
     project.set(contracts=[ACCURACY, RATES], queue_size=400).play(synthetic.truth_of(GOOD))
     answered = len(project.answers)
@@ -101,12 +108,25 @@ def test_a_renamed_label_is_named_and_an_alias_keeps_every_answer(project):
     for row in project.table("certificates"):
         assert row["status"] == "stale" and 'aliases: {"neg": "bad"}' in row["reason"]
 
-    project.set(tasks={"default": {"aliases": {"neg": "bad"}}}, budget=800).play(synthetic.truth_of(renamed))
+    contracts = [contract | {"reuse_sample": reuse_sample} for contract in (ACCURACY, RATES)]
+    project.set(tasks={"default": {"aliases": {"neg": "bad"}}}, contracts=contracts)
+    project.set(budget=400 if reuse_sample else 800).play(synthetic.truth_of(renamed))
     for row in project.table("certificates"):
-        assert (row["status"], row["items_known"]) == ("met", answered)
+        assert (row["status"], row["items_known"]) == ("met", 0 if reuse_sample else answered)
         assert row["statement"].endswith("Aliases read 'neg' as 'bad'.")
     assert {row["label"] for table in ("prevalence", "labels") for row in project.table(table)} == {"pos", "bad"}
     assert project.table("excluded_answers") == []
+
+
+def test_a_label_that_the_machine_never_gave_is_no_rename(project):
+    def rows(week, version):
+        own = synthetic.predictions(synthetic.labelled(300, prefix=f"w{week}-"), period=week, prompt_version=version)
+        return [row | {"label": f"stray {week} {n % 5}"} if n < 15 else row for n, row in enumerate(own)]
+
+    project.load("predictions", rows(1, "v1")).add_answers({"item_id": f"w1-{n}", "label": "mixed"} for n in range(9))
+    project.set(contracts=[RATES], periods_complete=True, tasks={"default": {"labels": ["pos", "neg", "mixed"]}})
+    project.build().load("predictions", rows(1, "v1") + rows(2, "v2")).build().build()
+    assert [row["status"] for row in project.table("certificates")] == ["insufficient"] * 2
 
 
 def test_merging_two_labels_costs_a_look_and_an_idle_alias_does_not(project):
@@ -134,11 +154,20 @@ def test_leaving_out_an_annotator_draws_a_fresh_order_where_they_answered(projec
     assert statement.endswith("The answers of 1 annotator are left out.")
 
 
+def test_leaving_out_an_annotator_spares_the_external_samples_of_other_periods(project):
+    weeks = [synthetic.labelled(1000, seed=n, prefix=f"w{n}-") for n in range(2)]
+    project.load("predictions", [row for n, data in enumerate(weeks) for row in synthetic.predictions(data, period=n)])
+    project.add_answers(row for data in weeks for row in synthetic.answers(data, data.item_id[:200]))
+    project.add_answers(synthetic.answers(weeks[1], weeks[1].item_id[200:203], annotator_id="b"))
+    project.set(contracts=[EXTERNAL], periods_complete=True).build().set(leave_out_annotators=["b"]).build()
+    assert [project.certificate("rates", period=week)["labels_used"] for week in "01"] == [200, 0]
+
+
 def test_a_statement_gives_the_earlier_sizes_and_a_spent_budget_is_named_first(project):
     project.load("predictions", synthetic.predictions(DATA, prompt_version="v1"))
     project.set(contracts=[RATES], budget=200, queue_size=400).play(TRUTH)
     assert "one round of answers" in project.certificate("rates")["statement"]
-    assert "also seen on 200 items" in project.set(budget=400).play(TRUTH).certificate("rates")["statement"]
+    assert "Earlier samples had 200 items" in project.set(budget=400).play(TRUTH).certificate("rates")["statement"]
 
     project.load("predictions", synthetic.predictions(DATA, prompt_version="v2"))
     project.set(contracts=[RATES, ACCURACY], budget=len(project.answers)).build()

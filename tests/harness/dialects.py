@@ -58,8 +58,6 @@ def for_duckdb(node):
     """The few constructs that sqlglot does not translate."""
     if isinstance(node, exp.FarmFingerprint) or _is_call(node, "xxhash64"):
         return exp.Anonymous(this="hash", expressions=node.expressions)
-    if isinstance(node, exp.DataType) and node.is_type("decimal") and not node.expressions:
-        return exp.DataType.build("decimal(38, 9)")
     return hex_to_number(node)
 
 

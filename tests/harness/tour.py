@@ -29,7 +29,7 @@ models:
 
 
 def tour(project):
-    """Freeze, with duplicates; then escalate and drift; then erase. Returns the tables that every warehouse shares."""
+    """Freeze, with duplicates; then escalate, drift and freeze again; then erase. Returns the tables that every warehouse shares."""
     strong = synthetic.labelled(500, error=lambda confidence: 0.01)
     cheap = synthetic.labelled(500, error=lambda c: np.where(c > 0.85, 0.01, 0.7), seed=1, truth=strong.truth)
     small = synthetic.labelled(90, seed=2)
@@ -62,11 +62,14 @@ def tour(project):
     project.set(periods_complete=True, closed_before="2026-01-01")
     project.models = {"kept.sql": "select * from {{ ref('labelcert_certificates') }}", "kept.yml": GATES}
     project.build()
+    project.set(
+        contracts=[contract | {"frame": 2} if contract["id"] == "weighted" else contract for contract in CONTRACTS]
+    )
     project.load("predictions", [*predictions, predictions[0] | {"item_id": "late"}]).build()
 
     tables = {name: project.table(name) for name in TABLES}
     assert all(tables.values()), [name for name, rows in tables.items() if not rows]
-    assert {row["source"] for row in tables["labels"]} == {"cheap", "strong"}
+    assert {row["source"] for row in tables["thresholds"]} == {"cheap", "strong"}
     assert project.certificate("cascade")["items_outside_frame"] == 1
     assert project.table("ledger_frame_items", item_id=ODD, label=ODD, segment="country=0")
     for erased in ({"item_id": ODD}, {"annotator_id": "b"}):

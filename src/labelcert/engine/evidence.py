@@ -85,7 +85,7 @@ class Evidence:
             if answer["answer_rank"]
         ]
         spelled = {answer["label_key"]: answer["label"] for _, answer in given}
-        spelled |= {} if contract.has_scores else self._vocabulary.declared(task)
+        spelled |= {} if contract.has_scores else self._vocabulary.listed(task)
         others = sorted(spelled.keys() - set(frame.label_keys))
         code = {key: index for index, key in enumerate((*frame.label_keys, *others))}
         references = (self._references.get((task, contract.frame, panel, row["item_id"])) for row in rows)
@@ -124,8 +124,10 @@ class Evidence:
         if not rows:
             return None
         cells, cell = frame.cells, frame.cells_of(rows)
-        keys = np.array([*frame.label_keys, None], dtype=object)
-        is_wrong = keys[cells.label[cell]] != np.array([row["human_key"] for row in rows], dtype=object)
+        keys = [*frame.label_keys, None]
+        is_wrong = np.array(
+            [row["reference_key"] not in (None, keys[code]) for row, code in zip(rows, cells.label[cell], strict=True)]
+        )
         items = np.array([row["item_count"] for row in rows])
         unasked = items * ~np.array([row["is_asked"] for row in rows])
         if slot.contract.is_external:  # the queue did not ask for its sample either
@@ -152,8 +154,8 @@ class Evidence:
         mixed = min((row["first_load"] for row in fresh if (row["task"], row["item_id"]) in self._queued), default=inf)
         if len(fresh) < len(read):
             notes.append(
-                "Answers that were read before these labels are left out, since the labels may have been tuned on "
-                "them. If they were not, set `reuse_sample: true` and a new `frame` value."
+                "Answers that were read before these labels and annotators were chosen are left out, since the choice "
+                "may have been tuned on them. If it was not, set `reuse_sample: true` and a new `frame` value."
             )
         if mixed < inf:
             notes.append(

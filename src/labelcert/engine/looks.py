@@ -8,7 +8,7 @@ import numpy as np
 from labelcert import people
 from labelcert.engine.keys import digest
 from labelcert.engine.rows import next_number
-from labelcert.engine.trial import Trial
+from labelcert.engine.trial import Trial, known_cells
 from labelcert.outcome import Outcome, Row
 
 
@@ -47,11 +47,7 @@ class Looks:
     def spend(self, looks: Mapping[Trial, Row], outcomes: Mapping[Trial, Outcome]) -> None:
         """Spend the offered looks of each kind in which some trial has read an answer."""
         offered = [trial for trial in looks if not self._held(trial) and _can_start(trial)]
-        begun = {
-            (trial.contract.kind, looks[trial]["look"])
-            for trial in offered
-            if outcomes[trial].labels_used or trial.pool.closed[outcomes[trial].sample.rows].any()
-        }
+        begun = {(trial.contract.kind, looks[trial]["look"]) for trial in offered if _has_read(trial, outcomes[trial])}
         for trial in offered:
             if (trial.contract.kind, looks[trial]["look"]) in begun and not self._held(trial):
                 self._rows.append(looks[trial])
@@ -133,6 +129,15 @@ class Looks:
             "source": slot.source,
             "probabilities_key": _probabilities_key(trial, read) if slot.contract.kind == "distributional" else None,
         }
+
+
+def _has_read(trial: Trial, outcome: Outcome) -> bool:
+    """Known items are no part of the sample, unless they are all that a result needs."""
+    rows = outcome.sample.rows
+    is_known = known_cells(trial.contract, trial.cells)[trial.pool.cell[rows]]
+    return bool(
+        outcome.status == "met" or outcome.labels_used > is_known.sum() or trial.pool.closed[rows[~is_known]].any()
+    )
 
 
 def _can_start(trial: Trial) -> bool:

@@ -7,7 +7,7 @@ from labelcert.engine.budget import Budget, affordable
 from labelcert.engine.looks import Looks
 from labelcert.engine.settings import Settings
 from labelcert.engine.trial import Trial
-from labelcert.engine.visibility import is_free, visible_items
+from labelcert.engine.visibility import is_free, visibility_of
 from labelcert.outcome import Outcome, Row, Terms
 
 
@@ -37,8 +37,8 @@ def run_period(
     looks, new_requests = Looks(spent_looks), list[Row]()
     while True:
         budget = Budget(settings, requests + new_requests, responses)
-        visible = visible_items(requests + new_requests, responses)
-        seen = [trial.seeing(visible) for trial in trials]
+        visibility = visibility_of(requests + new_requests, responses)
+        seen = [trial.seeing(visibility) for trial in trials]
         offered = looks.offer(seen)
         outcomes = _evaluate(offered, looks, settings, budget, forecast)
         looks.spend(offered, outcomes)

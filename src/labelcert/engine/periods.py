@@ -27,13 +27,19 @@ _OUT_OF_ORDER = re.compile(
 _DATED = re.compile(
     r"(?P<year>\d{4})(?:\W?(?P<unit>[WQH])|[-/._])(?P<first>\d\d?)(?:[-/._](?P<day>\d\d?))?(?!\d)", re.I
 )
-_COMPACT_DATE = re.compile(r"(?P<year>[2-9]\d{3})(?P<unit>)(?P<first>0[1-9]|1[0-2])(?P<day>[0-3]\d)$")
+_COMPACT_DATE = re.compile(r"(?P<year>[2-9]\d{3})(?P<unit>)(?P<first>0[1-9]|1[0-2])(?P<day>[0-3]\d)?$")
+
+
+def future_periods(periods: set[str], today: date) -> set[str]:
+    """None, if all seem to be: they are then those of another calendar."""
+    future = {period for period in periods if is_future(period, today)}
+    return future if future != periods else set()
 
 
 def is_future(period: str, today: date) -> bool:
     """Whether a period that reads as a date, week, month or quarter starts after tomorrow, which time zones allow.
 
-    Quarters and halves may be those of a fiscal year, so they may be a year ahead.
+    Quarters and halves may be those of a fiscal year, so they may be a year ahead. 2027-10 may be a month or a week.
     """
     if not (found := _DATED.match(period) or _COMPACT_DATE.match(period)):
         return False
@@ -41,9 +47,9 @@ def is_future(period: str, today: date) -> bool:
     start = (int(found["year"]), int(found["first"]), int(found["day"] or 0))
     if unit in ("Q", "H"):
         return start[0] > tomorrow.year + 1
-    if unit == "W" or start[1] > 12:  # weeks may be numbered one ahead of ISO's
-        return start[:2] > (tomorrow + timedelta(weeks=1)).isocalendar()[:2]
-    return start > (tomorrow.year, tomorrow.month, tomorrow.day)
+    is_later_week = start[:2] > (tomorrow + timedelta(weeks=1)).isocalendar()[:2]  # some count one ahead of ISO
+    is_later_day = start > (tomorrow.year, tomorrow.month, tomorrow.day)
+    return is_later_week if unit == "W" else is_later_day and (bool(found["day"]) or is_later_week)
 
 
 def check_period(period: str, where: str) -> None:

@@ -13,7 +13,7 @@ from labelcert.contract import Contract
 from labelcert.engine import inputs
 from labelcert.engine.changes import Changes
 from labelcert.engine.keys import digest, period_order
-from labelcert.engine.periods import WHOLE, choose_periods, is_future
+from labelcert.engine.periods import WHOLE, choose_periods, future_periods
 from labelcert.engine.remarks import with_remarks
 from labelcert.engine.rows import grouped
 from labelcert.engine.rules import KEEP_ALL
@@ -46,6 +46,7 @@ def plan(
     slices: list[Row],
     answer_tallies: list[Row],
     vocabulary: list[Row],
+    left_out_periods: list[Row],
     drift: list[Row],
     ledger: Callable[[str], list[Row]],
     warn: Callable[[str], None],
@@ -72,7 +73,7 @@ def plan(
         ledger("labelcert_certificate_history"),
         handing_on,
         {look["test_key"] for look in looks},
-        Changes(settings, frames, answers, requests),
+        Changes(settings, frames, answers, requests, left_out_periods),
         datetime.now(timezone.utc).date(),
     )
     slots = [slot for contract in contracts for slot in planner.slots(contract, warn)]
@@ -125,7 +126,7 @@ class _Planner:
     def slots(self, contract: Contract, warn: Callable[[str], None]) -> Iterator[Slot]:
         present = {period for (task, period), rows in self._slices.items() if task == contract.task and rows}
         frozen = {frame["period"] for frame in self.frames if frame["task"] == contract.task}
-        future = {period for period in present | frozen if is_future(period, self.today)}
+        future = future_periods(present | frozen, self.today)
         started = {period for period, row in self._past(contract).items() if row["items_in_frame"]}
         periods, filling = choose_periods(contract, self.settings, present - future, frozen - future, started, warn)
         newest = max(map(period_order, present - future), default=None)
@@ -146,7 +147,8 @@ class _Planner:
             yield self._unfrozen(Slot(contract, filling, waiting_reason=reason))
         for period in sorted(present & future, key=period_order):
             reason = (
-                f"Period {period} lies in the future, so it is not frozen. Check its rows in labelcert_predictions."
+                f"Period {period} lies in the future, so it is not frozen. Correct its rows in labelcert_predictions, "
+                "or put a letter before periods that are no calendar dates."
             )
             warn(f"contract '{contract.id}': {reason}")
             yield self._unfrozen(Slot(contract, period, waiting_reason=reason, is_after_newest=True))
@@ -189,11 +191,13 @@ class _Planner:
             cure = "Have it label the items in labelcert_escalations." if slot.parent_key else "Load its labels."
             return replace(slot, waiting_reason=f"{slot.source} has labelled no item of this period{pins}. {cure}")
         ((versions, rows),) = present.items()
-        if frame := next((each for each in own if (each["model_version"], each["prompt_version"]) == versions), None):
-            slot = self._checked_for_drift(self._served_by(slot, frame), frame, rows)
-        else:
-            slot = self._new_frame(replace(slot, model_version=versions[0], prompt_version=versions[1]), rows)
-        return replace(slot, stale_reason=slot.stale_reason or self.changes.renamed_label(slot, rows))
+        for frame in own:
+            if (frame["model_version"], frame["prompt_version"]) == versions:
+                return self._checked_for_drift(self._served_by(slot, frame), frame, rows)
+        slot = replace(slot, model_version=versions[0], prompt_version=versions[1])
+        if renamed := self.changes.renamed_label(slot, rows):
+            return replace(slot, stale_reason=renamed, items_outside=sum(row["row_count"] for row in rows))
+        return self._new_frame(slot, rows)
 
     def _served_by(self, slot: Slot, frame: Row) -> Slot:
         copied = {name: frame[name] for name in _FROM_FRAME}
@@ -256,6 +260,7 @@ class _Planner:
             outgrown_loads=outgrown_loads,
             left_out=json.dumps(self.changes.left_out),
             aliases=json.dumps(self.settings.task(contract.task).aliases),
+            labels=json.dumps(sorted(map(digest, self.changes.classes(slot, rows)))),
         )
         return replace(self._served_by(slot, new.to_row()), is_new=True)
 
@@ -272,7 +277,7 @@ class _Planner:
             ),
         )
         reason = None if slot.contract.reuse_sample or self.changes.keeps_annotators(frame) else LEFT_OUT_AND_PURGED
-        if last.get("status") == "stale" and last["reason"] != LEFT_OUT_AND_PURGED:
+        if last.get("status") == "stale" and LEFT_OUT_AND_PURGED not in last["reason"]:
             reason = STALE_AND_PURGED
         return replace(
             self._served_by(replace(slot, contract=replace(slot.contract, frame=frame["reading"])), frame),

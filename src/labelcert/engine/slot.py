@@ -40,6 +40,8 @@ class Slot:
     aliases: str | None = None
     is_reused: bool | None = None
     is_new: bool = False
+    labels: str | None = None
+    """For a new frame to record."""
     donor_id: int | None = None
     """The frame whose order a new one keeps."""
     is_purged: bool = False

@@ -70,5 +70,6 @@ class Vocabulary:
         """How tables show a label. The spelling may be one that only a frame still holds."""
         return self._shown.get((task, self.key(task, spelling) or ""), spelling.strip())
 
-    def declared(self, task: str) -> dict[str, str]:
+    def listed(self, task: str) -> dict[str, str]:
+        """The task's `labels`, by key."""
         return {str(label_key(label)): label for label in self.settings.task(task).labels}

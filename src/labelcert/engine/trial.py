@@ -8,6 +8,7 @@ import numpy as np
 from labelcert import people, rates, risk
 from labelcert.contract import Contract
 from labelcert.engine.slot import Slot
+from labelcert.engine.visibility import Visibility
 from labelcert.frame import NO_LABEL, Answered, Answers, Bools, Cells, Floats, Pool
 from labelcert.outcome import Outcome, Terms
 from labelcert.people.tallies import take
@@ -30,9 +31,8 @@ class Trial:
     """Why the answers cannot be trusted, if so."""
     notes: tuple[str, ...] = ()
     answered: Answered | None = None
-    """Given where the frame has answers that nobody asked for."""
-    requested: Bools | None = None
-    """For each pool row, whether the queue has asked for it."""
+    awaited: Bools | None = None
+    """For each pool row, whether its request is open in a batch that people have begun."""
     hidden: frozenset[str] = frozenset()
     """The items that need no more answers, although the pool shows them as open."""
 
@@ -40,20 +40,20 @@ class Trial:
     def contract(self) -> Contract:
         return self.slot.contract
 
-    def seeing(self, visible: set[str]) -> "Trial":
-        """The trial with only the answers to known items and to `visible` ones. An external sample sees all its own."""
+    def seeing(self, visibility: Visibility) -> "Trial":
+        """The trial with only the answers to known items and to visible ones. An external sample sees all its own."""
         if self.contract.is_external:
             return self
         pool = self.pool
         unseen = pool.closed.copy()
         unseen[self.answers.row] = True
-        requested = np.fromiter(map(visible.__contains__, pool.item_id.tolist()), bool, len(pool))
-        unseen &= ~requested & ~known_cells(self.contract, self.cells)[pool.cell]
+        visible, awaited = (np.fromiter(map(own.__contains__, pool.item_id), bool, len(pool)) for own in visibility)
+        unseen &= ~visible & ~known_cells(self.contract, self.cells)[pool.cell]
         return replace(
             self,
             pool=replace(pool, human=np.where(unseen, NO_LABEL, pool.human), closed=pool.closed & ~unseen),
             answers=take(self.answers, ~unseen[self.answers.row]),
-            requested=requested,
+            awaited=awaited,
             hidden=frozenset(pool.item_id[pool.closed & unseen].tolist()),
         )
 
@@ -69,7 +69,7 @@ class Trial:
                 anchor=start,
                 previous=self.previous,
                 answered=self.answered,
-                requested=self.requested,
+                awaited=self.awaited,
             )
         if contract.kind == "ppi":
             return rates.evaluate(contract, cells, pool, terms)

@@ -5,6 +5,7 @@ It then becomes a free request, and is shown at the pace at which people answer 
 """
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from labelcert.engine.keys import random_number
 from labelcert.engine.rows import grouped
@@ -16,16 +17,26 @@ def is_free(request: Row) -> bool:
     return bool(request["answers_wanted"] <= request["answers_before"])
 
 
-def visible_items(requests: list[Row], responses: Mapping[str, int]) -> set[str]:
-    visible: set[str] = set()
+class Visibility(NamedTuple):
+    visible: set[str]
+    awaited: set[str]
+    """The open requests of batches that people have begun."""
+
+
+def visibility_of(requests: list[Row], responses: Mapping[str, int]) -> Visibility:
+    """A new batch that needs answers changes neither set, so a build that follows at once sees the same."""
+    found = Visibility(set(), set())
     for batch in grouped(requests, "batch_number").values():
         free = [request["item_id"] for request in batch if is_free(request)]
         paid = {request["item_id"]: request for request in batch if not is_free(request)}
-        answered = sum(
-            responses.get(item, 0) >= request["answers_wanted"] - request["extra_answers"]
+        waiting = {
+            item
             for item, request in paid.items()
-        )
-        if answered < len(paid):
+            if responses.get(item, 0) < request["answers_wanted"] - request["extra_answers"]
+        }
+        answered = len(paid) - len(waiting)
+        if waiting:
             free = sorted(free, key=lambda item: random_number("queue", item))[: len(free) * answered // len(paid)]
-        visible.update(paid, free)
-    return visible
+        found.visible.update(free, (item for item in paid if item not in waiting or not paid[item]["answers_before"]))
+        found.awaited.update(waiting if answered else ())
+    return found

@@ -14,6 +14,8 @@ from labelcert.words import counted, percent
 MOST_STATED = 3
 """A statement gives this many labels at most."""
 
+MOST_SIZES = 6
+
 
 def no_weight(contract: Contract) -> str:
     return f"No item has a {contract.weight or 'weight'} above 0, so there is no rate. Check the items table."
@@ -64,11 +66,10 @@ def statement(contract: Contract, cells: Cells, drawn: Drawn, overall: Rates, te
         f"would give {_joined(findings) if findings else 'the rates in labelcert_prevalence'}, with "
         f"{percent(1 - terms.level)} confidence{' for each interval alone' * (len(findings) != 1)} ({answers})."
     )
-    if terms.earlier_sizes:
-        text += (
-            f" Results were also seen on {_joined([f'{size:,}' for size in terms.earlier_sizes])} items; this assumes "
-            "that they did not decide when to stop."
-        )
+    if sizes := terms.earlier_sizes:
+        listed = _joined([f"{size:,}" for size in sizes])
+        listed = listed if len(sizes) <= MOST_SIZES else f"{len(sizes):,} sizes, from {min(sizes):,} to {max(sizes):,}"
+        text += f" Earlier samples had {listed} items; this assumes that their results did not decide when to stop."
     return text
 
 

@@ -30,7 +30,7 @@ def evaluate(
     anchor: Precedent | None = None,
     previous: Precedent | None = None,
     answered: Answered | None = None,
-    requested: Bools | None = None,
+    awaited: Bools | None = None,
 ) -> RiskOutcome:
     """The contract's state on this frame.
 
@@ -46,7 +46,7 @@ def evaluate(
     if contract.is_sequential:
         designs = [design_for(walk.ladder, contract.error, terms.level / len(walks), anchor) for walk in walks]
         verdicts = [run_sequential(walk, design) for walk, design in zip(walks, designs, strict=True)]
-        advice = advise(verdicts, designs, terms, np.zeros(len(pool), bool) if requested is None else requested)
+        advice = advise(verdicts, designs, terms, np.zeros(len(pool), bool) if awaited is None else awaited)
         rows = planned_rows(walks, len(pool))
         sample = uniform_sample(walks, rows) if contract.is_external else stratified_sample(cells, pool, walks)
     else:

@@ -70,7 +70,7 @@ class Walk:
     room: Floats
     """For each threshold, the share of the error target that unasked answers leave it. It is at most 1."""
     most_errors: Floats
-    """Where it has unasked answers, the most errors that its items may hold if the unanswered ones meet the target."""
+    """The most errors that its items may hold in all if those without people's label are to meet the target."""
 
     def above(self, end: int) -> Bools:
         """For each threshold, which of the first `end` rows it is tested on."""
@@ -189,9 +189,8 @@ def _limits(ladder: Ladder, cells: Cells, error: float, answered: Answered | Non
         return np.bincount(ladder.cell_rung, per_cell[ladder.cells]).cumsum()
 
     handed_over = above((cells.items - answered.items) * (cells.earlier_answers == NOT_ANSWERED))
-    is_affected = (handed_over > 0) & (above(answered.unasked) > 0)
     taken = np.maximum(above(error * answered.unasked - answered.unasked_errors), 0)
     return (
-        np.where(is_affected, 1 - taken / (error * ladder.items), 1),
-        np.where(is_affected, above(answered.errors) + most_errors(error, handed_over), np.inf),
+        np.where(handed_over > 0, 1 - taken / (error * ladder.items), 1),
+        np.where(handed_over > 0, above(answered.errors) + most_errors(error, handed_over), np.inf),
     )

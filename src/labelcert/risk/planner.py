@@ -35,12 +35,12 @@ MAX_AWAITED = 0.1
 """Nor does it give up while more requests than this share of them are open, as the errors may have come back first."""
 
 
-def advise(verdicts: list[Verdict], designs: list[Design], terms: Terms, requested: Bools) -> Advice:
+def advise(verdicts: list[Verdict], designs: list[Design], terms: Terms, awaited: Bools) -> Advice:
     """The rows worth an answer, and the answers that a first certificate should take.
 
     Requests are planned on the walk as it is tested, where a skip is an error. The forecast takes a skip as still to
     be answered, and the requests follow the forecast if skips have left no other hope. A frame too small to leave any
-    labels over is answered whole. `requested` says of each pool row whether the queue has asked for it.
+    labels over is answered whole. `awaited` says of each pool row whether people are at work on its batch.
     """
     walks = [verdict.walk for verdict in verdicts]
     rows = np.concatenate([walk.rows for walk in walks])
@@ -65,9 +65,9 @@ def advise(verdicts: list[Verdict], designs: list[Design], terms: Terms, request
     needed = _labels_needed(prospects, terms)
     if needed is None and resolved < LEAST_FOR_INFEASIBLE and not closed.all():
         return Advice(rows[~closed], LEAST_FOR_INFEASIBLE - resolved)
-    awaited = rows[requested[rows] & ~closed]
-    if needed is None and len(awaited) > MAX_AWAITED * resolved:
-        return Advice(awaited, len(awaited))
+    still_open = rows[awaited[rows] & ~closed]
+    if needed is None and len(still_open) > MAX_AWAITED * resolved:
+        return Advice(still_open, None)
     pilot = min(terms.queue_size, ANCHORED_PILOT) if any(design.anchor for design in designs) else terms.queue_size
     return Advice(first_then(rows[:pilot][~closed[:pilot]], wants) if len(wants) else wants, needed)
 

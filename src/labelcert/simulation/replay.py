@@ -36,17 +36,17 @@ class Stage:
     has_answer: Bools
     """For each of the population's items, whether people have labelled it."""
     is_unasked: Bools
+    is_blind: Bools
     outcome: Outcome = Outcome("insufficient", "")  # noqa: RUF009
     frozen: Bools | None = None
 
     @property
-    def answered(self) -> Answered | None:
+    def answered(self) -> Answered:
         """What the SQL model `labelcert_int_answered_cells` would give."""
-        if not self.is_unasked.any():
-            return None
-        wrong = self.population.wrong
+        wrong = self.population.wrong & self.is_blind
         which = (self.has_answer, self.has_answer & wrong, self.is_unasked, self.is_unasked & wrong)
-        return Answered(*(total(self.population.cell, each, len(self.population.cells.items)) for each in which))
+        cell, size = self.population.cell, len(self.population.cells.items)
+        return Answered(*(total(cell[each], np.ones(each.sum()), size) for each in which))
 
     @property
     def kept(self) -> Bools:
@@ -159,13 +159,13 @@ class Replay:
         places = np.array([index_of[item] for item in own], dtype=np.int64)
         is_blind = np.array([item in self.responses for item in own], dtype=bool)
         is_skip = np.array([item in self._skipped for item in own], dtype=bool)
-        stage.has_answer[places] = ~is_skip
+        stage.has_answer[places], stage.is_blind[places] = ~is_skip, is_blind
         stage.is_unasked[places] = [item in self._unasked for item in own]
         stage.pool = stage.population.answer(stage.pool, stage.items, np.isin(stage.items, places[is_blind]))
         stage.pool.human[np.isin(stage.items, places[is_skip])] = NO_LABEL
 
     def _plan(self) -> None:
-        slots = plan(self._settings, self._dataset.slices, [], [], [], self._ledgers.__getitem__, lambda _: None)
+        slots = plan(self._settings, self._dataset.slices, [], [], [], [], self._ledgers.__getitem__, lambda _: None)
         staged = {(stage.slot.contract.id, stage.slot.tier) for stage in self.stages}
         for slot in slots:
             labelled = self._labelled(slot) if (slot.contract.id, slot.tier) not in staged else None
@@ -201,7 +201,7 @@ class Replay:
         frame = {"seed": self._settings.seed, "freeze_number": slot.tier, "fingerprint": 0, "item_count": len(order)}
         self._ledgers["labelcert_ledger_frames"].append(slot.to_row() | frame)
         stage = Stage(
-            slot, population, *population.pool(order, reach(slot, population.cells)), *np.zeros((2, len(order)), bool)
+            slot, population, *population.pool(order, reach(slot, population.cells)), *np.zeros((3, len(order)), bool)
         )
         self._record(stage, self.responses.keys() | self._not_blind)
         return stage

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from labelcert.engine.keys import digest, period_order, random_number
-from labelcert.engine.periods import is_future
+from labelcert.engine.periods import future_periods, is_future
 from labelcert.engine.settings import parse_settings
 from labelcert.engine.slot import key_of_test
 from labelcert.errors import InputError
@@ -82,12 +82,20 @@ def test_periods_sort_as_people_count():
 @pytest.mark.parametrize(
     ("periods", "expected"),
     [
-        ("2099-01-01 9999-12-31 2027-03-12 2027-04 2027/4/1 20270401 2027-W12 2029-Q1 2099-01-01T00:00:00", True),
-        ("2027-03-11 2027-03 2026-12-31 20270310 2027-W10 2026-52 2028-Q1 all w9 2099 123456789 9999", False),
+        (
+            "2099-01-01 9999-12-31 2027-03-12 2027-12 2027/4/1 20270401 209901 2027-W12 2029-Q1 2099-01-01T00:00:00",
+            True,
+        ),
+        ("2027-03-11 2027-03 2027-10 2026-12-31 20270310 2027-W10 2026-52 2028-Q1 all w9 2099 123456789 9999", False),
     ],
 )
 def test_a_period_is_in_the_future_only_if_it_reads_as_a_later_date(periods, expected):
     assert {period for period in periods.split() if is_future(period, date(2027, 3, 10)) != expected} == set()
+
+
+def test_periods_that_all_seem_to_lie_ahead_are_of_another_calendar():
+    assert future_periods({"2569-12-01", "2570-01-01"}, date(2027, 3, 10)) == set()
+    assert future_periods({"2027-01-01", "2570-01-01"}, date(2027, 3, 10)) == {"2570-01-01"}
 
 
 def test_format_1_keeps_its_order_and_its_keys():

@@ -71,6 +71,26 @@ def test_the_rest_must_meet_the_target_once_the_easiest_items_are_answered(metho
     assert any("labelcert_seed" in replay.stages[0].outcome.reason for replay in replays)
 
 
+def test_a_rate_that_samples_only_the_easy_items_leaves_the_hard_ones_to_the_test():
+    is_hard = np.arange(2000) % 2 == 0
+    data = synthetic.labelled(2000, error=lambda confidence: 0.13 * is_hard)
+    dataset = Dataset.of(llm=replace(data, confidence=np.ones(2000), weight=1.0 * ~is_hard))
+    contracts = [ACCURACY, RATES | {"weight": "views", "sample_size": 800}]
+    both = parse_settings({"labelcert_contracts": contracts, "labelcert_budget": 1400})
+    misses = []
+    for rng in generators(20):
+        replay = Replay(both, dataset, rng).play()
+        del replay.stages[1]
+        misses.append(risk_measures(replay)["unanswered_miss"])
+    assert is_within(misses, 0.1)
+
+
+def test_infeasible_stands_while_a_rate_goes_on_asking():
+    replay = Replay(parse_settings({"labelcert_contracts": [ACCURACY, RATES]}), Dataset.of(llm=flat(0.5)))
+    replay.answer(replay.build().open_requests)
+    assert [(bool(replay.build().open_requests), status(replay)) for _ in range(2)] == [(True, "infeasible")] * 2
+
+
 def test_a_small_frame_whose_easiest_items_are_answered_after_its_sample():
     """The sample and those answers together leave few rows, and few right ones."""
     data = synthetic.labelled(1200, error=lambda confidence: 0.02 + 1.6 * (1 - confidence) ** 1.5)
@@ -125,6 +145,10 @@ def test_unasked_answers_are_free_and_building_again_changes_nothing(budget, que
         assert len(replay.responses) - free + len(queue) <= budget
         replay.answer([queue[0], *(row for row in queue if rng.random() < 0.3 + diligence)])
     assert budget < 100 or replay.stages[1].outcome.status == "met"
+
+
+def test_known_items_alone_spend_no_look():
+    assert not Replay(RATE, Dataset.of(llm=DATA)).answer_unasked(DATA.item_id[:5]).build().spent_looks
 
 
 def test_earlier_answers_count_in_full_towards_a_rate():

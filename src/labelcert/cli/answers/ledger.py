@@ -96,7 +96,8 @@ def save(warehouse: Warehouse, rows: list[Row], dry_run: bool = False) -> Plan:
     result = plan(rows, saved, staged, frozen, warehouse.settings)
     if result.added and not dry_run:
         table = warehouse.table(_NAME)
-        warehouse.commit(f"insert into {table}\n{warehouse.values(_NAME, result.added)}", _seal(warehouse, table))
+        insert = f"insert into {table} ({', '.join(warehouse.node(_NAME).columns)})"
+        warehouse.commit(f"{insert}\n{warehouse.values(_NAME, result.added)}", _seal(warehouse, table))
     return result
 
 
