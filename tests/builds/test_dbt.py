@@ -8,7 +8,7 @@ import yaml
 from dbt.adapters.base.impl import BaseAdapter
 from harness import synthetic
 from harness.project import PACKAGE, errors_of
-from harness.synthetic import ACCURACY, RATES
+from harness.synthetic import ACCURACY, AUDIT, RATES
 
 import labelcert
 from dbt_labelcert.bridge import Bridge
@@ -19,7 +19,7 @@ DATA = synthetic.labelled(2000, error=lambda confidence: 0.01)
 @pytest.fixture
 def loaded(project):
     project.load("predictions", synthetic.predictions(DATA)).add_answers(synthetic.answers(DATA, DATA.item_id[:1000]))
-    return project.set(contracts=[ACCURACY, RATES])
+    return project.set(contracts=[ACCURACY, RATES, AUDIT])
 
 
 def test_empty_and_full_refresh_leave_the_ledgers_alone(loaded):

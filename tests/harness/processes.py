@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import synthetic
 from harness.project import LEDGERS
-from harness.synthetic import ACCURACY, RATES
+from harness.synthetic import ACCURACY, AUDIT, RATES
 
 DATA = synthetic.labelled(20_000)
 TABLES = [name.removeprefix("labelcert_") for name in LEDGERS] + ["certificates", "queue", "prevalence", "thresholds"]
@@ -15,7 +15,7 @@ TABLES = [name.removeprefix("labelcert_") for name in LEDGERS] + ["certificates"
 def prepare(project):
     """A first build of this project writes to every ledger but the cascades'."""
     project.load("predictions", synthetic.predictions(DATA)).add_answers(synthetic.answers(DATA, DATA.item_id[:12_000]))
-    project.set(contracts=[ACCURACY, RATES]).write()
+    project.set(contracts=[ACCURACY, RATES, AUDIT]).write()
     return project
 
 

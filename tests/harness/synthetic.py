@@ -33,3 +33,5 @@ def answers(data, items=None, **columns):
 
 ACCURACY = {"id": "accuracy", "kind": "selective_risk", "error": 0.1}
 RATES = {"id": "rates", "kind": "ppi"}
+AUDIT = {"id": "audit", "kind": "ppi", "sample": "external"}
+"""It spends a look on answers that were there before the first build."""

@@ -29,7 +29,7 @@ models:
 
 
 def tour(project):
-    """Freeze, with duplicates; then escalate, drift and freeze again; then erase. Returns the tables that every warehouse shares."""
+    """Freeze, with duplicates; escalate, drift and freeze again; erase. Returns the tables that warehouses share."""
     strong = synthetic.labelled(500, error=lambda confidence: 0.01)
     cheap = synthetic.labelled(500, error=lambda c: np.where(c > 0.85, 0.01, 0.7), seed=1, truth=strong.truth)
     small = synthetic.labelled(90, seed=2)
