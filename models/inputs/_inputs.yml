@@ -230,7 +230,7 @@ models:
         description: The label as it was spelled.
 
   - name: labelcert_int_left_out_periods
-    description: The periods in which left-out annotators have answered items that the queue did not ask for.
+    description: The periods in which left-out annotators have answered.
     config:
       materialized: >-
         {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none

@@ -140,13 +140,17 @@ def test_merging_two_labels_costs_a_look_and_an_idle_alias_does_not(project):
 def test_leaving_out_an_annotator_draws_a_fresh_order_where_they_answered(project):
     weeks = [synthetic.labelled(1000, seed=n, prefix=f"w{n}-") for n in range(2)]
     project.load("predictions", [row for n, data in enumerate(weeks) for row in synthetic.predictions(data, period=n)])
-    queue = project.set(contracts=[RATES], budget=100, queue_size=100, periods_complete=True).build().table("queue")
+    queue = (
+        project.set(contracts=[RATES | {"sample_size": 100}], queue_size=100, periods_complete=True)
+        .build()
+        .table("queue")
+    )
     truth = synthetic.truth_of(weeks[0]) | synthetic.truth_of(weeks[1])
     project.add_answers(
         {"item_id": item, "label": truth[item], "annotator_id": "b" if item.startswith("w1") and n % 2 else "a"}
         for n, item in enumerate(row["item_id"] for row in queue)
-    ).build()
-    project.set(leave_out_annotators=["b"], budget=150).build()
+    )
+    project.set(leave_out_annotators=["b"]).build()  # before any build has read b's answers
     assert [len({row["salt"] for row in project.table("ledger_frames", period=week)}) for week in "01"] == [1, 2]
     kept = sum(row["annotator_id"] == "a" and row["item_id"].startswith("w1") for row in project.answers)
     assert project.certificate("rates", period="1")["items_known"] == kept

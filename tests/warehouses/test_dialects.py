@@ -42,7 +42,7 @@ BRANCHES = {
     "earlier answers": "as every_answer",
     "a kept order": "as donors",
     "labelled items": "labelled_items as",
-    "left-out annotators": "with unplaced as",
+    "left-out annotators": "as unplaced on",
     "external sample": "as answered_items",
     "queue columns": "items.labelcert_task",
     "gold": "with gold as",

@@ -64,10 +64,9 @@ class Changes:
         if not (changed := set(json.loads(frame["left_out"] or "[]")) ^ set(self.left_out)):
             return True
         place = frame["task"], frame["period"]
-        annotators = {answer.annotator_id for answer in self._answers[frame["task"], _UNASKED]}
+        annotators = {answer.annotator_id for answer in self._answers_of(*place)}
         annotators -= set(self._settings.leave_out_annotators)
         annotators |= {row["annotator_id"] for row in self._left_out_periods[place]}
-        annotators |= {answer.annotator_id for answer in self._answers[place]}
         return changed.isdisjoint(map(digest, annotators))
 
     def merges_labels(self, slot: Slot, frame: Row, slices: list[Row]) -> bool:
@@ -99,7 +98,10 @@ class Changes:
         answered: Counter[str | None] = Counter()
         for answer, count in self._answers[contract.task, _ANY_PERIOD].items():
             answered[task.key(answer.label)] += count * (answer.reading == contract.frame)
-        earlier = set(json.loads(last["labels"]) if last["labels"] else map(digest, +answered))  # format 1 has none
+        # A frame of format 1 records no labels, so people's undeclared ones stand in for them.
+        earlier = set(
+            json.loads(last["labels"]) if last["labels"] else map(digest, answered.keys() - task.declared.keys())
+        )
         machine = label_counts(task, slices)
         gone = [key for key in answered if key and key not in machine and digest(key) in earlier]
         added = [key for key in self.classes(slot, slices) if digest(key) not in earlier and not answered[key]]

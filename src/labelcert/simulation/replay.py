@@ -21,7 +21,6 @@ from labelcert.simulation.dataset import Dataset, Labelled
 from labelcert.simulation.population import Population
 
 _NO_ANSWERS = Answers(np.zeros(0, np.int64), np.zeros(0, object), np.zeros(0, object), np.zeros(0, np.int64))
-_ANY_ANSWER = {"reading": "", "load_number": 1, "label": "", "label_key": None}
 
 
 @dataclass(eq=False)
@@ -80,6 +79,7 @@ class Replay:
         self._unasked: set[str] = set()
         self._not_blind: set[str] = set()
         self._annotators: dict[str, str] = {}
+        self._left_out_periods: list[Row] = []
         self.responses: dict[str, int] = {}
         self.stages: list[Stage] = []
         self._is_planned = False
@@ -137,13 +137,10 @@ class Replay:
     def leave_out(self, annotators: Iterable[str], dataset: Dataset) -> "Replay":
         """Stop counting some annotators. `dataset` holds what the others answer."""
         self._settings = replace(self._settings, leave_out_annotators=tuple(annotators))
-        self._ledgers["labelcert_ledger_answers"] = [
-            {"task": self.stages[0].slot.contract.task, "item_id": item, "annotator_id": name} | _ANY_ANSWER
-            for item, name in self._annotators.items()
-        ]
         for item, name in self._annotators.items():
             if name in self._settings.leave_out_annotators:
                 self.responses.pop(item, None)
+                self._left_out_periods.append(self.stages[0].slot.names | {"annotator_id": name})
         self._dataset, self._populations, self.stages, self._is_planned = dataset, {}, [], False
         return self
 
@@ -165,7 +162,16 @@ class Replay:
         stage.pool.human[np.isin(stage.items, places[is_skip])] = NO_LABEL
 
     def _plan(self) -> None:
-        slots = plan(self._settings, self._dataset.slices, [], [], [], [], self._ledgers.__getitem__, lambda _: None)
+        slots = plan(
+            self._settings,
+            self._dataset.slices,
+            [],
+            [],
+            self._left_out_periods,
+            [],
+            self._ledgers.__getitem__,
+            lambda _: None,
+        )
         staged = {(stage.slot.contract.id, stage.slot.tier) for stage in self.stages}
         for slot in slots:
             labelled = self._labelled(slot) if (slot.contract.id, slot.tier) not in staged else None
