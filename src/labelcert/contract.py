@@ -7,7 +7,7 @@ from typing import Any
 from labelcert import checks
 from labelcert.errors import InputError
 
-MOST_ANSWERS = 100_000
+MAX_ANSWERS = 100_000
 """The largest budget or sample size."""
 
 
@@ -80,10 +80,10 @@ _COMMON_KEYS: dict[str, checks.Check] = {
     "reuse_sample": checks.flag,
     "since": checks.text,
     "annotators_per_item": checks.whole(1, 25),
-    "sample_size": checks.whole(1, MOST_ANSWERS),
+    "sample_size": checks.whole(1, MAX_ANSWERS),
 }
 _REQUIRED = {"selective_risk": ("error", 0.1), "distributional": ("max_distance", 0.2)}
-_LEAST_ANSWERS_PER_ITEM = {"alt_test": 2, "distributional": 3}
+_MIN_ANSWERS_PER_ITEM = {"alt_test": 2, "distributional": 3}
 
 
 def parse_contract(entry: Any) -> Contract:
@@ -95,7 +95,7 @@ def parse_contract(entry: Any) -> Contract:
     values = checks.checked(entry, _COMMON_KEYS | _OWN_KEYS[kind], where)
     if kind in _REQUIRED and _REQUIRED[kind][0] not in values:
         raise InputError("{}{} is missing; give a share such as {}".format(where, *_REQUIRED[kind]))
-    if kind in _LEAST_ANSWERS_PER_ITEM:
+    if kind in _MIN_ANSWERS_PER_ITEM:
         values.setdefault("annotators_per_item", 3)
     contract = Contract(**values)
     if conflict := _conflict(contract):
@@ -105,7 +105,7 @@ def parse_contract(entry: Any) -> Contract:
 
 def _conflict(contract: Contract) -> str | None:
     is_cascade = len(contract.source) > 1
-    least = _LEAST_ANSWERS_PER_ITEM.get(contract.kind, 1)
+    least = _MIN_ANSWERS_PER_ITEM.get(contract.kind, 1)
     if is_cascade and contract.kind != "selective_risk":
         return "source is a list, but only selective_risk can be a cascade; give one source"
     if is_cascade and contract.is_external:

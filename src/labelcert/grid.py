@@ -16,7 +16,7 @@ FINE = np.r_[np.arange(20, 900, 20), np.arange(900, 990, 10), 990, 994, 997, 999
 COARSE = np.array([250, 500, 650, 750, 830, 900, 940, 970, 985, 994, 998])
 """The same for frames with segments or weights, which multiply the cells."""
 
-MOST_CUTS = 120
+MAX_CUTS = 120
 
 WEIGHT_CUTS = np.r_[2.0 ** np.arange(62, -63, -1), 1e-300]
 """Each power of two starts a weight class. Weights of 0 fall below the last cut."""
@@ -48,7 +48,7 @@ def choose_cuts(quantile: Floats, *, coarse: bool = False, earlier: Floats | Non
         above, below = np.r_[np.inf, own[:-1]], np.r_[own[1:], -np.inf]
         near = (earlier[:, None] == own) | ((earlier[:, None] < above) & (earlier[:, None] > below))
         merged = np.union1d(earlier, own[~near.any(axis=0)])
-        if len(merged) <= MOST_CUTS:
+        if len(merged) <= MAX_CUTS:
             own = merged
     return np.unique(own)[::-1]
 

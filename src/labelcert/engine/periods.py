@@ -12,7 +12,7 @@ from labelcert.errors import InputError
 WHOLE = "all"
 """The one period of predictions that have no `period` column."""
 
-MOST_PERIODS = 1000
+MAX_PERIODS = 1000
 BACKLOG_ANSWERS = 2000
 """Without `since`, a first build opens only as many periods as this many answers pay for."""
 
@@ -99,9 +99,9 @@ def choose_periods(
                 f"to {skipped * settings.budget:,} more answers; set `since: '{periods[0]}'` to report them too."
             )
         periods = periods[skipped:]
-    if len(periods) > MOST_PERIODS:
+    if len(periods) > MAX_PERIODS:
         raise InputError(
-            f"contract '{contract.id}' has {len(periods):,} periods, and the limit is {MOST_PERIODS:,}; "
+            f"contract '{contract.id}' has {len(periods):,} periods, and the limit is {MAX_PERIODS:,}; "
             "set `since` to a later period, or make `period` coarser, such as the week"
         )
     return periods, filling

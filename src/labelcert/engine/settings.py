@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from labelcert import checks
-from labelcert.contract import MOST_ANSWERS, Contract, parse_contract
+from labelcert.contract import MAX_ANSWERS, Contract, parse_contract
 from labelcert.errors import InputError
 from labelcert.tasks import Task, parse_tasks
 
-MOST_CONTRACTS = 200
+MAX_CONTRACTS = 200
 
 _QUEUE_COLUMNS = ("task", "period", "item_id", "position", "answers_needed", "answered_by")
 _MACHINE_COLUMNS = ("label", "confidence", "probability")
@@ -48,8 +48,8 @@ class Settings:
 
 
 _KEYS: dict[str, checks.Check] = {
-    "labelcert_budget": checks.whole(0, MOST_ANSWERS),
-    "labelcert_queue_size": checks.whole(1, MOST_ANSWERS),
+    "labelcert_budget": checks.whole(0, MAX_ANSWERS),
+    "labelcert_queue_size": checks.whole(1, MAX_ANSWERS),
     "labelcert_queue_columns": checks.texts,
     "labelcert_seed": checks.text,
     "labelcert_periods_complete": checks.flag,
@@ -78,9 +78,9 @@ def parse_settings(variables: Mapping[str, Any]) -> Settings:
 
 
 def _contracts(entries: Any) -> tuple[Contract, ...]:
-    if not isinstance(entries, list) or not 0 < len(entries) <= MOST_CONTRACTS:
+    if not isinstance(entries, list) or not 0 < len(entries) <= MAX_CONTRACTS:
         raise InputError(
-            f"labelcert_contracts must list from 1 to {MOST_CONTRACTS} contracts, "
+            f"labelcert_contracts must list from 1 to {MAX_CONTRACTS} contracts, "
             "such as [{id: accuracy, kind: selective_risk, error: 0.1}]"
         )
     contracts = tuple(map(parse_contract, entries))

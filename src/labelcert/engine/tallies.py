@@ -11,7 +11,7 @@ from labelcert.errors import PARTIAL_BUILD, InputError
 from labelcert.frame import NO_LABEL, Cells, Ints
 from labelcert.outcome import Row
 
-MOST_CELLS = 2_000_000
+MAX_CELLS = 2_000_000
 
 CellKey = tuple[int, int, int, int, int]
 
@@ -40,9 +40,9 @@ def load_frames(plan: list[Row], records: list[Row], cell_rows: list[Row], vocab
     """The planned frames that are frozen, by id."""
     planned, tallied = {row["frame_id"] for row in plan}, grouped(cell_rows, "content_key")
     current = [record for record in records if record["frame_id"] in planned]
-    if sum(len(tallied[record["content_key"]]) for record in current) > MOST_CELLS:
+    if sum(len(tallied[record["content_key"]]) for record in current) > MAX_CELLS:
         raise InputError(
-            f"the frames have over {MOST_CELLS:,} combinations of period, label, segment, weight and confidence band; "
+            f"the frames have over {MAX_CELLS:,} combinations of period, label, segment, weight and confidence band; "
             "set `since` to a later period, or use fewer segments"
         )
     return {record["frame_id"]: _frame(record, tallied[record["content_key"]], vocabulary) for record in current}

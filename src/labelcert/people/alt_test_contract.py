@@ -16,8 +16,8 @@ from labelcert.people.paired_test import Contests, benjamini_yekutieli, exact_te
 from labelcert.people.tallies import as_numbers, others_agreeing, sums
 from labelcert.words import percent
 
-LEAST_ANNOTATORS = 3
-LEAST_ITEMS = 30
+MIN_ANNOTATORS = 3
+MIN_ITEMS = 30
 """An annotator is tested on at least this many items that someone else also answered."""
 
 _UNTESTED = dict.fromkeys(
@@ -29,7 +29,7 @@ def alt_test_is_ready(contract: Contract, cells: Cells, pool: Pool, answers: Ans
     """Whether an external sample has enough annotators with enough shared items for the test to run."""
     sample = FixedSample.of(contract, cells, pool, answers, contract.sample_size or len(pool))
     _, _, items = _shared_items(sample)
-    return int(np.sum(items >= LEAST_ITEMS)) >= LEAST_ANNOTATORS
+    return int(np.sum(items >= MIN_ITEMS)) >= MIN_ANNOTATORS
 
 
 def alt_test(contract: Contract, cells: Cells, pool: Pool, answers: Answers, terms: Terms) -> Outcome:
@@ -42,7 +42,7 @@ def alt_test(contract: Contract, cells: Cells, pool: Pool, answers: Answers, ter
     sample = FixedSample.of(contract, cells, pool, answers, terms.sample_size)
     advantage = _model_advantage(sample, pool.labels, len(cells.labels))
     names, person, items = _shared_items(sample)
-    tested = items >= LEAST_ITEMS
+    tested = items >= MIN_ITEMS
     level = min(contract.fdr or 1, terms.level)
     summary: Row = {
         **dict.fromkeys(("winning_rate", "advantage_probability", "confirmed_winning_rate")),
@@ -59,7 +59,7 @@ def alt_test(contract: Contract, cells: Cells, pool: Pool, answers: Answers, ter
     tables = {"alt_test": [summary], "alt_test_annotators": rows}
     if len(sample.open_rows):
         return sample.outcome(_waiting(sample, names, items), tables)
-    if tested.sum() < LEAST_ANNOTATORS:
+    if tested.sum() < MIN_ANNOTATORS:
         return sample.outcome(_too_few(sample, names, items), tables)
 
     contests = Contests(items[tested], sums(person, advantage > 0)[tested], sums(person, advantage < 0)[tested])
@@ -123,30 +123,30 @@ def _scores(contract: Contract, labels: tuple[str, ...], used: Ints) -> Floats:
 
 
 def _what_is_missing(names: list[str], items: Floats) -> str:
-    busiest = np.argsort(-items, kind="stable")[:LEAST_ANNOTATORS]
-    missing = [f"'{names[index]}' has {items[index]:.0f}" for index in busiest if items[index] < LEAST_ITEMS]
-    if len(names) < LEAST_ANNOTATORS:
+    busiest = np.argsort(-items, kind="stable")[:MIN_ANNOTATORS]
+    missing = [f"'{names[index]}' has {items[index]:.0f}" for index in busiest if items[index] < MIN_ITEMS]
+    if len(names) < MIN_ANNOTATORS:
         missing.insert(0, ("nobody has", "only one person has", "only two people have")[len(names)] + " answered")
     if len(names) > 1 and not items.any():
         missing = ["no item has answers from two people"]
     return (
-        f"The test needs {LEAST_ANNOTATORS} annotators who each have {LEAST_ITEMS} items that someone else also "
+        f"The test needs {MIN_ANNOTATORS} annotators who each have {MIN_ITEMS} items that someone else also "
         f"answered: {', '.join(missing)}."
     )
 
 
 def _waiting(sample: FixedSample, names: list[str], items: Floats) -> Verdict:
     waiting = sample.waiting()
-    if np.sum(items >= LEAST_ITEMS) >= LEAST_ANNOTATORS:
+    if np.sum(items >= MIN_ITEMS) >= MIN_ANNOTATORS:
         return waiting
     return Verdict(waiting.status, f"{waiting.reason} {_what_is_missing(names, items)}", waiting.labels_needed)
 
 
 def _too_few(sample: FixedSample, names: list[str], items: Floats) -> Verdict:
     missing = _what_is_missing(names, items)
-    if sample.frame_size < LEAST_ITEMS:
+    if sample.frame_size < MIN_ITEMS:
         return Verdict("infeasible", f"{missing} The frame holds only {sample.frame_size}; test a larger one.")
-    shortfall = LEAST_ITEMS - np.sort(np.append(items, [0] * LEAST_ANNOTATORS))[-LEAST_ANNOTATORS:].clip(0, LEAST_ITEMS)
+    shortfall = MIN_ITEMS - np.sort(np.append(items, [0] * MIN_ANNOTATORS))[-MIN_ANNOTATORS:].clip(0, MIN_ITEMS)
     needed = int(max(shortfall.max(), math.ceil(shortfall.sum() / sample.contract.annotators_per_item)))
     if sample.contract.is_external:
         cure = f"Load answers by three people to at least {needed} more of the same random items."

@@ -14,7 +14,7 @@ from labelcert.people.tallies import take
 from labelcert.words import percent
 
 EVERYONE = "all"
-LEAST_ANSWERS = 3
+MIN_ANSWERS = 3
 """The mean distance from all the annotators is measured on items with at least this many answers."""
 
 
@@ -29,7 +29,7 @@ def distributional(
     """
     sample = FixedSample.of(contract, cells, pool, answers, terms.sample_size)
     count = sample.answers_per_row
-    measured, is_short = count >= LEAST_ANSWERS, count < contract.annotators_per_item
+    measured, is_short = count >= MIN_ANSWERS, count < contract.annotators_per_item
     row = _blank_row(contract, EVERYONE, sample.answers, measured)
     if len(sample.open_rows):
         return sample.outcome(sample.waiting(), {"distributional": [row]})
@@ -91,7 +91,7 @@ def _no_overlap(sample: FixedSample, level: float) -> Verdict:
         )
         return Verdict("insufficient", reason, least)
     reason = (
-        f"None of the {sample.size:,} sampled items has {LEAST_ANSWERS} answers. Have {wanted} different people "
+        f"None of the {sample.size:,} sampled items has {MIN_ANSWERS} answers. Have {wanted} different people "
         "answer each of them."
     )
     return Verdict("insufficient", reason, sample.size)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from labelcert.contract import MOST_ANSWERS, Contract
+from labelcert.contract import MAX_ANSWERS, Contract
 from labelcert.frame import Answers, Cells, Floats, Ints, Pool, reach_for
 from labelcert.outcome import Outcome, Row, Sample, Status, Terms
 from labelcert.people.tallies import take
@@ -57,7 +57,7 @@ class FixedSample:
     @property
     def room(self) -> int:
         """The size of the largest sample that could be drawn."""
-        return max(self.size, min(self.frame_size, MOST_ANSWERS))
+        return max(self.size, min(self.frame_size, MAX_ANSWERS))
 
     def waiting(self) -> Verdict:
         reason = (

@@ -33,7 +33,7 @@ SEGMENT_ANSWERS = (12, 20)
 SEGMENT_PART = 0.6
 """With few segments, each is given at least an equal share of this part of the sample."""
 
-MOST_FOR_SEGMENTS = 0.8
+MAX_FOR_SEGMENTS = 0.8
 """The most of the sample that may go to segments' least shares."""
 
 
@@ -56,7 +56,7 @@ def segment_blocks(cells: Cells, claim: Floats, size: int) -> tuple[Ints, Floats
     """Each cell's block, and each block's answers. A block is one segment, or all that are too small to serve."""
     segment = crossed(cells.segment)
     earned, items = total(segment, claim) / claim.sum() * size, total(segment, cells.items)
-    affordable = MOST_FOR_SEGMENTS * size
+    affordable = MAX_FOR_SEGMENTS * size
     each = max(float(np.clip(affordable / len(items), *SEGMENT_ANSWERS)), SEGMENT_PART * size / len(items))
     cost = np.minimum(items, each)
     served = np.ones(len(items), dtype=bool)

@@ -9,7 +9,7 @@ from labelcert.rates.arrays import ratio, total
 from labelcert.rates.prevalence import Rates, machine_means, plain
 from labelcert.rates.sampling import Drawn
 
-LEAST_COUNT = 10
+MIN_COUNT = 10
 """Bounds need this many items on each side of the mean, and this many disagreements."""
 
 
@@ -99,4 +99,4 @@ def _is_normal(drawn: Drawn, rates: Rates, mean: Floats) -> Floats:
     differs = tally(human, ~is_same_measure | (scale.value[human] != scale.value[machine]))
     differs += tally(machine, ~is_same_measure & (scale.value[machine] > 0))
     fewest = np.minimum(np.minimum(above, rates.progress.used - above), differs)
-    return np.asarray((fewest >= LEAST_COUNT) & (total(rates.domain[drawn.cell], ~known, count) == 0))
+    return np.asarray((fewest >= MIN_COUNT) & (total(rates.domain[drawn.cell], ~known, count) == 0))

@@ -14,18 +14,18 @@ from labelcert.rates.claims import cell_claims, segment_blocks
 from labelcert.rates.scale import named_labels, verdicts
 from labelcert.rates.stratum_names import stratum_names
 
-LEAST_ANSWERS = 2
+MIN_ANSWERS = 2
 """The fewest answers that show a variance."""
 
 LABEL_ANSWERS = 4
 """What a machine label must earn to be sampled apart from the others."""
 
 BAND_ANSWERS = 15
-"""A label gets one confidence stratum for each this many answers, up to MOST_BANDS."""
+"""A label gets one confidence stratum for each this many answers, up to MAX_BANDS."""
 
-MOST_BANDS = 32
+MAX_BANDS = 32
 
-MOST_STRATA = 2000
+MAX_STRATA = 2000
 """Confidence bands are fewer where they would make more strata than this."""
 
 LIGHT_TAIL = 0.01
@@ -85,7 +85,7 @@ def _draw_up(contract: Contract, frame: Cells, size: int) -> Design:
     is_uniform = contract.design == "uniform" or not size
     own_stratum, own_tier, expected = _strata(contract, unknown, 0 if is_uniform else size)
     own_items = total(own_stratum, unknown.items).astype(np.int64)
-    sample_size = apportion(total(own_stratum, expected), own_items, size, LEAST_ANSWERS)
+    sample_size = apportion(total(own_stratum, expected), own_items, size, MIN_ANSWERS)
     stratum, tier = np.full(len(is_known), len(own_items)), np.zeros(len(is_known), dtype=np.int64)
     stratum[~is_known], tier[~is_known] = own_stratum, own_tier
     items = total(stratum, cells.items).astype(np.int64)
@@ -99,7 +99,7 @@ def _draw_up(contract: Contract, frame: Cells, size: int) -> Design:
         items=items,
         sample_size=np.r_[sample_size, items[len(own_items) :]],
         names=stratum_names(contract, unknown, own_stratum) + ("known",) * bool(is_known.any()),
-        least_apart=LEAST_ANSWERS if is_uniform else BAND_ANSWERS,
+        least_apart=MIN_ANSWERS if is_uniform else BAND_ANSWERS,
     )
 
 
@@ -150,7 +150,7 @@ def _split_by_confidence(cells: Cells, parent: Ints, expected: Floats) -> Ints:
     band = crossed(parent, -cells.band)
     owner, earned = parent_of(band, parent), total(band, expected)
     whole = total(owner, earned)
-    count = np.clip(np.round(whole, 6) // BAND_ANSWERS, 1, max(min(MOST_BANDS, MOST_STRATA // len(whole)), 1))[owner]
+    count = np.clip(np.round(whole, 6) // BAND_ANSWERS, 1, max(min(MAX_BANDS, MAX_STRATA // len(whole)), 1))[owner]
     middle = ratio(sum_before(owner, earned) + earned / 2, whole[owner])
     run = np.clip(np.floor(np.round(middle * count, 6)), 0, count - 1).astype(np.int64)
     return crossed(parent, run[band])

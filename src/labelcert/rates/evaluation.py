@@ -13,7 +13,7 @@ from labelcert.rates.arrays import total
 from labelcert.rates.comparison import estimate_rows
 from labelcert.rates.design import design_for
 from labelcert.rates.forecast import forecast_rows
-from labelcert.rates.means import LEAST_REPORTED
+from labelcert.rates.means import MIN_REPORTED
 from labelcert.rates.precision_recall import precision_recall_rows
 from labelcert.rates.prevalence import (
     OVERALL,
@@ -27,7 +27,7 @@ from labelcert.rates.prevalence import (
 from labelcert.rates.sampling import draw
 from labelcert.rates.scale import Scale, scale_of
 
-MOST_ROWS = 1_000_000
+MAX_ROWS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +39,10 @@ class RateOutcome(Outcome):
 def evaluate(contract: Contract, cells: Cells, pool: Pool, terms: Terms) -> RateOutcome:
     """Estimate every label's rate from the design's items in the pool."""
     scale = scale_of(contract, cells, pool)
-    if len(cells.segments) * len(scale.names) > MOST_ROWS:
+    if len(cells.segments) * len(scale.names) > MAX_ROWS:
         raise InputError(
             f"contract '{contract.id}': {len(cells.segments):,} segments and {len(scale.names):,} labels make over "
-            f"{MOST_ROWS:,} rates a period; give segment_by fewer or coarser columns"
+            f"{MAX_ROWS:,} rates a period; give segment_by fewer or coarser columns"
         )
     design = design_for(contract, cells, terms.sample_size)
     drawn = draw(contract, design, pool)
@@ -67,7 +67,7 @@ def evaluate(contract: Contract, cells: Cells, pool: Pool, terms: Terms) -> Rate
 
     used, is_met = int(overall.progress.used[0]), bool(overall.progress.is_met[0])
     open_rows = drawn.sample.rows[~drawn.closed]
-    needed = max(len(open_rows), min(LEAST_REPORTED, design.cells.size) - used)
+    needed = max(len(open_rows), min(MIN_REPORTED, design.cells.size) - used)
     return RateOutcome(
         status="met" if is_met else "insufficient",
         reason=wording.reason(contract, pool, drawn, rates),

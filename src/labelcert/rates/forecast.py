@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from labelcert.contract import MOST_ANSWERS, Contract
+from labelcert.contract import MAX_ANSWERS, Contract
 from labelcert.frame import NOT_ANSWERED, Cells, Floats, Ints
 from labelcert.outcome import Row, Terms
 from labelcert.rates.arrays import crossed, ratio, total
@@ -14,19 +14,19 @@ from labelcert.rates.prevalence import Rates, leading_measures, machine_means
 from labelcert.rates.sampling import Drawn
 
 MULTIPLES = (1, 2, 4, 8)
-MOST_LABELS = 5
+MAX_LABELS = 5
 ASSUMED_ERROR = 0.2
 """Before any answer, the share of machine labels taken to be no better than a draw at the machine's own rates."""
 
 
 def forecast_rows(contract: Contract, cells: Cells, drawn: Drawn, overall: Rates, terms: Terms) -> list[Row]:
     """The overall interval's width at the planned sample size and its multiples, if answers go on as they have."""
-    scale, chosen = overall.scale, leading_measures(contract, overall)[:MOST_LABELS]
+    scale, chosen = overall.scale, leading_measures(contract, overall)[:MAX_LABELS]
     if not len(chosen):
         return []
     first, second = (_expected(drawn, overall, chosen, power) for power in (1, 2))
     closed = drawn.closed[~drawn.is_known]
-    most = min(int(drawn.design.cells.items[~drawn.design.is_known].sum()), MOST_ANSWERS)
+    most = min(int(drawn.design.cells.items[~drawn.design.is_known].sum()), MAX_ANSWERS)
     planned = len(closed) or terms.sample_size
     uniform = Contract(contract.id, contract.kind, design="uniform", score_range=contract.score_range)
     unanswered = replace(cells, earlier_answers=np.full_like(cells.earlier_answers, NOT_ANSWERED))

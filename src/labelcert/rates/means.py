@@ -12,7 +12,7 @@ from labelcert.rates.interval import margin
 from labelcert.rates.sampling import Drawn
 from labelcert.rates.scale import Scale
 
-LEAST_REPORTED = 10
+MIN_REPORTED = 10
 """A domain with fewer resolved items gets no number, unless they are all that it has."""
 
 
@@ -86,5 +86,5 @@ def means(
 def progress(drawn: Drawn, domain: Ints) -> Progress:
     items = total(domain, drawn.design.cells.items)
     used = np.bincount(domain[drawn.cell[drawn.resolved]], minlength=len(items))
-    has_enough = used >= np.minimum(items, LEAST_REPORTED)
+    has_enough = used >= np.minimum(items, MIN_REPORTED)
     return Progress(used, has_enough, has_enough & (total(domain[drawn.cell], ~drawn.closed, len(items)) == 0))

@@ -5,16 +5,16 @@ import math
 from labelcert.contract import Contract
 from labelcert.frame import Cells, Pool
 from labelcert.outcome import Terms
-from labelcert.rates.means import LEAST_REPORTED
+from labelcert.rates.means import MIN_REPORTED
 from labelcert.rates.prevalence import Rates, leading_measures
 from labelcert.rates.sampling import Drawn
 from labelcert.rates.scale import unseen_labels
 from labelcert.words import counted, percent
 
-MOST_STATED = 3
+MAX_STATED = 3
 """A statement gives this many labels at most."""
 
-MOST_SIZES = 6
+MAX_SIZES = 6
 
 
 def no_weight(contract: Contract) -> str:
@@ -34,7 +34,7 @@ def reason(contract: Contract, pool: Pool, drawn: Drawn, rates: tuple[Rates, ...
         sentences = ["The sample is complete. Read the rates in labelcert_prevalence."]
     else:
         cure = "Load more answers" if contract.is_external else "Raise sample_size or labelcert_budget"
-        sentences = [f"The sample has {size - unresolved:,} resolved items, and a rate needs {LEAST_REPORTED}. {cure}."]
+        sentences = [f"The sample has {size - unresolved:,} resolved items, and a rate needs {MIN_REPORTED}. {cure}."]
     if unresolved:
         sentences.append(f"Skips and ties ({unresolved:,}) widen the intervals; answer those items to narrow them.")
     if not still_open and len(rates) > 1 and (short := int((~rates[1].progress.has_enough).sum())):
@@ -51,7 +51,7 @@ def statement(contract: Contract, cells: Cells, drawn: Drawn, overall: Rates, te
     scale, means = overall.scale, overall.means
     unit, factor = ("", 1) if contract.score_range else ("%", 100)
     findings = []
-    for measure in leading_measures(contract, overall)[:MOST_STATED]:
+    for measure in leading_measures(contract, overall)[:MAX_STATED]:
         estimate, lower, upper = (
             factor * scale.shown(values)[measure, 0] for values in (means.estimate, means.lower, means.upper)
         )
@@ -68,7 +68,7 @@ def statement(contract: Contract, cells: Cells, drawn: Drawn, overall: Rates, te
     )
     if sizes := terms.earlier_sizes:
         listed = _joined([f"{size:,}" for size in sizes])
-        listed = listed if len(sizes) <= MOST_SIZES else f"{len(sizes):,} sizes, from {min(sizes):,} to {max(sizes):,}"
+        listed = listed if len(sizes) <= MAX_SIZES else f"{len(sizes):,} sizes, from {min(sizes):,} to {max(sizes):,}"
         text += f" Earlier samples had {listed} items; this assumes that their results did not decide when to stop."
     return text
 

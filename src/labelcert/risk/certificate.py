@@ -12,7 +12,7 @@ from labelcert.risk.precedent import Kept, Precedent
 from labelcert.risk.verdict import Verdict
 from labelcert.words import counted, percent
 
-MOST_LABELS_NAMED = 5
+MAX_LABELS_NAMED = 5
 
 WITHOUT_KNOWN = " with no earlier answer"
 
@@ -68,7 +68,7 @@ def shown_threshold(cells: Cells, ladder: Ladder, rung: int) -> float | None:
 
 def scope(shown: dict[str | None, float | None]) -> str:
     """The words that follow `labelled` in a statement, for thresholds by machine label."""
-    if len(shown) > MOST_LABELS_NAMED:
+    if len(shown) > MAX_LABELS_NAMED:
         return f" with one of {len(shown):,} labels at or above that label's certified threshold"
     return " or".join(
         ("" if label is None else f" '{label}'")

@@ -15,7 +15,7 @@ STARTS = {0.06: 0.04, 0.2: 0.33, 0.5: 0.45, 1.0: 0.18}
 ANCHORED_STARTS = {0.25: 0.1, 0.75: 0.75, 1.0: 0.15}
 """The same in a later period, with coverage as a share of the anchor's."""
 
-MOST_ANSWERED = 0.5
+MAX_ANSWERED = 0.5
 """The planner asks for no more than this share of the order. Beyond it, `Wager.spare_limit` gets stricter."""
 
 
@@ -46,7 +46,7 @@ def design_for(ladder: Ladder, error: float, level: float, precedent: Precedent 
     kept = precedent.of(ladder.label) if precedent else None
     if kept and (rung := ladder.rung_of(kept.threshold)) >= 0:
         wager, anchor = wager.after(kept.sample_size, kept.errors), Anchor(rung, kept.sample_size, kept.errors)
-    most = np.floor(items * MOST_ANSWERED)
+    most = np.floor(items * MAX_ANSWERED)
     flawless = wager.log_evidence(most, 0, items) * (wager.spare_limit(most, items) >= 0)
     whole = items[anchor.rung if anchor else -1]
     starts = np.zeros(len(items))

@@ -13,7 +13,7 @@ from labelcert.risk.verdict import Advice, Verdict
 ANCHORED_PILOT = 24
 """How many requests are uniform in a later period. In a first period, one queue is."""
 
-LEAST_SUPPORT = 0.05
+MIN_SUPPORT = 0.05
 """Once a threshold has passed, the share of scenarios in which a row must pay for itself to be asked about."""
 
 ANCHORED_SUPPORT = 0.45
@@ -28,7 +28,7 @@ ANCHORED_PRICE = 0.7
 DETOUR = 1.4
 """What a first certificate takes over its cheapest route, as the planner aims higher and cannot see the future."""
 
-LEAST_FOR_INFEASIBLE = 20
+MIN_FOR_INFEASIBLE = 20
 """The resolved answers that it takes to give up."""
 
 MAX_AWAITED = 0.1
@@ -63,8 +63,8 @@ def advise(verdicts: list[Verdict], designs: list[Design], terms: Terms, awaited
             wants = _wants(prospects, terms)
             wants = wants[np.isin(wants, rows[~closed])]
     needed = _labels_needed(prospects, terms)
-    if needed is None and resolved < LEAST_FOR_INFEASIBLE and not closed.all():
-        return Advice(rows[~closed], LEAST_FOR_INFEASIBLE - resolved)
+    if needed is None and resolved < MIN_FOR_INFEASIBLE and not closed.all():
+        return Advice(rows[~closed], MIN_FOR_INFEASIBLE - resolved)
     still_open = rows[awaited[rows] & ~closed]
     if needed is None and len(still_open) > MAX_AWAITED * resolved:
         return Advice(still_open, None)
@@ -132,7 +132,7 @@ def _price(prospects: Prospects) -> tuple[float, float]:
     """How many items an answer must buy, and in more than what share of the scenarios."""
     anchor, kept = prospects.design.anchor, prospects.kept_items
     if not anchor or not kept:
-        return 1.0, LEAST_SUPPORT if kept else 0.0
+        return 1.0, MIN_SUPPORT if kept else 0.0
     earlier = prospects.walk.ladder.items[anchor.rung]
     price = ANCHORED_PRICE * earlier / max(anchor.sample_size, 1) if kept >= RECERTIFIED * earlier else 1.0
     return max(price, 1.0), ANCHORED_SUPPORT

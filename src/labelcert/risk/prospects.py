@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from labelcert.contract import MOST_ANSWERS
+from labelcert.contract import MAX_ANSWERS
 from labelcert.frame import Floats, Ints
 from labelcert.risk.curve import HOPEFUL, error_rates, errors_to_come
-from labelcert.risk.design import MOST_ANSWERED, Design
+from labelcert.risk.design import MAX_ANSWERED, Design
 from labelcert.risk.ladder import Walk
 from labelcert.risk.verdict import Verdict
 
@@ -65,7 +65,7 @@ def prospects_of(walk: Walk, verdict: Verdict, design: Design) -> Prospects:
 def _places(walk: Walk, design: Design) -> Floats:
     """Fine steps as far as a usual budget goes, and then a few long ones."""
     ladder = walk.ladder
-    deepest = min(MOST_ANSWERED, MOST_ANSWERS / ladder.items[np.flatnonzero(design.starts)[0]])
+    deepest = min(MAX_ANSWERED, MAX_ANSWERS / ladder.items[np.flatnonzero(design.starts)[0]])
     fine = min(4 * max(ladder.depth, 800) / ladder.size, deepest / 1.15**LONG_STEPS)
     first = min(2 / design.wager.error / ladder.size, fine / 2)
     places = np.r_[

@@ -6,7 +6,7 @@ from labelcert.frame import Cells, Ints, Pool
 from labelcert.outcome import Sample
 from labelcert.risk.ladder import Walk
 
-LEAST_FOR_OWN_STRATA = 20
+MIN_FOR_OWN_STRATA = 20
 """Under `per_class`, labels with fewer sampled items share their strata."""
 
 
@@ -33,7 +33,7 @@ def stratified_sample(cells: Cells, pool: Pool, walks: list[Walk]) -> Sample:
     if not len(rows):
         return Sample()
     counts = np.array([len(prefix) for prefix in prefixes])
-    shared = counts < LEAST_FOR_OWN_STRATA
+    shared = counts < MIN_FOR_OWN_STRATA
     if shared.any() and not counts[shared].any():
         shared[np.where(shared, len(pool) + 1, counts).argmin()] = True
     groups = [(walk.ladder.label, walk.ladder.cells) for walk, joins in zip(walks, shared, strict=True) if not joins]

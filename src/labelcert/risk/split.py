@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from labelcert.contract import MOST_ANSWERS
+from labelcert.contract import MAX_ANSWERS
 from labelcert.frame import Bools, Floats, Ints
 from labelcert.outcome import Terms
 from labelcert.risk.curve import HOPEFUL, error_rates, errors_to_come
@@ -55,7 +55,7 @@ def split_items(walks: list[Walk], sample_sizes: Ints, error: float, level: floa
 
 def advise_after_split(walks: list[Walk], terms: Terms, error: float) -> Advice:
     """After a checkpoint that failed: how much larger a sample should pass at the next look."""
-    most = min(MOST_ANSWERS, sum(walk.ladder.size for walk in walks))
+    most = min(MAX_ANSWERS, sum(walk.ladder.size for walk in walks))
     nothing = np.zeros(0, dtype=np.int64)
     if terms.sample_size >= most:
         return Advice(nothing, None)

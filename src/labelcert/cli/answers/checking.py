@@ -14,7 +14,7 @@ from labelcert.cli.report import Row
 from labelcert.errors import InputError
 from labelcert.words import counted
 
-_MOST_PROBLEMS = 5
+_MAX_PROBLEMS = 5
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,9 @@ def ledger_rows(answers: Sequence[Answer], tasks: Mapping[str, Known], request: 
                 f"'{other['label']}' in {rival.where}; keep the first answer, or name each person in annotator_id"
             )
     if problems:
-        more = [f"... and {len(problems) - _MOST_PROBLEMS:,} more."] * (len(problems) > _MOST_PROBLEMS)
+        more = [f"... and {len(problems) - _MAX_PROBLEMS:,} more."] * (len(problems) > _MAX_PROBLEMS)
         heading = f"nothing was imported, because of {counted(len(problems), 'problem')}:"
-        raise InputError("\n".join([heading, *problems[:_MOST_PROBLEMS], *more]))
+        raise InputError("\n".join([heading, *problems[:_MAX_PROBLEMS], *more]))
     return rows
 
 

@@ -20,7 +20,7 @@ from labelcert.words import counted
 
 NEW_FRAME = "give each of the task's contracts a new `frame` value, which reads the answers afresh and costs a look"
 
-_MOST_IMPORTS = 30
+_MAX_IMPORTS = 30
 _PAIR = "distinct task, item_id"
 _SKIPPED = {
     "not answered": "not answered yet",
@@ -163,7 +163,7 @@ def _chosen_origin(path: Path, imports: list[Row]) -> str:
     named = [row for row in imports if row["origin"].rpartition("#")[0] == path.name]
     table = [
         [row["origin"], counted(row["answers"], "answer"), f"the last at {row['last_time']} UTC"]
-        for row in (named or imports)[-_MOST_IMPORTS:]
+        for row in (named or imports)[-_MAX_IMPORTS:]
     ]
     heading = f"no import holds {path.name} as it is now; give --undo one of these:"
     raise InputError("\n".join([heading, *aligned(table, "  ")]))

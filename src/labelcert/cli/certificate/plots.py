@@ -12,8 +12,8 @@ from labelcert.engine.rules import KEEP_ALL
 from labelcert.vocabulary import label_key
 from labelcert.words import percent
 
-MOST_PANELS = 6
-MOST_LABELS = 10
+MAX_PANELS = 6
+MAX_LABELS = 10
 OTHER = "(other)"
 
 
@@ -31,7 +31,7 @@ def error_charts(certificate: Row) -> list[Chart]:
     tiers, charts = _by_source(certificate, certificate.get("thresholds", [])), []
     for source, own in tiers.items():
         by_label = grouped(own, "label")
-        labels = ranked(by_label, (), certificate["machine_labels"].get(source, {}))[:MOST_PANELS]
+        labels = ranked(by_label, (), certificate["machine_labels"].get(source, {}))[:MAX_PANELS]
         note = cut_note(len(labels), len(by_label), ())
         for label in labels:
             if rows := [row for row in by_label[label] if row["n"]]:
@@ -86,7 +86,7 @@ def rate_charts(certificate: Row) -> list[Chart]:
     if all(row["estimate"] is None for row in rates):
         return []
     by_label, named, form = grouped(rates, "label"), certificate["named_labels"], rate_form(rates)
-    labels = foremost(by_label, named, machine_rates(certificate), MOST_PANELS) if len(by_label) > 1 else list(by_label)
+    labels = foremost(by_label, named, machine_rates(certificate), MAX_PANELS) if len(by_label) > 1 else list(by_label)
     note = cut_note(len(labels), len(by_label), named)
     if len(certificate["periods"]) == 1:
         points = {label: by_label[label][0] for label in labels}
@@ -124,7 +124,7 @@ def _rate_chart(certificate: Row, points: dict[str, Row], axis: str, form: str, 
         legend={"found": "Corrected", "machine": "Machine"} | ({"gap": "No corrected rate"} if gaps else {}),
         x_title=axis.capitalize(),
         x_range=(-0.5, len(points) - 0.5),
-        x_ticks=category_ticks(list(points), most=MOST_PANELS if axis == "label" else 4),
+        x_ticks=category_ticks(list(points), most=MAX_PANELS if axis == "label" else 4),
         y_ticks=ticks(_heights(marks), is_share=form.endswith("%")),
         marks=marks,
         joined=("found", "machine") if axis == "period" else (),
@@ -177,7 +177,7 @@ def _confusion(cells: list[Row], named: list[str], counts: dict[str, int], subje
     """Where the labels are too many, those that are cut share one row and one column."""
     given = [label for cell in cells for label in (cell["machine_label"], cell["human_label"]) if label]
     everything = ranked([*given, *counts, *named], named, counts)
-    shown = everything if len(everything) <= MOST_LABELS else foremost(everything, named, counts, MOST_LABELS)
+    shown = everything if len(everything) <= MAX_LABELS else foremost(everything, named, counts, MAX_LABELS)
     labels = shown + [OTHER] * (len(shown) < len(everything))
     places = {label_key(label): place for place, label in enumerate(shown)} | {None: len(labels)}
 

@@ -27,7 +27,7 @@ MACHINE_COLUMN = re.compile(
 
 _FORMULA = r"(?=\s*[=+\-@])"
 _BLINDNESS = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(("false", "f", "no", "n", "0"), False)
-_MOST_LISTED = 30
+_MAX_LISTED = 30
 
 
 def _rows(items: Sequence["Item"], tasks: Mapping[str, Task], annotator: str | None) -> list[dict[str, str]]:
@@ -56,7 +56,7 @@ def write_csv(
 ) -> dict[Path, bytes]:
     """Labels that are too many to list on every row go into a second file."""
     rows, guide = _rows(items, tasks, annotator), {}
-    if max(len(task.labels) for task in tasks.values()) <= _MOST_LISTED:
+    if max(len(task.labels) for task in tasks.values()) <= _MAX_LISTED:
         listed = {name: " | ".join([*described(task).values(), SKIP]) for name, task in tasks.items()}
         rows = [row | {"allowed_labels": listed[row["task"]]} for row in rows]
     else:

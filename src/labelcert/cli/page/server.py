@@ -31,7 +31,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_MOST_BYTES = 100_000
+_MAX_BYTES = 100_000
 
 
 class Server(ThreadingHTTPServer):
@@ -64,7 +64,7 @@ class _Handler(BaseHTTPRequestHandler):
         if name not in ("answer", "undo") or self.headers["Origin"] != f"http://{self.headers['Host']}":
             return self._refuse()
         try:
-            body = json.loads(self.rfile.read(min(abs(int(self.headers["Content-Length"])), _MOST_BYTES)))
+            body = json.loads(self.rfile.read(min(abs(int(self.headers["Content-Length"])), _MAX_BYTES)))
             answer = str(body["task"]), str(body["item_id"]), body["label"]
         except (KeyError, TypeError, ValueError):
             return self._reply(HTTPStatus.BAD_REQUEST, {"error": "the request is not an answer; reload the page"})
