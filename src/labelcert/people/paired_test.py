@@ -87,11 +87,7 @@ def _most_losses(items: int, highest_score: float, margin: float) -> Floats:
 
 
 def benjamini_yekutieli(p_value: Floats, level: float) -> Bools:
-    """The discoveries at a false discovery rate of `level`, under any dependence.
+    """The discoveries at a false discovery rate of `level`, under any dependence."""
+    from scipy.stats import false_discovery_control  # slow to import, and most builds do without it
 
-    They are the k least of m p-values, for the largest k whose k-th least is at most k level / (m Σ 1/i).
-    """
-    rank = np.arange(1, len(p_value) + 1)
-    ordered = np.sort(p_value)
-    passing = ordered[ordered <= rank * level / (len(rank) * np.sum(1 / rank))]
-    return np.asarray(p_value <= passing.max(initial=-1))
+    return np.asarray(false_discovery_control(p_value, method="by") <= level)
