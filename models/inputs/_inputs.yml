@@ -16,6 +16,9 @@ models:
       - name: format_version
         data_type: bigint
         description: The format of the ledger.
+      - name: target
+        data_type: string
+        description: The name and schema of the dbt target that wrote the seal.
 
   - name: labelcert_imported_answers
     description: >-
@@ -113,6 +116,9 @@ models:
       - name: fingerprint
         data_type: bigint
         description: A sum of the engine's own hashes, which changes when a prediction does.
+      - name: last_item
+        data_type: string
+        description: The greatest id. It equals example_item where all the rows are of one item.
 
   - name: labelcert_stg_answers
     description: The human labels and the imported answers as they stand today, typed, each once.

@@ -13,6 +13,7 @@ select
     count(*) as row_count,
     count(item_id) as id_count,
     min(item_id) as example_item,
+    max(item_id) as last_item,
     {{ labelcert._fingerprint() }} as fingerprint
 from predictions
 group by task, period, source, model_version, prompt_version, label

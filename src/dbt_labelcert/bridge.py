@@ -73,6 +73,15 @@ class Bridge:
         once.run(key, caller)
         return ""
 
+    def rows_if_allowed(self, sql: str) -> list[Row]:
+        """No rows where the query fails, as on a table of another role's."""
+        try:
+            return self.rows(sql)
+        except DbtRuntimeError:
+            if self._dialect == "postgres":  # its driver has begun a transaction that dbt knows nothing of
+                self._adapter.connections.get_thread_connection().handle.rollback()
+            return []
+
     def schemas(self, relation: Any) -> list[str]:
         """The schemas in a relation's database."""
         database = relation.include(schema=False, identifier=False)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from cli.support import run
 from harness import synthetic, untidy
 from harness.synthetic import ACCURACY, RATES
 
@@ -165,6 +166,14 @@ def test_leaving_out_an_annotator_spares_the_external_samples_of_other_periods(p
     project.add_answers(synthetic.answers(weeks[1], weeks[1].item_id[200:203], annotator_id="b"))
     project.set(contracts=[EXTERNAL], periods_complete=True).build().set(leave_out_annotators=["b"]).build()
     assert [project.certificate("rates", period=week)["labels_used"] for week in "01"] == [200, 0]
+
+
+def test_stray_output_in_repeated_rows_is_not_offered(project, tmp_path):
+    rows = synthetic.predictions(DATA)[:300]
+    rows = [row if n % 20 else row | {"label": f"Review {n}: {row['label']}"} for n, row in enumerate(rows)]
+    project.load("predictions", rows * 3).set(contracts=[RATES], tasks={"sentiment": {"question": "How?"}}).build()
+    assert run(project, "export", tmp_path / "queue.xlsx", "--json")["labels"] == {"default": ["neg", "pos"]}
+    assert "names the task 'sentiment'" in run(project, "export", tmp_path / "queue.csv")
 
 
 def test_a_statement_gives_the_earlier_sizes_and_a_spent_budget_is_named_first(project):

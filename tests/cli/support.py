@@ -52,7 +52,7 @@ def forget_answers(project):
         project.warehouse.execute(f"truncate table {schema}.labelcert_imported_answers")
         project.warehouse.execute(
             f"insert into {schema}.labelcert_ledger_seals select 'labelcert_imported_answers', "
-            f"max(seal_number) + 1, 0, max(format_version) from {schema}.labelcert_ledger_seals"
+            f"max(seal_number) + 1, 0, max(format_version), max(target) from {schema}.labelcert_ledger_seals"
         )
 
 

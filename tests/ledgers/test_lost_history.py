@@ -55,6 +55,24 @@ def test_a_new_alias_or_schema_stops_the_build_until_the_ledgers_are_moved(proje
     assert "v2_labelcert_ledger_looks" in moved.relations() and moved.all_ledgers() == ledgers
 
 
+def test_a_new_schema_stops_the_build_whatever_names_it(project):
+    project.macros = "{% macro generate_schema_name(name, node) %}{{ name or target.schema }}{% endmacro %}"
+    old, new = (f"{word}_{project.warehouse.schema}" for word in ("old", "new"))
+    project.load("predictions", synthetic.predictions(DATA)).set(contracts=[ACCURACY])
+    project.config = {"models": {"labelcert": {"+schema": old}}}
+    project.build().config = {"models": {"labelcert": {"+schema": new}}}
+    assert old in project.refusal()
+
+
+def test_production_may_be_built_after_development(project):
+    project.load("predictions", synthetic.predictions(DATA)).set(contracts=[ACCURACY])
+    dev = project.other_target("dev")
+    queue = dev.build().table("queue")
+    if project.warehouse.name == "postgres":  # as if another role owned it
+        project.warehouse.execute(f"revoke select on {dev.warehouse.schema}.labelcert_ledger_seals from analyst")
+    assert project.build().table("queue") == queue != []
+
+
 def test_results_without_their_ledgers_stop_the_build(project):
     certificates = with_history(project).table("certificates")
     for name in ALL_LEDGERS:

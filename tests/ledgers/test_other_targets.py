@@ -39,6 +39,13 @@ def test_a_deferred_build_goes_on_from_a_copy_of_the_ledgers(production, subtest
     assert (production.all_ledgers(), production.table("certificates")) == (ledgers, certificates)
 
 
+def test_a_project_without_predictions_can_be_cloned(project):
+    dev = project.build().other_target("dev")
+    result = dev.dbt("clone", "--state", project.save_state())
+    assert result.success, errors_of(result)
+    assert dev.relations() == {"labelcert_certificates": "view"}
+
+
 def test_a_clone_is_never_written_through(production):
     state, ledgers, dev = production.save_state(), production.all_ledgers(), production.other_target("dev")
     result = dev.dbt("clone", "--state", state)

@@ -39,20 +39,24 @@ class Choices:
 def read_slices(warehouse: Warehouse) -> list[Row]:
     """The rows of `labelcert_int_slices`, as `item_counts` takes them."""
     run = ("period", "source", "model_version", "prompt_version")
-    columns = ", ".join(["task", "label", "row_count", "example_item", *run])
+    columns = ", ".join(["task", "label", "row_count", "example_item", "last_item", *run])
     rows = warehouse.select("int_slices", "where task is not null", columns)
-    return [row | {"run": tuple(row[column] for column in run)} for row in rows]
+    for row in rows:
+        row["run"] = tuple(row[column] for column in run)
+        row["row_count"] = 1 if row["example_item"] == row["last_item"] else row["row_count"]  # one item, repeated
+    return rows
 
 
 def read_choices(warehouse: Warehouse, added: Sequence[str], wanted: str | None) -> dict[str, Choices]:
     """Each task's choices. The task that is `wanted` must be among them."""
+    warehouse.check_ledgers()
     slices = grouped(read_slices(warehouse), "task")
     imported = grouped(warehouse.select("imported_answers", "order by label", "distinct task, label"), "task")
     names, settings = sorted({*slices, *imported}), warehouse.settings
     if wanted is not None and names and wanted not in names:
         raise InputError(f"the predictions have no task '{wanted}'; {checks.nearest(wanted, names)}")
     ranges = {contract.task: contract.score_range for contract in settings.contracts if contract.score_range}
-    return {
+    choices = {
         name: choices_for(
             name,
             settings.task(name),
@@ -63,6 +67,7 @@ def read_choices(warehouse: Warehouse, added: Sequence[str], wanted: str | None)
         )
         for name in names
     }
+    return {name: replace(own, notes=[*own.notes, *settings.unknown_tasks(names)]) for name, own in choices.items()}
 
 
 def choices_for(

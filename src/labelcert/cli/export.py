@@ -60,7 +60,7 @@ def export_queue(
         )
     if shared := sum(item.answers_needed > 1 or bool(item.answered_by) for item in items):
         lines.append(f"{shared:,} of them need different people: export for each person with --annotator NAME.")
-    lines += [note for name in offered for note in choices[name].notes]
+    lines += dict.fromkeys(note for name in offered for note in choices[name].notes)
     labels = {name: list(own.labels) for name, own in offered.items()}
     data = {"format": form, "items": len(items), "files": list(map(str, files)), "labels": labels}
     return Report("\n".join([*lines, f"Next: {step}"]), data)

@@ -42,7 +42,7 @@ def dbt_flags(command: Callable[..., Any]) -> Callable[..., Any]:
         return command(flags={flag: value for flag, value in given.items() if value is not None}, **values)
 
     for flag, meaning in reversed(_DBT_FLAGS.items()):
-        click.option(flag, help=meaning)(with_flags)
+        click.option(flag, *["-t"] * (flag == "--target"), help=meaning)(with_flags)
     return with_flags
 
 

@@ -14,8 +14,7 @@ from labelcert.words import counted
 def chosen_certificates(warehouse: Warehouse, contract: str | None, period: str | None) -> list[Row]:
     """Each contract's certificate for the period, or for its latest one."""
     warehouse.node("queue")  # without the package's vars there is only an empty labelcert_certificates
-    warehouse.select("int_plan", "limit 0")  # says to build, where nothing has been
-    warehouse.macro("_check_seals", names=["labelcert_certificate_history"])
+    warehouse.check_ledgers()
     rows = warehouse.select("certificates", "order by contract_id, period")
     if not rows:
         raise InputError("labelcert_certificates is empty; run `dbt build`, without --empty")

@@ -21,6 +21,7 @@ from labelcert.errors import InputError
 WAIT_SECONDS = 60
 """How long to wait for a DuckDB file that a build holds."""
 
+_REFUSAL = "labelcert: "
 _IDS_PER_QUERY = 5_000
 _QUIET = ("--log-level", "none", "--log-level-file", "none", "--no-write-json", "--no-send-anonymous-usage-stats")
 
@@ -49,6 +50,7 @@ class Warehouse:
         self.dialect: str = self._adapter.type()
         self._bridge = Bridge(self._adapter)
         self._credentials = self.project.credentials
+        self._is_checked = False
         self._release()
 
     @cached_property
@@ -137,7 +139,19 @@ class Warehouse:
         return "\nunion all\n".join(self._bridge.selects(rows, types))
 
     def macro(self, macro: str, project: str = "labelcert", /, **arguments: Any) -> Any:
-        return self._adapter.execute_macro(macro, project=project, kwargs=arguments)
+        try:
+            return self._adapter.execute_macro(macro, project=project, kwargs=arguments)
+        except DbtRuntimeError as error:
+            if not error.msg.startswith(_REFUSAL):
+                raise
+            raise InputError(error.msg.removeprefix(_REFUSAL)) from None
+
+    def check_ledgers(self) -> None:
+        """Stop unless this release has built the project."""
+        if not self._is_checked:
+            self.select("int_plan", "limit 0")
+            self.macro("_check_seals", names=["labelcert_imported_answers"])
+            self._is_checked = True
 
     def hold_lock(self) -> None:
         """Keep builds and other writers out until `connected()` ends."""

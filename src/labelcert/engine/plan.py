@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime, timezone
 
-from labelcert import checks
 from labelcert.contract import Contract
 from labelcert.engine import inputs
 from labelcert.engine.changes import Changes
@@ -57,9 +56,8 @@ def _checked_contracts(
     contracts = [replace(each, labels=settings.task(each.task).without_aliases(each.labels)) for each in contracts]
     for contract in contracts:
         inputs.check_labels(contract, settings.task(contract.task), slices, answer_tallies)
-    tasks = {task for task, _ in known}
-    for name in sorted(settings.tasks.keys() - tasks) if tasks else ():
-        warn(f"labelcert_tasks names the task '{name}', which the predictions lack; {checks.nearest(name, tasks)}")
+    for warning in settings.unknown_tasks({task for task, _ in known}):
+        warn(warning)
     return contracts
 
 

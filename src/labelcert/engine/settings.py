@@ -1,7 +1,7 @@
 """The project's vars, checked, with every default in one place."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -34,6 +34,14 @@ class Settings:
 
     def task(self, name: str | None) -> Task:
         return self.tasks.get(str(name)) or Task()
+
+    def unknown_tasks(self, present: Collection[str]) -> list[str]:
+        """A warning for each declared task that the predictions lack. It may be one that is still to come."""
+        return [
+            f"labelcert_tasks names the task '{name}', which the predictions lack; {checks.nearest(name, present)}"
+            for name in sorted(self.tasks)
+            if present and name not in present
+        ]
 
     @property
     def batch_size(self) -> int:
