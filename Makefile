@@ -14,7 +14,7 @@ test: $(VENV)/.test
 	$(BIN)/pytest -n auto --dist worksteal -m "not slow" --doctest-modules src/labelcert tests/unit tests/builds tests/cli
 
 test-slow: $(VENV)/.test
-	$(BIN)/pytest -n 2 --dist worksteal -m slow tests/builds
+	$(BIN)/pytest -n 2 --dist worksteal -m slow tests/unit tests/builds tests/cli
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -46,7 +46,7 @@ test-tools:
 
 benchmark-labels: $(VENV)/.test $(VENV)/.benchmarks
 	$(BIN)/uv pip install -q --python $(VENV) --no-deps --target $(VENV)/potato potato-annotation==2.12.1
-	$(BIN)/python -m benchmarks.labels --data $(DATA) --cases $(CASES) --potato $(VENV)/potato
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.labels --data $(DATA) --cases $(CASES) --potato $(VENV)/potato
 
 benchmark-untidy: $(VENV)/.test
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.untidy --data $(DATA)

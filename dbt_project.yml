@@ -1,5 +1,5 @@
 name: labelcert
-version: "0.2.0"
+version: "0.3.0"
 config-version: 2
 require-dbt-version: [">=1.10.5", "<2.0.0"]
 
@@ -20,3 +20,7 @@ models:
     +materialized: table
     +pre-hook: "{{ labelcert._open_ledgers() }}"  # adds no statement; it guards models that are selected alone
     +transient: false  # on Snowflake, so that the ledgers have a fail-safe period
+    ledgers:
+      +pre-hook: "{{ labelcert._check_recorded() }}"
+    results:
+      +pre-hook: "{{ labelcert._check_recorded() }}"

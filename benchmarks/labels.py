@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 from benchmarks import rates, risk
 from benchmarks.potato import Potato
-from labelcert.frame import Floats
-from labelcert.outcome import Row
+from labelcert.contracts.outcome import Row
+from labelcert.stats.frame import Floats
 
 STYLES = {
     "labelcert": ("#0b6e4f", "-"),

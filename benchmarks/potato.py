@@ -8,7 +8,7 @@ from types import ModuleType, SimpleNamespace
 
 import numpy as np
 
-from labelcert.frame import Bools, Floats
+from labelcert.stats.frame import Bools, Floats
 
 _CONTRACTS = "potato.labeling_engine.contracts"
 

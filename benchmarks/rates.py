@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from harness.evaluated import Evaluated
+from harness.population import Population
 from ppi_py import ppi_mean_ci
 from scipy import special, stats
 
-from labelcert import rates
-from labelcert.contract import Contract
-from labelcert.outcome import Row, Terms
-from labelcert.simulation.population import Population
+from labelcert.contracts.outcome import Evidence, Parameters, Row
+from labelcert.contracts.rate import Rate
 
 LEVEL = 0.1
 FRAME_SIZE = 200_000
@@ -40,13 +40,18 @@ def load(folder: Path, source: str) -> Data:
     return Data(*(np.tile(column, -(-FRAME_SIZE // len(rows))) for column in columns))
 
 
-def outcomes(population: Population, size: int, runs: int, seed: int = 0, **settings) -> Iterator[rates.RateOutcome]:
+def outcomes(population: Population, size: int, runs: int, seed: int = 0, **settings) -> Iterator[Evaluated]:
     """A contract's outcome on fresh random orders, each with its whole sample answered."""
-    contract, terms = Contract("rates", "ppi", **settings), Terms(LEVEL, size, size, size)
-    rng, reach = np.random.default_rng([seed, 1]), rates.reach(contract, population.cells, terms)
+    contract, parameters = Rate(id="rates", **settings), Parameters(LEVEL, size, size, size)
+    rng, fractions = (
+        np.random.default_rng([seed, 1]),
+        contract.sampling_fractions(population.cells, parameters.sample_size),
+    )
     for _ in range(runs):
-        pool, items = population.draw(rng, reach)
-        yield rates.evaluate(contract, population.cells, population.answer(pool, items, np.arange(len(pool))), terms)
+        pool, items = population.draw(rng, fractions)
+        yield Evaluated(
+            contract, Evidence(population.cells, population.answer(pool, items, np.arange(len(pool)))), parameters
+        )
 
 
 def interval_cases(data: Path, cases: Path, runs: int) -> list[Row]:
@@ -115,9 +120,7 @@ def report_cases(data: Path, runs: int, size: int = 400) -> list[Row]:
         periods = [Population.of(*(column[own] for column in items)) for own in (~is_later, is_later)]
         pairs = zip(*(outcomes(period, size, runs, seed) for seed, period in enumerate(periods)), strict=True)
         truth = {("all", x): np.mean(items.truth[is_later] == x) - np.mean(items.truth[~is_later] == x) for x in labels}
-        found.append(
-            _coverage("changes", name, [rates.changes(Contract("rates", "ppi"), *pair) for pair in pairs], truth)
-        )
+        found.append(_coverage("changes", name, [new.changes_since(old) for old, new in pairs], truth))
 
         views = np.sort(rng.pareto(1.2, len(is_rare)) + 1)
         for side, sign in (("more", 1), ("less", -1)):
@@ -211,13 +214,13 @@ def _ppi_py(items: Data, label: str, size: int, runs: int) -> dict[str, list]:
     }
 
 
-def _overall(seen: Iterator[rates.RateOutcome], label: str) -> list[tuple[float, float]]:
-    rows = (next(row for row in outcome.tables["prevalence"] if row["label"] == label) for outcome in seen)
+def _overall(seen: Iterator[Evaluated], label: str) -> list[tuple[float, float]]:
+    rows = (next(row for row in outcome.table("prevalence") if row["label"] == label) for outcome in seen)
     return [(row["lower_bound"], row["upper_bound"]) for row in rows]
 
 
-def _tables(seen: list[rates.RateOutcome], name: str) -> list[list[Row]]:
-    return [outcome.tables[name] for outcome in seen]
+def _tables(seen: list[Evaluated], name: str) -> list[list[Row]]:
+    return [outcome.table(name) for outcome in seen]
 
 
 def _score(bounds: list, truth: float) -> tuple[float, float]:

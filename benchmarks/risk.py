@@ -3,20 +3,22 @@
 import csv
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from harness.simulated import Run, dataset, settings_for
+from harness.synthetic import ACCURACY, Labelled
 from scipy import stats
 
 from benchmarks.potato import Potato
-from labelcert.contract import Contract
+from labelcert.contracts.outcome import Row
 from labelcert.engine.settings import Settings
-from labelcert.frame import Floats
-from labelcert.outcome import Row
-from labelcert.simulation.dataset import Dataset, Labelled, read
-from labelcert.simulation.population import Population
-from labelcert.simulation.replay import Replay
-from labelcert.simulation.summary import risk_measures, simulate
+from labelcert.memory.inputs import InputTables
+from labelcert.simulation.dataset import Dataset
+from labelcert.simulation.summary import simulate
+from labelcert.stats.frame import Floats
+from labelcert.vocabulary import label_key
 
 BUDGETS = [round(50 * 2 ** (step / 2)) for step in range(13)]
 GOAL = 0.8
@@ -26,14 +28,17 @@ GOAL = 0.8
 @dataclass(frozen=True, eq=False)
 class Case:
     name: str
-    contract: Contract
+    error: float
     labelled: Labelled
     listed: float
     """Potato's better figure in the file of cases."""
 
-    @property
+    @cached_property
     def dataset(self) -> Dataset:
-        return Dataset.of(model=self.labelled)
+        return dataset(model=self.labelled)
+
+    def settings(self, **variables: int) -> Settings:
+        return settings_for(ACCURACY | {"error": self.error}, **variables)
 
     @property
     def budgets(self) -> list[int]:
@@ -44,7 +49,7 @@ class Case:
         """The most that any threshold keeps within the target, given every true label."""
         _, band = np.unique(-np.nan_to_num(self.labelled.confidence), return_inverse=True)
         items, errors = (np.bincount(band, w).cumsum() for w in (None, self.labelled.machine != self.labelled.truth))
-        return float(items[errors <= self.contract.error * items].max(initial=0) / items[-1])
+        return float(items[errors <= self.error * items].max(initial=0) / items[-1])
 
 
 def rows_of(path: Path) -> list[Row]:
@@ -52,16 +57,29 @@ def rows_of(path: Path) -> list[Row]:
         return list(csv.DictReader(file))
 
 
+def load(data: Path, name: str, source: str) -> Labelled:
+    """One source's labels in a data set, beside each item's reference label."""
+    rows = [row for row in rows_of(data / name / "predictions.csv") if row["source"] == source]
+    answers = [row | {"is_blind": True} for row in rows_of(data / name / "human_labels.csv")]
+    people = Dataset(InputTables().adding(human_labels=answers))
+    return Labelled(
+        item_id=np.array([row["item_id"] for row in rows], dtype=object),
+        machine=np.array([label_key(row["label"]) or "" for row in rows]),
+        confidence=np.array([float(row.get("confidence") or "nan") for row in rows]),
+        truth=np.array([label_key(people.answers("default", row["item_id"])[0].label) or "" for row in rows]),
+    )
+
+
 def load_cases(data: Path, cases: Path) -> list[Case]:
-    loaded = []
-    for row in rows_of(cases):
-        contract = Contract("case", "selective_risk", (row["source"],), error=float(row["error"]))
-        folder = data / row["data_set"]
-        _, dataset = read(contract, rows_of(folder / "predictions.csv"), rows_of(folder / "human_labels.csv"))
-        listed = min(float(row["potato_one_look"]), float(row["potato_looks"]), BUDGETS[-1])
-        name = f"{row['data_set']}, {row['source']}, {contract.error:g}"
-        loaded.append(Case(name, replace(contract, source=("model",)), dataset.sources[row["source"]], listed))
-    return loaded
+    return [
+        Case(
+            f"{row['data_set']}, {row['source']}, {float(row['error']):g}",
+            float(row["error"]),
+            load(data, row["data_set"], row["source"]),
+            min(float(row["potato_one_look"]), float(row["potato_looks"]), BUDGETS[-1]),
+        )
+        for row in rows_of(cases)
+    ]
 
 
 def curves(case: Case, potato: Potato, runs: int) -> dict[str, Floats]:
@@ -69,9 +87,9 @@ def curves(case: Case, potato: Potato, runs: int) -> dict[str, Floats]:
     ours: list[Row] = []
     for budget in case.budgets:
         if sum(point["mean_coverage"] >= GOAL * case.best_coverage for point in ours) < 2:
-            ours.append(simulate(case.contract, case.dataset, Settings(budget=budget), runs))
+            ours.append(simulate(case.settings(budget=budget), case.dataset, runs)["results"][0])
     confidence, wrong = np.nan_to_num(case.labelled.confidence), case.labelled.machine != case.labelled.truth
-    theirs = np.mean([potato.coverage(confidence, wrong, case.contract.error, case.budgets, s) for s in range(runs)], 0)
+    theirs = np.mean([potato.coverage(confidence, wrong, case.error, case.budgets, s) for s in range(runs)], 0)
     return {
         "labelcert": np.array([point["mean_coverage"] for point in ours]),
         "Potato, one look": theirs[0],
@@ -122,23 +140,22 @@ def _small_frame_misses(case: Case, size: int, budget: int, runs: int) -> Iterat
     for run in range(runs):
         rng = np.random.default_rng([size, run])
         frame = case.labelled.take(rng.choice(len(case.labelled.item_id), size, replace=False))
-        replay = Replay(Settings((case.contract,), budget), Dataset.of(model=frame), rng).play()
-        yield risk_measures(replay)["unanswered_miss"]
+        replay = Run(case.settings(budget=budget), dataset(model=frame), rng).play()
+        yield replay.measures()["unanswered_miss_rate"]
 
 
 def forecast_rows(cases: list[Case], runs: int) -> Iterator[Row]:
     """`labels_needed` once 100 answers are in, over the further answers that a first certificate then takes."""
     for case in cases:
-        dataset, populations, ratios = case.dataset, dict[str, Population](), []
+        settings, ratios = case.settings(budget=1600, queue_size=20), []
         for run in range(runs):
-            settings = Settings((case.contract,), budget=1600, queue_size=20)
-            replay, forecast = Replay(settings, dataset, np.random.default_rng(run), populations), None
-            while (queue := replay.build().open_requests) and replay.stages[0].outcome.status != "met":
-                if forecast is None and len(replay.responses) >= 100:
-                    forecast = (len(replay.responses), replay.stages[0].outcome.labels_needed or np.inf)
+            replay, forecast = Run(settings, case.dataset, np.random.default_rng(run)), None
+            while (queue := replay.build()) and replay.outcomes[0].status != "met":
+                if forecast is None and len(replay.answers) >= 100:
+                    forecast = (len(replay.answers), replay.outcomes[0].labels_needed or np.inf)
                 replay.answer(queue)
-            if forecast and replay.stages[0].outcome.status == "met":
-                ratios.append(forecast[1] / (len(replay.responses) - forecast[0]))
+            if forecast and replay.outcomes[0].status == "met":
+                ratios.append(forecast[1] / (len(replay.answers) - forecast[0]))
         if len(ratios) >= 10:
             factors = np.maximum(ratios, np.reciprocal(ratios))
             medians = {"median ratio": float(np.median(ratios)), "median factor off": float(np.median(factors))}
@@ -148,19 +165,18 @@ def forecast_rows(cases: list[Case], runs: int) -> Iterator[Row]:
 def second_period_rows(cases: list[Case], runs: int) -> Iterator[Row]:
     """The same data as a second period at the default budget: unchanged, and with more errors among the kept."""
     for case in cases:
-        settings, dataset, populations = Settings((case.contract,)), case.dataset, dict[str, Population]()
-        pairs = []
+        once, twice_over, pairs = dataset(case.labelled), dataset(case.labelled, case.labelled), []
         for run in range(runs):
             rng = np.random.default_rng(run)
-            first = Replay(settings, dataset, rng, populations).play()
-            if precedent := getattr(first.stages[0].outcome, "precedent", None):
-                steady = Replay(settings, dataset, rng, populations, precedent).play()
-                kept = first.stages[0].kept
-                errors = (2 * first.stages[0].population.wrong[kept].sum(), 2 * case.contract.error * kept.sum())
-                worse = (Dataset.of(model=_with_errors(case, kept, int(count), rng)) for count in errors)
-                pairs.append((first, steady, *(Replay(settings, each, rng, None, precedent).play() for each in worse)))
+            first = Run(case.settings(), once, rng).play()
+            if first.status == "met":
+                kept = first.played()[0][1].tiers[0].kept
+                errors = (2 * (case.labelled.machine != case.labelled.truth)[kept].sum(), 2 * case.error * kept.sum())
+                worse = (dataset(case.labelled, _with_errors(case, kept, int(count), rng)) for count in errors)
+                seconds = (Run(case.settings(), each, np.random.default_rng(run)) for each in (twice_over, *worse))
+                pairs.append([_figures(first), *(_figures(each.play_periods()) for each in seconds)])
         if pairs:
-            first, steady, doubled, twice = ([_figures(replay) for replay in own] for own in zip(*pairs, strict=True))
+            first, steady, doubled, twice = zip(*pairs, strict=True)
             (coverage, answers, _), (again, fewer, flagged) = np.mean(first, 0), np.mean(steady, 0)
             yield {
                 "data, source, error": case.name,
@@ -178,5 +194,8 @@ def _with_errors(case: Case, kept: np.ndarray, errors: int, rng: np.random.Gener
     return replace(case.labelled, truth=np.where(np.isin(np.arange(len(wrong)), spoiled), "other", case.labelled.truth))
 
 
-def _figures(replay: Replay) -> tuple[float, int, bool]:
-    return risk_measures(replay)["coverage"], len(replay.responses), replay.stages[0].outcome.status == "violated"
+def _figures(replay: Run) -> tuple[float, int, bool]:
+    """Of the last period."""
+    last = replay.decisions.certificates[-1]
+    answers = sum(answer.item_id.startswith(f"{last.period}-") for answer in replay.answers)
+    return last.coverage or 0, answers, last.status == "violated"

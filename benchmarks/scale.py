@@ -1,4 +1,4 @@
-"""Time and memory of `dbt build` on generated data, as ratios from one run, for docs/benchmarks/scale.md."""
+"""Time and memory of `dbt build` and `Study`, as ratios from one run, for docs/benchmarks/scale.md."""
 
 import argparse
 import subprocess
@@ -8,12 +8,17 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from hashlib import md5
 from pathlib import Path
 from typing import NamedTuple
 
+import narwhals.stable.v2 as nw
+import numpy as np
 from harness.processes import forget
 from harness.project import Project
 from harness.synthetic import ACCURACY, RATES
+
+from labelcert import Study
 
 SCRATCH = tempfile.TemporaryDirectory()  # outlives each project, as Spark's metastore must
 MILLION = 1_000_000
@@ -184,6 +189,27 @@ def on_spark() -> None:
     report("First build, 5 million on spark, against 1,000", seconds[1], seconds[0])
 
 
+def in_memory(library: str) -> None:
+    rng = np.random.default_rng(0)
+    ids, labels = [f"item-{number}" for number in range(MILLION)], rng.choice(["c0", "c1", "c2"], MILLION).tolist()
+    columns = {"item_id": ids, "source": ["llm"] * MILLION, "label": labels, "confidence": rng.random(MILLION)}
+    predictions, runs = nw.from_dict(columns, backend=library).to_native(), []
+    for _ in range(3):
+        moments = [time.perf_counter()]
+        assert [int(md5(f"salt:{item_id}".encode()).hexdigest()[:13], 16) for item_id in ids]
+        moments.append(time.perf_counter())
+        study = Study(predictions, [ACCURACY, RATES])
+        queue = nw.from_native(study.table("queue"))["item_id"].to_list()
+        moments.append(time.perf_counter())
+        people = {"annotator_id": "synthetic", "is_blind": True}
+        study.add_answers([people | {"item_id": each, "label": labels[int(each[5:])]} for each in queue])
+        study.table("queue")
+        runs.append(np.diff([*moments, time.perf_counter()]))
+    hashing, first, later = 1000 * np.min(runs, axis=0)
+    report(f"Study to its first queue, 1 million in {library}, against hashing the ids", first, hashing, "ms")
+    report("A later round, against that first one", later, first, "ms")
+
+
 PARTS = {
     "fixed": against_trivial_model,
     "duckdb": lambda: against_floor("duckdb", 20 * MILLION),
@@ -191,6 +217,8 @@ PARTS = {
     "memory": within_memory_limit,
     "growth": growth,
     "spark": on_spark,
+    "pandas": lambda: in_memory("pandas"),
+    "polars": lambda: in_memory("polars"),
 }
 
 if __name__ == "__main__":

@@ -16,14 +16,14 @@ def build() -> int:
     if sys.argv[1] == "build":
         from dbt_labelcert.bridge import Bridge
 
-        read = Bridge.rows
+        read = Bridge.fetch
 
-        def counting(bridge: Bridge, sql: str) -> list:
-            rows = read(bridge, sql)
+        def counting(bridge: Bridge, sql: str) -> tuple:
+            names, rows = read(bridge, sql)
             fetched[0] += len(rows)
-            return rows
+            return names, rows
 
-        Bridge.rows = counting
+        Bridge.fetch = counting
     if not dbtRunner().invoke(["build", "--quiet"]).success:
         sys.exit(1)
     return fetched[0]

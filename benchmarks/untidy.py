@@ -8,36 +8,27 @@ from pathlib import Path
 
 import numpy as np
 from harness import synthetic, untidy
+from harness.population import Population
+from harness.simulated import Run, dataset, settings_for
 
 from benchmarks.rates import markdown
-from benchmarks.risk import rows_of
-from labelcert import people
-from labelcert.contract import Contract
-from labelcert.mismatch import mismatch
-from labelcert.outcome import Row
-from labelcert.simulation.dataset import Dataset, Labelled, read
-from labelcert.simulation.population import Population
-from labelcert.simulation.replay import Replay
-from labelcert.simulation.summary import risk_measures
+from benchmarks.risk import load
+from labelcert.contracts.outcome import Row
+from labelcert.stats.mismatch import mismatch
 
-RISK = untidy.settings_for(synthetic.ACCURACY)
-RATES = untidy.settings_for(synthetic.RATES, queue_size=400)
-
-
-def load(data: Path, name: str, source: str) -> Labelled:
-    files = (rows_of(data / name / file) for file in ("predictions.csv", "human_labels.csv"))
-    return read(Contract("case", "ppi", (source,)), *files)[1].sources[source]
+RISK = settings_for(synthetic.ACCURACY)
+RATES = settings_for(synthetic.RATES, queue_size=400)
 
 
 def generators(runs: int, stream: int = 1) -> Iterator[np.random.Generator]:
     return (np.random.default_rng([run, stream]) for run in range(runs))
 
 
-def summary(replays: Iterable[Replay]) -> Row:
-    measures = [risk_measures(replay) | {"status": replay.stages[0].outcome.status} for replay in replays]
+def summary(replays: Iterable[Run]) -> Row:
+    measures = [replay.measures() | {"status": replay.status} for replay in replays]
     return {
-        "machine rows miss": float(np.mean([run["unanswered_miss"] for run in measures])),
-        "coverage": float(np.mean([run["coverage"] for run in measures])),
+        "machine rows miss": float(np.mean([run["unanswered_miss_rate"] for run in measures])),
+        "coverage": float(np.mean([run["mean_coverage"] for run in measures])),
         "infeasible": float(np.mean([run["status"] == "infeasible" for run in measures])),
     }
 
@@ -66,7 +57,7 @@ def leaning_to_errors(data: Path, runs: int) -> Iterator[Row]:
         "ferplus, microsoft: appeals": (faces, lambda rng: untidy.appeals(faces, rng)),
     }
     for name, (frame, choose) in cases.items():
-        plain = summary(Replay(RISK, Dataset.of(llm=frame), rng).play() for rng in generators(runs))
+        plain = summary(Run(RISK, dataset(llm=frame), rng).play() for rng in generators(runs))
         for when in ("before", "during"):
             found = summary(untidy.with_unasked(RISK, frame, choose(rng), rng, when) for rng in generators(runs))
             ratio = {"against none": found["coverage"] / plain["coverage"], "infeasible with none": plain["infeasible"]}
@@ -75,9 +66,9 @@ def leaning_to_errors(data: Path, runs: int) -> Iterator[Row]:
 
 def first_intervals(data: Path, runs: int) -> Iterator[Row]:
     for name, source in (("stance", "gpt-4o"), ("20news", "classifier"), ("imagenetv2", "resnet-152")):
-        frame, populations = load(data, name, source), dict[str, Population]()
-        replays = (Replay(RATES, Dataset.of(llm=frame), rng, populations).play() for rng in generators(runs))
-        misses = [untidy.first_interval_misses(replay.stages[0].outcome.statement, frame) for replay in replays]
+        whole = dataset(llm=(frame := load(data, name, source)))
+        replays = (Run(RATES, whole, rng).play() for rng in generators(runs))
+        misses = [untidy.first_interval_misses(replay.outcomes[0].statement, frame) for replay in replays]
         yield {"data": name, "classes": len(set(frame.truth)), "first interval misses": float(np.mean(misses))}
 
 
@@ -85,7 +76,7 @@ def leaving_out(_: Path, runs: int) -> Iterator[Row]:
     frame = synthetic.labelled(20_000)
     frame = replace(frame, confidence=np.ones(20_000))
     for order, reuse_sample in (("fresh, the default", False), ("kept, by reuse_sample", True)):
-        settings = untidy.settings_for(synthetic.ACCURACY | {"reuse_sample": reuse_sample}, budget=800, queue_size=400)
+        settings = settings_for(synthetic.ACCURACY | {"reuse_sample": reuse_sample}, budget=800, queue_size=400)
         passes = [untidy.after_leaving_out(settings, frame, 0.105, rng) for rng in generators(runs)]
         yield {"order": order, "false certificates": float(np.mean(passes))}
 
@@ -105,14 +96,13 @@ def external_samples(data: Path, runs: int) -> Iterator[Row]:
 
 def confusion_intervals(data: Path, runs: int) -> Iterator[Row]:
     for name, source in (("yelp", "amazon"), ("ferplus", "microsoft"), ("imdb", "classifier")):
-        frame, populations, covers = load(data, name, source), dict[str, Population](), []
-        truth, dataset = Counter(zip(frame.machine, frame.truth, strict=True)), Dataset.of(llm=frame)
+        frame, covers = load(data, name, source), []
+        truth, twice_over = Counter(zip(frame.machine, frame.truth, strict=True)), dataset(frame, frame)
         for rng in generators(runs):
-            precedent = Replay(RISK, dataset, rng, populations).play().stages[0].outcome.precedent
-            ((trial, outcome),) = Replay(RISK, dataset, rng, populations, precedent).play().build().outcomes.items()
+            _, second_period = Run(RISK, twice_over, rng).play_periods().played()[1]
             covers += [
                 row["lower_bound"] <= truth[row["machine_label"], row["human_label"]] <= row["upper_bound"]
-                for row in people.confusion(trial.cells, trial.pool, outcome.sample, 0.9)
+                for row in second_period.rows("confusion")
                 if row["machine_label"] != row["human_label"]
             ]
         yield {"data": name, "intervals that cover": float(np.mean(covers))}

@@ -7,6 +7,7 @@ from typing import Any
 
 import duckdb
 from dbt.cli.main import dbtRunner
+from dbt.contracts.graph.manifest import Manifest
 
 WAREHOUSE = Path("demo.duckdb")
 FLAGS = ["--quiet", "--no-send-anonymous-usage-stats", "--profiles-dir", "."]
@@ -18,16 +19,22 @@ def rows(sql: str) -> list[Any]:
 
 
 def play() -> None:
-    runner = dbtRunner(manifest=dbtRunner().invoke(["parse", *FLAGS]).result)
-    for build in range(1, 31):
-        if not runner.invoke(["build", *FLAGS, *(["--exclude", "resource_type:seed"] if build > 1 else [])]).success:
+    parsed = dbtRunner().invoke(["parse", *FLAGS]).result.to_msgpack()
+
+    def dbt(command: str) -> None:
+        runner = dbtRunner(manifest=Manifest.from_msgpack(parsed))  # dbt loses ephemeral models in a used one
+        if not runner.invoke([command, *FLAGS]).success:
             sys.exit(1)
+
+    dbt("seed")
+    for build in range(1, 31):
+        dbt("run")
         ((requests, escalated),) = rows(
             "select (select count(*) from labelcert_queue), count(*) from labelcert_escalations where not is_labelled"
         )
         print(f"Build {build}: {requests:,} items in the queue" + f", {escalated:,} escalated" * bool(escalated))
         if not requests and not escalated:
-            return
+            return dbt("test")
     sys.exit("The queue did not run empty.")
 
 

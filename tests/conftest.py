@@ -16,8 +16,8 @@ def new_project(request, tmp_path_factory):
 
     projects = []
 
-    def make(warehouse=None):
-        projects.append(Project(tmp_path_factory.mktemp("project"), warehouse or request.config.option.warehouse))
+    def make(warehouse=None, kind=Project):
+        projects.append(kind(tmp_path_factory.mktemp("project"), warehouse or request.config.option.warehouse))
         return projects[-1]
 
     yield make
@@ -28,3 +28,10 @@ def new_project(request, tmp_path_factory):
 @pytest.fixture
 def project(new_project):
     return new_project()
+
+
+@pytest.fixture
+def twins(new_project):
+    from harness.twins import Twins
+
+    return new_project(kind=Twins)

@@ -1,43 +1,37 @@
 {% macro _check_attributes(items, attributes) %}
-    {% set most_segments = 5000 %}
+    {% set limits = labelcert._python().limits %}
     {% set findings %}
-        select
-            min(case when is_ambiguous then item_id end) as ambiguous_item,
-            min(case when weight is null or weight < 0 or weight > 1e18 then item_id end) as unweighted_item,
-            count(listed_item) as listed_count,
-            min(item_id) as example_item,
-            max(weight) as heaviest,
-            count(distinct segment) as segment_count
-        from ({{ items }}) as items
-        group by frame_id
+        with frames as (
+            select
+                min(case when is_ambiguous then item_id end) as ambiguous_item,
+                min(case
+                    when weight is null or weight < 0 or weight > {{ limits.MAX_WEIGHT }} then item_id
+                end) as unweighted_item,
+                count(listed_item) as listed_count,
+                min(item_id) as example_item,
+                max(weight) as heaviest,
+                count(distinct segment) as segment_count
+            from ({{ items }}) as items
+            group by frame_id
+        ),
+
+        judged as (
+            select
+                case
+                    when listed_count = 0 then 'unlisted items'
+                    when ambiguous_item is not null then 'ambiguous item'
+                    {%- if attributes.weight %}
+                    when unweighted_item is not null then 'bad weight'
+                    when heaviest = 0 then 'no weight'
+                    {%- endif %}
+                    when segment_count > {{ limits.MAX_SEGMENTS }} then 'too many segments'
+                end as problem,
+                coalesce(ambiguous_item, unweighted_item, example_item) as item_id,
+                segment_count as row_count
+            from frames
+        )
+
+        select * from judged where problem is not null
     {% endset %}
-    {% for found in labelcert._rows(findings) %}
-        {% if not found.listed_count %}
-            {% do labelcert._refuse(
-                "labelcert_items has none of a period's items, such as '" ~ found.example_item
-                ~ "'; give it the same item_id, task and period as the predictions"
-            ) %}
-        {% elif found.ambiguous_item is not none %}
-            {% do labelcert._refuse(
-                "labelcert_items has rows for item '" ~ found.ambiguous_item
-                ~ "' that differ in their segment or weight; keep one row for each item"
-            ) %}
-        {% elif attributes.weight and found.unweighted_item is not none %}
-            {% do labelcert._refuse(
-                "labelcert_items gives item '" ~ found.unweighted_item ~ "' a weight (" ~ attributes.weight
-                ~ ") that is missing, NULL, negative or over 1e18; give every item a weight of 0 or more"
-            ) %}
-        {% elif attributes.weight and found.heaviest == 0 %}
-            {% do labelcert._refuse(
-                "labelcert_items gives every item of a period a weight (" ~ attributes.weight
-                ~ ") of 0, so it has no rate; correct the weights, or leave the period out"
-            ) %}
-        {% elif found.segment_count > most_segments %}
-            {% do labelcert._refuse(
-                "segment_by " ~ attributes.segment_by ~ " gives " ~ found.segment_count
-                ~ " segments in labelcert_items, and the limit is " ~ most_segments
-                ~ "; use fewer columns, or group their rare values"
-            ) %}
-        {% endif %}
-    {% endfor %}
+    {% do labelcert._refuse_any(findings, attributes) %}
 {% endmacro %}

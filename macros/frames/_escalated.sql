@@ -1,10 +1,11 @@
 {#- A later tier's predictions for the items that the tier before left, or nothing until it has labelled them all. -#}
-{% macro _escalated(predictions, parent_key) -%}
+{% macro _escalated(predictions, parent_key, tiers) -%}
     {%- set joined -%}
-        from ({{ labelcert._left_by(parent_key) }}) as left_over
+        from ({{ labelcert._left_over(this, tiers) }}) as left_over
         left join ({{ predictions }}) as predictions on left_over.item_id = predictions.item_id
+        where left_over.test_key = {{ labelcert._python().literal(parent_key) }}
     {%- endset -%}
-    {%- if not labelcert._rows('select 1 as found ' ~ joined ~ ' where predictions.item_id is null limit 1') -%}
+    {%- if not labelcert._rows('select 1 as found ' ~ joined ~ ' and predictions.item_id is null limit 1') -%}
         select predictions.* {{ joined }}
     {%- else -%}
         select * from ({{ predictions }}) as predictions where 1 = 0

@@ -1,4 +1,4 @@
-{#- Whether a confidence clears a threshold. A NULL threshold keeps nothing, and -1e301 keeps everything. -#}
-{% macro _is_kept(confidence, threshold) -%}
-    coalesce(coalesce({{ confidence }}, -1e301) >= {{ threshold }}, false)
+{#- Whether a confidence clears the row of `rules` that it is joined with. -#}
+{% macro _is_kept(confidence) -%}
+    coalesce(rules.keeps_all or {{ confidence }} >= rules.threshold, false)
 {%- endmacro %}

@@ -1,4 +1,4 @@
 {#- A literal filter on frame_id, which lets the warehouse skip the blocks of other frames. -#}
 {% macro _is_one_of(frames) -%}
-    frame_id in ({{ frames | map(attribute='frame_id') | unique | join(', ') }})
+    {{ 'frame_id in (' ~ frames | map(attribute='frame_id') | unique | join(', ') ~ ')' if frames else '1 = 0' }}
 {%- endmacro %}

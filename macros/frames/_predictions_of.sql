@@ -8,6 +8,7 @@
         frames.salt,
         frames.task,
         frames.period,
+        frames.source,
         predictions.item_id,
         predictions.label,
         predictions.confidence

@@ -1,5 +1,5 @@
 {#- Predictions with the segment and weight that `attributes` asks of the items table, which it checks first. -#}
-{% macro _with_attributes(predictions, attributes, items) -%}
+{% macro _with_attributes(predictions, attributes, items, slices) -%}
     {%- set string, double = labelcert._type('string'), labelcert._type('double') -%}
     {%- if not attributes.segment_by and not attributes.weight -%}
         select predictions.*, cast(null as {{ string }}) as segment, cast(null as {{ double }}) as weight
@@ -8,7 +8,7 @@
         {%- set needed = attributes.segment_by + ([attributes.weight] if attributes.weight else []) -%}
         {%- set numbers = {attributes.weight: 'double'} if attributes.weight else {} -%}
         {%- set columns = labelcert._columns('labelcert_items', items, ['item_id'] + needed, numbers) -%}
-        {%- set keys = labelcert._item_keys(columns) -%}
+        {%- set keys = labelcert._item_keys(columns, slices) -%}
         {%- set segment -%}
             {%- for name in attributes.segment_by -%}
                 {{ labelcert._python().literal((', ' if not loop.first else '') ~ name ~ '=') }}
@@ -46,6 +46,7 @@
                 {%- endfor %}
         {%- endset -%}
         {%- do labelcert._check_attributes(joined, attributes) -%}
-        select frame_id, salt, task, period, item_id, label, confidence, segment, weight from ({{ joined }}) as joined
+        select frame_id, salt, task, period, source, item_id, label, confidence, segment, weight
+        from ({{ joined }}) as joined
     {%- endif -%}
 {%- endmacro %}

@@ -1,5 +1,5 @@
 {% macro _is_left_out(annotator_id) -%}
-    {%- set names = labelcert._settings().leave_out_annotators if labelcert._is_running() else [] -%}
+    {%- set names = labelcert._settings().leave_out_annotators -%}
     {%- if names -%}
         {{ annotator_id }} in (
             {%- for name in names %}{{ labelcert._python().literal(name) }}{{ ', ' if not loop.last }}{% endfor -%}

@@ -5,7 +5,7 @@
         {% for node in graph.nodes.values() if node.package_name == 'labelcert' and node.resource_type == 'model' %}
             {% set needed = 'labelcert_ledger' if node.name in ledgers
                 else 'labelcert_cache' if node.name.startswith('labelcert_cache_')
-                else 'labelcert_python' if node.language == 'python' %}
+                else 'labelcert_table' if node.language == 'python' %}
             {% if needed and node.config.materialized != needed %}
                 {% do labelcert._refuse(
                     node.name ~ " must be materialized as " ~ needed ~ ", but the project sets '"

@@ -13,7 +13,7 @@
         ) %}
     {% endfor %}
     {#- A run without the vars empties the first, and a migration drops the second. -#}
-    {% for name in ('labelcert_certificates', 'labelcert_int_certificates') %}
+    {% for name in ('labelcert_certificates', 'labelcert_int_decisions') %}
         {% set found = labelcert._find(name) %}
         {% if found and not found.is_view and labelcert._python().rows('select 1 as one from ' ~ found ~ ' limit 1') %}
             {% do labelcert._refuse(

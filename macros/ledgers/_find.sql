@@ -1,6 +1,6 @@
 {#- The table of one of the package's models if it exists, without an edge in the DAG. -#}
 {% macro _find(name) %}
-    {% if not labelcert._is_running() %}
+    {% if not labelcert._is_running() and not labelcert._is_compiling() %}
         {{ return(none) }}
     {% endif %}
     {% do labelcert._open_ledgers() %}

@@ -19,13 +19,13 @@
         ) as ledgers
         left join seals on ledgers.ledger = seals.ledger and seals.recency = 1
     {% endset %}
-    {% set cure = ". Restore all the ledgers from one backup: going on would spend the error budget twice." %}
+    {% set hint = ". Restore all the ledgers from one backup: going on would spend the error budget twice." %}
     {% set ledgers = labelcert._python().rows(counts) %}
     {% for found in ledgers %}
         {% if found.sealed_count is none %}
             {% if found.row_count %}
                 {% do labelcert._refuse(
-                    "labelcert_ledger_seals was dropped or emptied, but " ~ found.ledger ~ " remains" ~ cure
+                    "labelcert_ledger_seals was dropped or emptied, but " ~ found.ledger ~ " remains" ~ hint
                 ) %}
             {% endif %}
         {% elif found.format_version > labelcert._format_version() %}
@@ -36,7 +36,7 @@
         {% elif found.row_count < found.sealed_count %}
             {% do labelcert._refuse(
                 found.ledger ~ " was dropped or lost rows: it has " ~ found.row_count ~ " of " ~ found.sealed_count
-                ~ cure
+                ~ hint
             ) %}
         {% endif %}
     {% endfor %}

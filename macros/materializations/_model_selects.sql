@@ -6,6 +6,6 @@
         {{ return([compiled_code]) }}
     {% endif %}
     {% set python = labelcert._python() %}
-    {% set rows = python.run_model(compiled_code, labelcert._settings(), labelcert._find) %}
+    {% set rows = python.run_model(compiled_code, labelcert._settings(), labelcert._find, invocation_id) %}
     {{ return(python.selects(rows, labelcert._column_types(model.name))) }}
 {% endmacro %}

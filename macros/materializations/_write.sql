@@ -15,7 +15,7 @@
     {% set columns = labelcert._column_types(model.name) | join(', ') %}
 
     {% set statements = [] %}
-    {% if existing and is_created %}
+    {% if existing and is_created and (existing.is_view or not labelcert._replaces_tables()) %}
         {% do statements.append(labelcert._drop(existing)) %}
     {% endif %}
     {% for sql in selects or ([labelcert._no_rows(model.name)] if is_created else []) %}

@@ -3,7 +3,8 @@
     it only decides whether a slower, exact comparison can be skipped.
 -#}
 {% macro _quick_hash(texts, number=none) %}
-    {{ return(adapter.dispatch('_quick_hash', 'labelcert')(texts, number and 'coalesce(' ~ number ~ ', -1e301)')) }}
+    {% set nan = "cast('nan' as " ~ labelcert._type('double') ~ ')' %}
+    {{ return(adapter.dispatch('_quick_hash', 'labelcert')(texts, number and 'coalesce(' ~ number ~ ', ' ~ nan ~ ')')) }}
 {% endmacro %}
 
 {% macro default___quick_hash(texts, number) -%}

@@ -3,7 +3,7 @@ with requested as (
     select distinct
         task,
         item_id
-    from {{ labelcert._ledger('labelcert_ledger_requests') }} as requests
+    from {{ labelcert._last_build('labelcert_ledger_requests') }} as requests
 ),
 
 {% set stories = [('reviews', 'true_label'), ('traces', 'true_label'), ('tickets', 'true_label'),

@@ -22,11 +22,9 @@ moderation as (
 
 -- The same items as labelcert_escalations, which this model cannot read since that view reads it.
 left_over as (
-    select frame_items.item_id
-    from {{ labelcert._ledger('labelcert_ledger_frame_items') }} as frame_items
-    inner join {{ labelcert._ledger('labelcert_ledger_tiers') }} as tiers
-        on frame_items.frame_id = tiers.frame_id and frame_items.label = tiers.spelling
-    where not {{ labelcert._is_kept('frame_items.confidence', 'tiers.threshold') }}
+    {{ labelcert._left_over(
+        labelcert._last_build('labelcert_ledger_frame_items'), labelcert._last_build('labelcert_ledger_tiers')
+    ) }}
 ),
 
 escalated as (

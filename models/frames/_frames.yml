@@ -7,10 +7,10 @@ models:
     columns:
       - name: content_key
         data_type: string
-        description: A digest of the frame's items and cuts.
+        description: "{{ doc('labelcert_content_key') }}"
       - name: fingerprint
         data_type: bigint
-        description: A sum of the engine's own hashes, which changes when a prediction does.
+        description: "{{ doc('labelcert_fingerprint') }}"
       - name: items_changed
         data_type: bigint
         description: Frozen items whose label or confidence is different now.
@@ -28,65 +28,130 @@ models:
     description: The blind answers that this build reads for the first time.
     config:
       materialized: >-
-        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        {{ 'ephemeral' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
         else 'labelcert_idle' }}
     columns:
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: reading
         data_type: string
-        description: The contract's `frame` value. Each value reads the answers afresh.
+        description: "{{ doc('labelcert_reading') }}"
       - name: item_id
         data_type: string
-        description: The item's id, as text.
+        description: "{{ doc('labelcert_item_id') }}"
       - name: annotator_id
         data_type: string
-        description: Who answered.
+        description: "{{ doc('labelcert_annotator_id') }}"
       - name: label
         data_type: string
-        description: The label as it was spelled, or empty text for an abstention or a skip.
+        description: "{{ doc('labelcert_label') }}"
       - name: label_key
         data_type: string
-        description: The label in the form in which it is compared, or NULL for an abstention or a skip.
+        description: "{{ doc('labelcert_label_key') }}"
       - name: other_label_key
         data_type: string
         description: Differs from label_key if the annotator gave two labels at once, which stops the build.
       - name: labeled_at
         data_type: timestamp
-        description: When the answer was given, if stated.
+        description: "{{ doc('labelcert_labeled_at') }}"
       - name: annotator_group
         data_type: string
-        description: The annotator's group, if the answers name one.
+        description: "{{ doc('labelcert_annotator_group') }}"
       - name: inclusion_probability
         data_type: double
-        description: The stated chance that an external sample drew the item.
+        description: "{{ doc('labelcert_inclusion_probability') }}"
+      - name: load_number
+        data_type: bigint
+        description: "{{ doc('labelcert_load_number') }}"
+      - name: turn
+        data_type: bigint
+        description: "{{ doc('labelcert_turn') }}"
+
+  - name: labelcert_int_answers
+    description: The blind answers of the current readings, frozen or new, in the order in which they count.
+    config:
+      materialized: labelcert_table
+    columns:
+      - name: task
+        data_type: string
+        description: "{{ doc('labelcert_task') }}"
+      - name: reading
+        data_type: string
+        description: "{{ doc('labelcert_reading') }}"
+      - name: item_id
+        data_type: string
+        description: "{{ doc('labelcert_item_id') }}"
+      - name: annotator_id
+        data_type: string
+        description: "{{ doc('labelcert_annotator_id') }}"
+      - name: annotator_group
+        data_type: string
+        description: "{{ doc('labelcert_annotator_group') }}"
+      - name: label
+        data_type: string
+        description: "{{ doc('labelcert_label') }}"
+      - name: label_key
+        data_type: string
+        description: "{{ doc('labelcert_label_key') }}"
+      - name: other_label_key
+        data_type: string
+        description: A second label that the annotator gave at the same time, which stops the build. Otherwise NULL.
+      - name: labeled_at
+        data_type: timestamp
+        description: "{{ doc('labelcert_labeled_at') }}"
+      - name: inclusion_probability
+        data_type: double
+        description: "{{ doc('labelcert_inclusion_probability') }}"
+      - name: load_number
+        data_type: bigint
+        description: "{{ doc('labelcert_load_number') }}"
+      - name: turn
+        data_type: bigint
+        description: "{{ doc('labelcert_turn') }}"
+      - name: first_load
+        data_type: bigint
+        description: The first load, in any reading, that held an answer to the item.
+      - name: is_new
+        data_type: boolean
+        description: Whether this build is the first to read the answer.
+      - name: is_left_out
+        data_type: boolean
+        description: Whether labelcert_leave_out_annotators names the annotator.
+      - name: is_retracted
+        data_type: boolean
+        description: Whether the human labels now hold this answer only as not blind.
+      - name: gold_label
+        data_type: string
+        description: The item's known label, if it is a gold item.
+      - name: answer_rank
+        data_type: bigint
+        description: The answer's turn on its item, or NULL for a skip or a left-out annotator.
 
   - name: labelcert_ledger_frame_items
     description: Ledger. The frozen machine labels of every frame.
     columns:
       - name: frame_id
         data_type: bigint
-        description: The frame's id.
+        description: "{{ doc('labelcert_frame_id') }}"
       - name: item_id
         data_type: string
-        description: The item's id, as text.
+        description: "{{ doc('labelcert_item_id') }}"
       - name: label
         data_type: string
-        description: The label as it was spelled, or empty text for an abstention or a skip.
+        description: "{{ doc('labelcert_label') }}"
       - name: confidence
         data_type: double
-        description: The machine's confidence, or NULL.
+        description: "{{ doc('labelcert_confidence') }}"
       - name: random_number
         data_type: bigint
-        description: >-
-          The item's place in the order: the first 52 bits of md5(salt:item_id).
+        description: "{{ doc('labelcert_random_number') }}"
       - name: segment
         data_type: string
         description: The item's segment, or NULL where the contract has no `segment_by`.
       - name: weight
         data_type: double
-        description: The item's weight, or NULL where the contract has none.
+        description: "{{ doc('labelcert_weight') }}"
       - name: earlier_answers
         data_type: bigint
         description: >-
@@ -96,19 +161,17 @@ models:
   - name: labelcert_int_quantiles
     description: The size and confidence quantiles of the frames that this build freezes.
     config:
-      materialized: >-
-        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
-        else 'labelcert_idle' }}
+      materialized: labelcert_table
     columns:
       - name: frame_id
         data_type: bigint
-        description: The frame's id.
+        description: "{{ doc('labelcert_frame_id') }}"
       - name: item_count
         data_type: bigint
-        description: The number of items.
+        description: "{{ doc('labelcert_item_count') }}"
       - name: fingerprint
         data_type: bigint
-        description: A sum of the engine's own hashes, which changes when a prediction does.
+        description: "{{ doc('labelcert_fingerprint') }}"
       - name: pilot_size
         data_type: bigint
         description: >-
@@ -118,41 +181,41 @@ models:
         description: The rank of this confidence, from the surest.
       - name: confidence
         data_type: double
-        description: The machine's confidence, or NULL.
+        description: "{{ doc('labelcert_confidence') }}"
 
   - name: labelcert_ledger_answers
     description: Ledger. Blind answers and skips as they were first read.
     columns:
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: reading
         data_type: string
-        description: The contract's `frame` value. Each value reads the answers afresh.
+        description: "{{ doc('labelcert_reading') }}"
       - name: item_id
         data_type: string
-        description: The item's id, as text.
+        description: "{{ doc('labelcert_item_id') }}"
       - name: annotator_id
         data_type: string
-        description: Who answered.
+        description: "{{ doc('labelcert_annotator_id') }}"
       - name: label
         data_type: string
-        description: The label as it was spelled, or empty text for an abstention or a skip.
+        description: "{{ doc('labelcert_label') }}"
       - name: label_key
         data_type: string
-        description: The label in the form in which it is compared, or NULL for an abstention or a skip.
+        description: "{{ doc('labelcert_label_key') }}"
       - name: labeled_at
         data_type: timestamp
-        description: When the answer was given, if stated.
+        description: "{{ doc('labelcert_labeled_at') }}"
       - name: annotator_group
         data_type: string
-        description: The annotator's group, if the answers name one.
+        description: "{{ doc('labelcert_annotator_group') }}"
       - name: inclusion_probability
         data_type: double
-        description: The stated chance that an external sample drew the item.
+        description: "{{ doc('labelcert_inclusion_probability') }}"
       - name: load_number
         data_type: bigint
-        description: Counts the builds that read new answers.
+        description: "{{ doc('labelcert_load_number') }}"
       - name: turn
         data_type: bigint
-        description: The answer's place among its item's in this load, by time and then by a hash of annotator and item.
+        description: "{{ doc('labelcert_turn') }}"

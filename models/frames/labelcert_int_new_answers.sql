@@ -20,7 +20,7 @@ readings as (
 ),
 
 already_read as (
-    select * from {{ labelcert._ledger('labelcert_ledger_answers') }} as ledger
+    select * from {{ labelcert._last_build('labelcert_ledger_answers') }} as ledger
 ),
 
 unread as (
@@ -45,19 +45,38 @@ unread as (
             and answers.annotator_id = already_read.annotator_id
             and (vocabulary.label_key is null) = (already_read.label_key is null)
     where answers.is_blind and vocabulary.is_accepted and already_read.item_id is null
+),
+
+first_given as (
+    select
+        task,
+        reading,
+        item_id,
+        annotator_id,
+        min(label) as label,
+        min(label_key) as label_key,
+        max(label_key) as other_label_key,
+        min(labeled_at) as labeled_at,
+        min(annotator_group) as annotator_group,
+        min(inclusion_probability) as inclusion_probability
+    from unread
+    where time_rank = 1
+    group by task, reading, item_id, annotator_id, is_skip
+),
+
+this_load as (
+    select cast(coalesce(max(load_number), 0) + 1 as bigint) as load_number from already_read
 )
 
 select
-    task,
-    reading,
-    item_id,
-    annotator_id,
-    min(label) as label,
-    min(label_key) as label_key,
-    max(label_key) as other_label_key,
-    min(labeled_at) as labeled_at,
-    min(annotator_group) as annotator_group,
-    min(inclusion_probability) as inclusion_probability
-from unread
-where time_rank = 1
-group by task, reading, item_id, annotator_id, is_skip
+    first_given.*,
+    this_load.load_number,
+    cast(row_number() over (
+        partition by first_given.task, first_given.reading, first_given.item_id
+        order by
+            first_given.labeled_at asc nulls last,
+            {{ labelcert._random_number('first_given.annotator_id', 'first_given.item_id') }} asc,
+            first_given.label asc
+    ) as bigint) as turn
+from first_given
+cross join this_load

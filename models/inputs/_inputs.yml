@@ -27,19 +27,19 @@ models:
     columns:
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: item_id
         data_type: string
-        description: The item's id, as text.
+        description: "{{ doc('labelcert_item_id') }}"
       - name: annotator_id
         data_type: string
-        description: Who answered.
+        description: "{{ doc('labelcert_annotator_id') }}"
       - name: label
         data_type: string
         description: The answer, or NULL for a skip.
       - name: is_blind
         data_type: boolean
-        description: Whether the annotator saw nothing of the machine's answer.
+        description: "{{ doc('labelcert_is_blind') }}"
       - name: labeled_at
         data_type: string
         description: When the answer was given or imported, in UTC, as `YYYY-MM-DD HH:MM:SS`.
@@ -56,101 +56,97 @@ models:
     columns:
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period, or `all` where the predictions have none.
+        description: "{{ doc('labelcert_period') }}"
       - name: source
         data_type: string
-        description: The machine labeller.
+        description: "{{ doc('labelcert_source') }}"
       - name: model_version
         data_type: string
-        description: The source's model version, or empty text.
+        description: "{{ doc('labelcert_model_version') }}"
       - name: prompt_version
         data_type: string
-        description: The source's prompt version, or empty text.
+        description: "{{ doc('labelcert_prompt_version') }}"
       - name: item_id
         data_type: string
-        description: The item's id, as text.
+        description: "{{ doc('labelcert_item_id') }}"
       - name: label
         data_type: string
-        description: The label as it was spelled, or empty text for an abstention or a skip.
+        description: "{{ doc('labelcert_label') }}"
       - name: confidence
         data_type: double
-        description: The machine's confidence, or NULL.
+        description: "{{ doc('labelcert_confidence') }}"
 
   - name: labelcert_int_slices
     description: The predictions, tallied by version and label.
     config:
-      materialized: >-
-        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
-        else 'labelcert_idle' }}
+      materialized: labelcert_table
     columns:
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period, or `all` where the predictions have none.
+        description: "{{ doc('labelcert_period') }}"
       - name: source
         data_type: string
-        description: The machine labeller.
+        description: "{{ doc('labelcert_source') }}"
       - name: model_version
         data_type: string
-        description: The source's model version, or empty text.
+        description: "{{ doc('labelcert_model_version') }}"
       - name: prompt_version
         data_type: string
-        description: The source's prompt version, or empty text.
+        description: "{{ doc('labelcert_prompt_version') }}"
       - name: label
         data_type: string
-        description: The label as it was spelled, or empty text for an abstention or a skip.
+        description: "{{ doc('labelcert_label') }}"
       - name: row_count
         data_type: bigint
-        description: The number of rows.
+        description: "{{ doc('labelcert_row_count') }}"
       - name: id_count
         data_type: bigint
-        description: The rows that have an item_id.
+        description: "{{ doc('labelcert_id_count') }}"
       - name: example_item
         data_type: string
-        description: One of the items, for messages.
-      - name: fingerprint
-        data_type: bigint
-        description: A sum of the engine's own hashes, which changes when a prediction does.
+        description: "{{ doc('labelcert_example_item') }}"
       - name: last_item
         data_type: string
         description: The greatest id. It equals example_item where all the rows are of one item.
+      - name: fingerprint
+        data_type: bigint
+        description: "{{ doc('labelcert_fingerprint') }}"
 
   - name: labelcert_stg_answers
     description: The human labels and the imported answers as they stand today, typed, each once.
     config:
-      materialized: >-
-        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
-        else 'labelcert_idle' }}
+      materialized: labelcert_table
     columns:
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: item_id
         data_type: string
-        description: The item's id, as text.
+        description: "{{ doc('labelcert_item_id') }}"
       - name: annotator_id
         data_type: string
-        description: Who answered.
+        description: "{{ doc('labelcert_annotator_id') }}"
       - name: label
         data_type: string
-        description: The label as it was spelled, or empty text for an abstention or a skip.
+        description: "{{ doc('labelcert_label') }}"
       - name: is_blind
         data_type: boolean
-        description: Whether the annotator saw nothing of the machine's answer.
+        description: "{{ doc('labelcert_is_blind') }}"
       - name: labeled_at
         data_type: timestamp
-        description: When the answer was given, if stated.
+        description: "{{ doc('labelcert_labeled_at') }}"
       - name: annotator_group
         data_type: string
-        description: The annotator's group, if the answers name one.
+        description: "{{ doc('labelcert_annotator_group') }}"
       - name: inclusion_probability
         data_type: double
-        description: The stated chance that an external sample drew the item.
+        description: "{{ doc('labelcert_inclusion_probability') }}"
 
   - name: labelcert_stg_probabilities
     description: The sources' probabilities, typed, each once.
@@ -161,56 +157,63 @@ models:
     columns:
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: source
         data_type: string
-        description: The machine labeller.
+        description: "{{ doc('labelcert_source') }}"
       - name: item_id
         data_type: string
-        description: The item's id, as text.
+        description: "{{ doc('labelcert_item_id') }}"
       - name: label
         data_type: string
-        description: The label as it was spelled, or empty text for an abstention or a skip.
+        description: "{{ doc('labelcert_label') }}"
       - name: probability
         data_type: double
         description: The source's probability for the label.
 
-  - name: labelcert_int_problems
-    description: The rules that the inputs break. Any row stops the build.
+  - name: labelcert_stg_gold
+    description: The known labels of the gold items, typed.
     config:
       materialized: >-
-        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
-        else 'labelcert_idle' }}
-    columns:
-      - name: message
-        data_type: string
-        description: What is wrong, where, and what to do.
-
-  - name: labelcert_int_answer_tallies
-    description: The answers, tallied by annotator and label.
-    config:
-      materialized: >-
-        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        {{ 'ephemeral' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
         else 'labelcert_idle' }}
     columns:
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
-      - name: annotator_id
+        description: "{{ doc('labelcert_task') }}"
+      - name: item_id
         data_type: string
-        description: Who answered.
+        description: "{{ doc('labelcert_item_id') }}"
       - name: label
         data_type: string
-        description: The label as it was spelled, or empty text for an abstention or a skip.
+        description: "{{ doc('labelcert_label') }}"
+
+  - name: labelcert_int_answer_tallies
+    description: The answers, tallied by annotator and label.
+    config:
+      materialized: labelcert_table
+    columns:
+      - name: task
+        data_type: string
+        description: "{{ doc('labelcert_task') }}"
+      - name: annotator_id
+        data_type: string
+        description: "{{ doc('labelcert_annotator_id') }}"
+      - name: label
+        data_type: string
+        description: "{{ doc('labelcert_label') }}"
       - name: is_blind
         data_type: boolean
-        description: Whether the annotator saw nothing of the machine's answer.
+        description: "{{ doc('labelcert_is_blind') }}"
       - name: row_count
         data_type: bigint
-        description: The number of rows.
+        description: "{{ doc('labelcert_row_count') }}"
+      - name: id_count
+        data_type: bigint
+        description: "{{ doc('labelcert_id_count') }}"
       - name: example_item
         data_type: string
-        description: One of the items, for messages.
+        description: "{{ doc('labelcert_example_item') }}"
       - name: least_probability
         data_type: double
         description: The least stated inclusion probability.
@@ -220,34 +223,3 @@ models:
       - name: item_without_probability
         data_type: string
         description: An item whose answer states none.
-
-  - name: labelcert_int_accepted_labels
-    description: The labels of imported answers, of frozen answers and of the probabilities.
-    config:
-      materialized: >-
-        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
-        else 'labelcert_idle' }}
-    columns:
-      - name: task
-        data_type: string
-        description: The labelling task, or `default` where the predictions name none.
-      - name: label
-        data_type: string
-        description: The label as it was spelled.
-
-  - name: labelcert_int_left_out_periods
-    description: The periods in which left-out annotators have answered.
-    config:
-      materialized: >-
-        {{ 'table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
-        else 'labelcert_idle' }}
-    columns:
-      - name: task
-        data_type: string
-        description: The labelling task, or `default` where the predictions name none.
-      - name: period
-        data_type: string
-        description: The period, or `all` where the predictions have none.
-      - name: annotator_id
-        data_type: string
-        description: Who answered.

@@ -3,4 +3,5 @@
 {% do labelcert._check_materializations() %}
 
 -- depends_on: {{ ref('labelcert_ledger_seals') }}
-{{ labelcert._nothing_to_add() }}
+{{ labelcert._skip_unless([]) }}
+{{ labelcert._no_rows(model.name) }}

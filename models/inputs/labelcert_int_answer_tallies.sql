@@ -1,7 +1,10 @@
 {#- Every later model depends on this one, so it stops the build on bad input before Python reads any. -#}
-{% for problem in labelcert._rows('select message from ' ~ ref('labelcert_int_problems') ~ ' order by message') %}
-    {% do labelcert._refuse(problem.message) %}
-{% endfor %}
+{% do labelcert._check_inputs(
+    ref('labelcert_stg_predictions'),
+    ref('labelcert_int_slices'),
+    ref('labelcert_stg_answers'),
+    ref('labelcert_stg_probabilities'),
+) %}
 
 with answers as (
     select * from {{ ref('labelcert_stg_answers') }}
@@ -13,6 +16,7 @@ select
     label,
     is_blind,
     count(*) as row_count,
+    count(nullif(item_id, '')) as id_count,
     min(item_id) as example_item,
     min(inclusion_probability) as least_probability,
     max(inclusion_probability) as greatest_probability,

@@ -7,4 +7,5 @@
     {% do labelcert._open_ledgers() %}
 {% endif %}
 
-{{ labelcert._nothing_to_add() }}
+{{ labelcert._skip_unless([]) }}
+{{ labelcert._no_rows(model.name) }}

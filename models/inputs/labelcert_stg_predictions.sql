@@ -2,7 +2,8 @@
 {% set columns = labelcert._columns(
     'labelcert_predictions', predictions, ['item_id', 'source', 'label'], {'confidence': 'double'}
 ) %}
-{% set closed_before = labelcert._is_running() and 'period' in columns and labelcert._settings().closed_before %}
+{% set closed_before = 'period' in columns and labelcert._settings().closed_before %}
+{% set is_date = modules.re.match('[0-9]{4}-[0-9]{2}(-[0-9]{2}|$)', closed_before or '') %}
 
 -- depends_on: {{ ref('labelcert_ledger_seals') }}
 select
@@ -17,7 +18,12 @@ select
 from {{ predictions }}
 {% if closed_before %}
     {#- On the column as it is stored, so that the warehouse can skip partitions. #}
-    where {{ columns.period.name }} >= {{ labelcert._python().literal(
-        closed_before | int if 'int' in columns.period.type else closed_before
-    ) }}
+    where
+        {{ columns.period.name }} >= {{ labelcert._python().literal(
+            closed_before | int if 'int' in columns.period.type else closed_before
+        ) }}
+        {#- As text, w10 comes before w9. #}
+        {% if modules.re.match('text|string|.*char', columns.period.type) and not is_date %}
+            or length({{ columns.period.name }}) > {{ closed_before | length }}
+        {% endif %}
 {% endif %}

@@ -1,45 +1,45 @@
 {{ config(materialized='view') }}
 
-with rules as (
-    select * from {{ ref('labelcert_int_rules') }}
+with closed_tiers as (
+    select distinct
+        contract_id,
+        task,
+        period,
+        test_key,
+        tier + 1 as tier,
+        next_source as source
+    from {{ ref('labelcert_int_rules') }}
+    where next_source is not null
 ),
 
-frame_items as (
-    select * from {{ ref('labelcert_ledger_frame_items') }}
+left_over as (
+    {{ labelcert._left_over(ref('labelcert_ledger_frame_items'), ref('labelcert_ledger_tiers')) }}
 ),
 
 predictions as (
     select * from {{ ref('labelcert_stg_predictions') }}
-),
-
-left_over as (
-    select
-        rules.contract_id,
-        rules.task,
-        rules.period,
-        frame_items.item_id,
-        rules.tier + 1 as tier,
-        rules.next_source as source
-    from frame_items
-    inner join rules on frame_items.frame_id = rules.frame_id and frame_items.label = rules.spelling
-    where
-        rules.next_source is not null
-        and not {{ labelcert._is_kept('frame_items.confidence', 'rules.tier_threshold') }}
 )
 
 select
-    left_over.contract_id,
-    left_over.task,
-    left_over.period,
+    closed_tiers.contract_id,
+    closed_tiers.task,
+    closed_tiers.period,
     left_over.item_id,
-    left_over.tier,
-    left_over.source,
+    closed_tiers.tier,
+    closed_tiers.source,
     count(predictions.item_id) > 0 as is_labelled
 from left_over
+inner join closed_tiers on left_over.test_key = closed_tiers.test_key
 left join predictions
     on
-        left_over.task = predictions.task
-        and left_over.period = predictions.period
-        and left_over.source = predictions.source
+        closed_tiers.task = predictions.task
+        and closed_tiers.period = predictions.period
+        and closed_tiers.source = predictions.source
         and left_over.item_id = predictions.item_id
-group by left_over.contract_id, left_over.task, left_over.period, left_over.item_id, left_over.tier, left_over.source
+group by
+    closed_tiers.contract_id,
+    closed_tiers.task,
+    closed_tiers.period,
+    left_over.item_id,
+    closed_tiers.tier,
+    closed_tiers.source

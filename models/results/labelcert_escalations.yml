@@ -8,16 +8,16 @@ models:
     columns:
       - name: contract_id
         data_type: string
-        description: The contract's id.
+        description: "{{ doc('labelcert_contract_id') }}"
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period, or `all` where the predictions have none.
+        description: "{{ doc('labelcert_period') }}"
       - name: item_id
         data_type: string
-        description: The item's id, as text.
+        description: "{{ doc('labelcert_item_id') }}"
       - name: tier
         data_type: bigint
         description: The tier that gets the item, from 2.

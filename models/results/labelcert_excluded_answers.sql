@@ -1,5 +1,6 @@
 {{ config(materialized='view') }}
 
+-- depends_on: {{ ref('labelcert_certificates') }}
 with answers as (
     select * from {{ ref('labelcert_stg_answers') }}
 ),
@@ -9,7 +10,7 @@ vocabulary as (
 ),
 
 ranked_answers as (
-    select * from {{ ref('labelcert_int_ranked_answers') }}
+    select * from {{ ref('labelcert_int_answers') }}
 ),
 
 plan_rows as (
@@ -30,8 +31,7 @@ panels as (
         count(case when is_holding_answers then 1 end) > 0 as is_holding_answers,
         count(case when not is_external then 1 end) = 0 as is_all_external,
         -- Every answer to an external sample counts towards the tests against people.
-        max(case when is_external and kind in ('alt_test', 'distributional') then 1e9 else annotators_per_item end)
-            as annotators_per_item
+        max(case when is_external and reads_single_answers then 1e9 else annotators_per_item end) as annotators_per_item
     from plan_rows
     group by task
 ),

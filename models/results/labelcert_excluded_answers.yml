@@ -8,13 +8,13 @@ models:
     columns:
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: item_id
         data_type: string
-        description: The item's id, as text.
+        description: "{{ doc('labelcert_item_id') }}"
       - name: annotator_id
         data_type: string
-        description: Who answered.
+        description: "{{ doc('labelcert_annotator_id') }}"
       - name: label
         data_type: string
         description: The answer as it stands today.

@@ -7,15 +7,15 @@ with plan_rows as (
 
 contracts as (
     select * from plan_rows
-    where kind = 'selective_risk' and tier = 1
+    where keeps_labels and tier = 1
 ),
 
 rules as (
     select * from {{ ref('labelcert_int_rules') }}
 ),
 
-final_labels as (
-    select * from {{ ref('labelcert_int_final_labels') }}
+human_labels as (
+    select * from {{ ref('labelcert_int_human_labels') }}
 ),
 
 predictions as (
@@ -47,7 +47,7 @@ kept_by_later_tiers as (
     where
         rules.tier > 1
         and later_tier_items.earlier_answers is null
-        and {{ labelcert._is_kept('later_tier_items.confidence', 'rules.threshold') }}
+        and {{ labelcert._is_kept('later_tier_items.confidence') }}
 ),
 
 inside as (
@@ -62,7 +62,7 @@ inside as (
             when later.item_id is not null then 'machine'
             -- No test covers an item that had an answer before it was frozen.
             when first_tier_items.earlier_answers is not null then 'review'
-            when {{ labelcert._is_kept('first_tier_items.confidence', 'rules.threshold') }} then 'machine'
+            when {{ labelcert._is_kept('first_tier_items.confidence') }} then 'machine'
             else 'review'
         end as decision
     from first_tier_items
@@ -114,7 +114,7 @@ outside as (
         coalesce(rules.label, nullif(trim(unfrozen.spelling), '')) as machine_label,
         unfrozen.confidence,
         case
-            when unfrozen.is_consistent and {{ labelcert._is_kept('unfrozen.confidence', 'rules.threshold') }}
+            when unfrozen.is_consistent and {{ labelcert._is_kept('unfrozen.confidence') }}
                 then 'provisional'
             else 'review'
         end as decision
@@ -139,16 +139,16 @@ select
     contracts.task,
     all_items.period,
     all_items.item_id,
-    coalesce(final_labels.label, case when all_items.decision = 'machine' then all_items.machine_label end) as label,
-    case when final_labels.label is null then all_items.decision else 'human' end as decision,
+    coalesce(human_labels.label, case when all_items.decision = 'machine' then all_items.machine_label end) as label,
+    case when human_labels.label is null then all_items.decision else 'human' end as decision,
     all_items.machine_label,
     all_items.confidence,
     all_items.source
 from all_items
 inner join contracts on all_items.contract_id = contracts.contract_id and all_items.period = contracts.period
-left join final_labels
+left join human_labels
     on
-        contracts.task = final_labels.task
-        and contracts.reading = final_labels.reading
-        and contracts.annotators_per_item = final_labels.annotators_per_item
-        and all_items.item_id = final_labels.item_id
+        contracts.task = human_labels.task
+        and contracts.reading = human_labels.reading
+        and contracts.annotators_per_item = human_labels.annotators_per_item
+        and all_items.item_id = human_labels.item_id

@@ -8,16 +8,16 @@ models:
     columns:
       - name: contract_id
         data_type: string
-        description: The contract's id.
+        description: "{{ doc('labelcert_contract_id') }}"
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period, or `all` where the predictions have none.
+        description: "{{ doc('labelcert_period') }}"
       - name: item_id
         data_type: string
-        description: The item's id, as text.
+        description: "{{ doc('labelcert_item_id') }}"
       - name: label
         data_type: string
         description: People's label if there is one, else the machine's if it is certified, else NULL.
@@ -26,12 +26,16 @@ models:
         description: >-
           `human`; `machine`; `review`, if no label can be kept; or `provisional`, for an item in no frame yet that
           clears the last certified threshold.
+        data_tests:
+          - accepted_values:
+              arguments: {values: [human, machine, review, provisional]}
+              config: {enabled: "{{ project_name == 'labelcert' }}"}
       - name: machine_label
         data_type: string
         description: The machine's answer, certified or not. Never show it to an annotator.
       - name: confidence
         data_type: double
-        description: The machine's confidence, or NULL.
+        description: "{{ doc('labelcert_confidence') }}"
       - name: source
         data_type: string
-        description: The machine labeller.
+        description: "{{ doc('labelcert_source') }}"

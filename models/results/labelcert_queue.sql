@@ -1,12 +1,21 @@
-{#- Nothing here reads a prediction: the columns come from the requests and the items table alone. -#}
+{#- Nothing here reads a prediction: the rows come from the requests and the items table alone. -#}
 {% set items = labelcert._input('labelcert_items') %}
 {% set names, columns = labelcert._queue_columns(items) %}
 {% set shown = [] %}
 {% for name in names %}{% do shown.append(columns[name | lower].name) %}{% endfor %}
-{% set keys = labelcert._item_keys(columns) %}
+{% set keys = labelcert._item_keys(columns, ref('labelcert_int_slices')) %}
 
+-- depends_on: {{ ref('labelcert_certificates') }}
 with open_requests as (
-    select * from {{ ref('labelcert_int_open_requests') }}
+    select
+        task,
+        period,
+        item_id,
+        batch_number,
+        answers_needed,
+        answered_by
+    from {{ ref('labelcert_int_decisions') }}
+    where record = 'open request'
 ),
 
 {% if shown %}

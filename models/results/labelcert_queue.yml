@@ -10,19 +10,21 @@ models:
     columns:
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: item_id
         data_type: string
-        description: The item's id, as text.
+        description: "{{ doc('labelcert_item_id') }}"
+        data_tests:
+          - not_null: {config: {enabled: "{{ project_name == 'labelcert' }}"}}
       - name: position
         data_type: bigint
         description: The order in which to work through the task's requests, from 1.
       - name: period
         data_type: string
-        description: The period, or `all` where the predictions have none.
+        description: "{{ doc('labelcert_period') }}"
       - name: answers_needed
         data_type: bigint
-        description: How many more people must answer the item.
+        description: "{{ doc('labelcert_answers_needed') }}"
       - name: answered_by
         data_type: string
-        description: Who has already answered or skipped it, separated by commas. Give it to someone else.
+        description: "{{ doc('labelcert_answered_by') }}"

@@ -6,56 +6,53 @@ models:
     columns:
       - name: contract_id
         data_type: string
-        description: The contract's id.
-      - name: kind
-        data_type: string
-        description: The kind of contract.
+        description: "{{ doc('labelcert_contract_id') }}"
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period, or `all` where the predictions have none.
+        description: "{{ doc('labelcert_period') }}"
       - name: source
         data_type: string
-        description: The machine labeller.
+        description: "{{ doc('labelcert_source') }}"
       - name: model_version
         data_type: string
-        description: The source's model version, or empty text.
+        description: "{{ doc('labelcert_model_version') }}"
       - name: prompt_version
         data_type: string
-        description: The source's prompt version, or empty text.
+        description: "{{ doc('labelcert_prompt_version') }}"
       - name: tier
         data_type: bigint
-        description: The source's place in a cascade, from 1.
+        description: "{{ doc('labelcert_tier') }}"
       - name: reading
         data_type: string
-        description: The contract's `frame` value. Each value reads the answers afresh.
+        description: "{{ doc('labelcert_reading') }}"
       - name: annotators_per_item
         data_type: bigint
-        description: How many first answers make a reference label.
+        description: "{{ doc('labelcert_annotators_per_item') }}"
       - name: is_external
         data_type: boolean
         description: >-
           Whether the contract has `sample: external`.
       - name: contract
         data_type: string
-        description: The contract's settings, as JSON.
+        description: "{{ doc('labelcert_contract') }}"
       - name: attributes
         data_type: string
-        description: JSON that names the columns of the items table that are frozen with the frame.
+        description: "{{ doc('labelcert_attributes') }}"
       - name: frame_id
         data_type: bigint
-        description: The frame's id.
+        description: "{{ doc('labelcert_frame_id') }}"
       - name: salt
         data_type: string
-        description: The text that is hashed with an item's id to give its random number.
+        description: "{{ doc('labelcert_salt') }}"
       - name: outgrown_loads
         data_type: bigint
-        description: Loads up to this one were read before the frame had all its items.
+        description: "{{ doc('labelcert_outgrown_loads') }}"
       - name: loads_before
         data_type: bigint
-        description: Loads up to this one were read under other labels, and are no evidence as an external sample.
+        description: "{{ doc('labelcert_loads_before') }}"
       - name: is_new
         data_type: boolean
         description: Whether the frame is still to be frozen.
@@ -67,10 +64,10 @@ models:
         description: Whether this is the newest period, which is not frozen yet.
       - name: parent_key
         data_type: string
-        description: For a later tier of a cascade, the test whose leftovers it gets.
+        description: "{{ doc('labelcert_parent_key') }}"
       - name: test_key
         data_type: string
-        description: A digest of the frame and of the settings that bear on the test.
+        description: "{{ doc('labelcert_test_key') }}"
       - name: sample_size
         data_type: bigint
         description: The most items that the test may read.
@@ -85,13 +82,13 @@ models:
         description: Why there is no frame, if there is none.
       - name: left_out
         data_type: string
-        description: A digest of each annotator who was left out when the frame was frozen, as JSON.
+        description: "{{ doc('labelcert_left_out') }}"
       - name: aliases
         data_type: string
-        description: The task's aliases when the frame was frozen, as JSON.
+        description: "{{ doc('labelcert_aliases') }}"
       - name: is_reused
         data_type: boolean
-        description: Whether the frame has an earlier order only because of `reuse_sample`.
+        description: "{{ doc('labelcert_is_reused') }}"
       - name: donor_id
         data_type: bigint
         description: For a new frame, the earlier one whose order it keeps.
@@ -109,77 +106,86 @@ models:
         description: The user's choices that the statement must disclose.
       - name: labels
         data_type: string
-        description: A digest of each label that the source gave to three items or more, as JSON.
+        description: "{{ doc('labelcert_labels') }}"
+      - name: keeps_labels
+        data_type: boolean
+        description: Whether the contract certifies a threshold, above which machine labels are kept.
+      - name: reads_single_answers
+        data_type: boolean
+        description: Whether the test reads each annotator's answer, and not only the reference label.
+      - name: build_id
+        data_type: string
+        description: "{{ doc('labelcert_build_id') }}"
 
   - name: labelcert_ledger_frames
     description: Ledger. One record for each frame, written once all its items are.
     columns:
       - name: frame_id
         data_type: bigint
-        description: The frame's id.
+        description: "{{ doc('labelcert_frame_id') }}"
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period, or `all` where the predictions have none.
+        description: "{{ doc('labelcert_period') }}"
       - name: source
         data_type: string
-        description: The machine labeller.
+        description: "{{ doc('labelcert_source') }}"
       - name: model_version
         data_type: string
-        description: The source's model version, or empty text.
+        description: "{{ doc('labelcert_model_version') }}"
       - name: prompt_version
         data_type: string
-        description: The source's prompt version, or empty text.
+        description: "{{ doc('labelcert_prompt_version') }}"
       - name: reading
         data_type: string
-        description: The contract's `frame` value. Each value reads the answers afresh.
+        description: "{{ doc('labelcert_reading') }}"
       - name: seed
         data_type: string
         description: The value of labelcert_seed.
       - name: attributes
         data_type: string
-        description: JSON that names the columns of the items table that are frozen with the frame.
+        description: "{{ doc('labelcert_attributes') }}"
       - name: tier
         data_type: bigint
-        description: The source's place in a cascade, from 1.
+        description: "{{ doc('labelcert_tier') }}"
       - name: parent_key
         data_type: string
-        description: For a later tier of a cascade, the test whose leftovers it gets.
+        description: "{{ doc('labelcert_parent_key') }}"
       - name: salt
         data_type: string
-        description: The text that is hashed with an item's id to give its random number.
+        description: "{{ doc('labelcert_salt') }}"
       - name: outgrown_loads
         data_type: bigint
-        description: Loads up to this one were read before the frame had all its items.
+        description: "{{ doc('labelcert_outgrown_loads') }}"
       - name: loads_before
         data_type: bigint
-        description: Loads up to this one were read under other labels, and are no evidence as an external sample.
+        description: "{{ doc('labelcert_loads_before') }}"
       - name: freeze_number
         data_type: bigint
         description: Counts the builds that froze frames.
       - name: item_count
         data_type: bigint
-        description: The number of items.
+        description: "{{ doc('labelcert_item_count') }}"
       - name: fingerprint
         data_type: bigint
-        description: A sum of the engine's own hashes, which changes when a prediction does.
+        description: "{{ doc('labelcert_fingerprint') }}"
       - name: cuts
         data_type: string
-        description: The confidences that bound the bands and serve as thresholds, as JSON.
+        description: "{{ doc('labelcert_cuts') }}"
       - name: content_key
         data_type: string
-        description: A digest of the frame's items and cuts.
+        description: "{{ doc('labelcert_content_key') }}"
       - name: left_out
         data_type: string
-        description: A digest of each annotator who was left out when the frame was frozen, as JSON.
+        description: "{{ doc('labelcert_left_out') }}"
       - name: aliases
         data_type: string
-        description: The task's aliases when the frame was frozen, as JSON.
+        description: "{{ doc('labelcert_aliases') }}"
       - name: is_reused
         data_type: boolean
-        description: Whether the frame has an earlier order only because of `reuse_sample`.
+        description: "{{ doc('labelcert_is_reused') }}"
       - name: labels
         data_type: string
-        description: A digest of each label that the source gave to three items or more, as JSON.
+        description: "{{ doc('labelcert_labels') }}"

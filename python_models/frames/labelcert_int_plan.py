@@ -1,16 +1,21 @@
-from labelcert.engine.plan import plan
+from labelcert.engine.plan import plan_tests
 
 
 def model(dbt, session):
-    dbt.config(materialized="labelcert_python")
-    slots = plan(
-        session.settings,
+    dbt.config(materialized="labelcert_table")
+    tests = plan_tests(
+        session,
         slices=dbt.ref("labelcert_int_slices"),
+        live_answers=dbt.ref("labelcert_stg_answers"),
         answer_tallies=dbt.ref("labelcert_int_answer_tallies"),
         vocabulary=dbt.ref("labelcert_int_vocabulary"),
-        left_out_periods=dbt.ref("labelcert_int_left_out_periods"),
         drift=dbt.ref("labelcert_cache_drift"),
-        ledger=session.ledger,
-        warn=session.warn,
+        frame_items=dbt.source("labelcert_last_build", "labelcert_ledger_frame_items"),
+        frames=dbt.source("labelcert_last_build", "labelcert_ledger_frames"),
+        answers=dbt.source("labelcert_last_build", "labelcert_ledger_answers"),
+        looks=dbt.source("labelcert_last_build", "labelcert_ledger_looks"),
+        requests=dbt.source("labelcert_last_build", "labelcert_ledger_requests"),
+        tiers=dbt.source("labelcert_last_build", "labelcert_ledger_tiers"),
+        history=dbt.source("labelcert_last_build", "labelcert_certificate_history"),
     )
-    return [slot.to_row() for slot in slots]
+    return [test.to_row() for test in tests]

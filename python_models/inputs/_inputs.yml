@@ -6,10 +6,10 @@ models:
     columns:
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: spelling
         data_type: string
-        description: A label as it was spelled.
+        description: "{{ doc('labelcert_spelling') }}"
       - name: label_key
         data_type: string
         description: The label in the form in which it is compared, after aliases, or NULL for an abstention or a skip.

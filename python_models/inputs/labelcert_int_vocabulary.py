@@ -1,11 +1,15 @@
-from labelcert.engine.spellings import vocabulary_rows
+from labelcert.engine.spellings import spellings
 
 
 def model(dbt, session):
-    dbt.config(materialized="labelcert_python")
-    return vocabulary_rows(
-        session.settings,
+    dbt.config(materialized="labelcert_table")
+    return spellings(
+        session,
         slices=dbt.ref("labelcert_int_slices"),
         answer_tallies=dbt.ref("labelcert_int_answer_tallies"),
-        accepted_labels=dbt.ref("labelcert_int_accepted_labels"),
+        accepted=[
+            dbt.ref("labelcert_imported_answers"),
+            dbt.ref("labelcert_stg_probabilities"),
+            dbt.source("labelcert_last_build", "labelcert_ledger_answers"),
+        ],
     )

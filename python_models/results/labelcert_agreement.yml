@@ -1,24 +1,25 @@
 version: 2
+
 models:
   - name: labelcert_agreement
     description: >-
-      Agreement among people, and between the model and people, weighted for the sampling design. One row per
-      contract, period and measure.
+      Agreement among people, and between the model and people, weighted for the sampling design. One row per contract,
+      period and measure.
     config:
       enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string
-        description: The contract's id.
+        description: "{{ doc('labelcert_contract_id') }}"
       - name: task
         data_type: string
-        description: The task.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period.
+        description: "{{ doc('labelcert_period') }}"
       - name: source
         data_type: string
-        description: The source of the machine labels.
+        description: "{{ doc('labelcert_source') }}"
       - name: measure
         data_type: string
         description: >-
@@ -30,7 +31,7 @@ models:
           `nominal`, or `interval` for alpha where the contract has `scoring: rmse` or a `score_range`.
       - name: estimate
         data_type: double
-        description: The measure, or NULL where it is undefined.
+        description: "{{ doc('labelcert_estimate') }}"
       - name: lower_bound
         data_type: double
         description: The lower end of an approximate interval at the contract's confidence.

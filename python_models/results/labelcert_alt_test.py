@@ -1,6 +1,14 @@
-from labelcert.engine.results import published
+from labelcert.engine.results import from_samples
 
 
 def model(dbt, session):
-    dbt.config(materialized="labelcert_python")
-    return published("alt_test", dbt.ref("labelcert_int_results"), dbt.ref("labelcert_certificates"))
+    dbt.config(materialized="labelcert_table")
+    return from_samples(
+        "alt_test",
+        session,
+        decisions=dbt.ref("labelcert_int_decisions"),
+        vocabulary=dbt.ref("labelcert_int_vocabulary"),
+        cells=dbt.ref("labelcert_cache_cells"),
+        sample=dbt.ref("labelcert_sample"),
+        answers=dbt.ref("labelcert_int_answers"),
+    )

@@ -1,4 +1,5 @@
 version: 2
+
 models:
   - name: labelcert_alt_test
     description: >-
@@ -9,16 +10,16 @@ models:
     columns:
       - name: contract_id
         data_type: string
-        description: The contract's id.
+        description: "{{ doc('labelcert_contract_id') }}"
       - name: task
         data_type: string
-        description: The task.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period.
+        description: "{{ doc('labelcert_period') }}"
       - name: source
         data_type: string
-        description: The source of the machine labels.
+        description: "{{ doc('labelcert_source') }}"
       - name: winning_rate
         data_type: double
         description: The share of the tested annotators that the model beats in the published t-test.

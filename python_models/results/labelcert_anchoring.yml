@@ -1,25 +1,26 @@
 version: 2
+
 models:
   - name: labelcert_anchoring
     description: >-
-      Agreement with the machine among blind and among non-blind answers, one row per contract and period that has
-      both. The two sets of items may differ, and neither rate is weighted for the sampling design, so a difference is
-      a hint of anchoring and no proof. The intervals treat answers as independent.
+      Agreement with the machine among blind and among non-blind answers, one row per contract and period that has both.
+      The two sets of items may differ, and neither rate is weighted for the sampling design, so a difference is a hint
+      of anchoring and no proof. The intervals treat answers as independent.
     config:
       enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string
-        description: The contract's id.
+        description: "{{ doc('labelcert_contract_id') }}"
       - name: task
         data_type: string
-        description: The task.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period.
+        description: "{{ doc('labelcert_period') }}"
       - name: source
         data_type: string
-        description: The source of the machine labels.
+        description: "{{ doc('labelcert_source') }}"
       - name: blind_answers
         data_type: bigint
         description: Answers given without sight of the machine's label.

@@ -1,4 +1,5 @@
 version: 2
+
 models:
   - name: labelcert_annotators
     description: >-
@@ -9,7 +10,7 @@ models:
     columns:
       - name: task
         data_type: string
-        description: The task.
+        description: "{{ doc('labelcert_task') }}"
       - name: annotator_id
         data_type: string
         description: The annotator.
@@ -47,8 +48,8 @@ models:
       - name: is_flagged
         data_type: boolean
         description: >-
-          Whether their agreement or gold accuracy is shown to lie more than 0.05 below that of the rest, corrected
-          for the number of people.
+          Whether their agreement or gold accuracy is shown to lie more than 0.05 below that of the rest, corrected for
+          the number of people.
       - name: reason
         data_type: string
         description: What the flag rests on, or NULL.

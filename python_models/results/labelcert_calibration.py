@@ -1,6 +1,13 @@
-from labelcert.engine.results import published
+from labelcert.engine.results import from_samples
 
 
 def model(dbt, session):
-    dbt.config(materialized="labelcert_python")
-    return published("calibration", dbt.ref("labelcert_int_results"), dbt.ref("labelcert_certificates"))
+    dbt.config(materialized="labelcert_table")
+    return from_samples(
+        "calibration",
+        session,
+        decisions=dbt.ref("labelcert_int_decisions"),
+        vocabulary=dbt.ref("labelcert_int_vocabulary"),
+        cells=dbt.ref("labelcert_cache_cells"),
+        sample=dbt.ref("labelcert_sample"),
+    )

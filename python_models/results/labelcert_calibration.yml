@@ -1,4 +1,5 @@
 version: 2
+
 models:
   - name: labelcert_calibration
     description: >-
@@ -9,16 +10,16 @@ models:
     columns:
       - name: contract_id
         data_type: string
-        description: The contract's id.
+        description: "{{ doc('labelcert_contract_id') }}"
       - name: task
         data_type: string
-        description: The task.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period.
+        description: "{{ doc('labelcert_period') }}"
       - name: source
         data_type: string
-        description: The source of the machine labels.
+        description: "{{ doc('labelcert_source') }}"
       - name: measure
         data_type: string
         description: >-
@@ -43,7 +44,7 @@ models:
           probabilities, percentages or log probabilities.
       - name: estimate
         data_type: double
-        description: The measure, or NULL where it is undefined.
+        description: "{{ doc('labelcert_estimate') }}"
       - name: lower_bound
         data_type: double
         description: The lower end of an approximate interval at the contract's confidence.

@@ -1,4 +1,5 @@
 version: 2
+
 models:
   - name: labelcert_distributional
     description: >-
@@ -11,16 +12,16 @@ models:
     columns:
       - name: contract_id
         data_type: string
-        description: The contract's id.
+        description: "{{ doc('labelcert_contract_id') }}"
       - name: task
         data_type: string
-        description: The task.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period.
+        description: "{{ doc('labelcert_period') }}"
       - name: source
         data_type: string
-        description: The source of the machine labels.
+        description: "{{ doc('labelcert_source') }}"
       - name: annotator_group
         data_type: string
         description: >-
@@ -40,8 +41,8 @@ models:
       - name: split_half_ceiling
         data_type: double
         description: >-
-          The mean distance between two random halves of an item's answers, or NULL if no item has two. Context only:
-          a model that always says 50/50 can beat it.
+          The mean distance between two random halves of an item's answers, or NULL if no item has two. Context only: a
+          model that always says 50/50 can beat it.
       - name: short_items
         data_type: bigint
         description: For `all`, the sampled items with fewer than `annotators_per_item` answers.

@@ -3,23 +3,23 @@ version: 2
 models:
   - name: labelcert_estimates
     description: >-
-      The usual estimates of each rate, for comparison with labelcert_prevalence. One row per contract, period,
-      segment, label and method, leaving out segments with too few answers. Their bounds carry no guarantee.
+      The usual estimates of each rate, for comparison with labelcert_prevalence. One row per contract, period, segment,
+      label and method, leaving out segments with too few answers. Their bounds carry no guarantee.
     config:
       enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:
       - name: contract_id
         data_type: string
-        description: The contract's id.
+        description: "{{ doc('labelcert_contract_id') }}"
       - name: task
         data_type: string
-        description: The task.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period.
+        description: "{{ doc('labelcert_period') }}"
       - name: source
         data_type: string
-        description: The source of the machine labels.
+        description: "{{ doc('labelcert_source') }}"
       - name: segment
         data_type: string
         description: >-

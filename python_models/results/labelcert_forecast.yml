@@ -8,16 +8,16 @@ models:
     columns:
       - name: contract_id
         data_type: string
-        description: The contract's id.
+        description: "{{ doc('labelcert_contract_id') }}"
       - name: task
         data_type: string
-        description: The labelling task, or `default` where the predictions name none.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period, or `all` where the predictions have none.
+        description: "{{ doc('labelcert_period') }}"
       - name: source
         data_type: string
-        description: The machine labeller.
+        description: "{{ doc('labelcert_source') }}"
       - name: further_answers
         data_type: bigint
         description: The answers added to those that are in.

@@ -10,16 +10,20 @@ models:
     columns:
       - name: contract_id
         data_type: string
-        description: The contract's id.
+        description: "{{ doc('labelcert_contract_id') }}"
+        data_tests:
+          - relationships:
+              arguments: {to: "ref('labelcert_certificates')", field: contract_id}
+              config: {enabled: "{{ project_name == 'labelcert' }}"}
       - name: task
         data_type: string
-        description: The task.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period.
+        description: "{{ doc('labelcert_period') }}"
       - name: source
         data_type: string
-        description: The source of the machine labels.
+        description: "{{ doc('labelcert_source') }}"
       - name: segment
         data_type: string
         description: >-
@@ -33,8 +37,8 @@ models:
       - name: machine_rate
         data_type: double
         description: >-
-          The share of the segment that the machine gave this label, or its mean score. Weighted where the contract
-          has a `weight`.
+          The share of the segment that the machine gave this label, or its mean score. Weighted where the contract has
+          a `weight`.
       - name: estimate
         data_type: double
         description: >-

@@ -2,7 +2,7 @@ version: 2
 
 models:
   - name: labelcert_thresholds
-    description: >
+    description: >-
       The test behind each selective-risk certificate: one row per threshold, from strict to liberal. The most liberal
       threshold that is certified is the one in the certificate.
     config:
@@ -10,13 +10,13 @@ models:
     columns:
       - name: contract_id
         data_type: string
-        description: The contract's id.
+        description: "{{ doc('labelcert_contract_id') }}"
       - name: task
         data_type: string
-        description: The task.
+        description: "{{ doc('labelcert_task') }}"
       - name: period
         data_type: string
-        description: The period.
+        description: "{{ doc('labelcert_period') }}"
       - name: source
         data_type: string
         description: The source whose labels are tested. A cascade has rows for each tier.
@@ -37,7 +37,7 @@ models:
         description: How many of those items people labelled otherwise, skipped, tied on or left open.
       - name: p_value
         data_type: double
-        description: >
+        description: >-
           The p-value against "more than the target share of these labels is wrong". Under the sequential method it is
           the least so far, and it stays valid however often it is read.
       - name: level

@@ -7,13 +7,13 @@ models:
     columns:
       - name: frame_id
         data_type: bigint
-        description: The frame's id.
+        description: "{{ doc('labelcert_frame_id') }}"
       - name: pool_key
         data_type: string
-        description: A digest of the frame and its cutoffs.
+        description: "{{ doc('labelcert_pool_key') }}"
       - name: band
         data_type: bigint
-        description: The number of the frame's cuts that lie above the confidence.
+        description: "{{ doc('labelcert_band') }}"
       - name: spelling
         data_type: string
         description: The cell's machine label, or NULL on the band's row.
@@ -22,10 +22,10 @@ models:
         description: The cell's segment.
       - name: weight_class
         data_type: bigint
-        description: The number of powers of two, down from 2^62, that lie above the weight.
+        description: "{{ doc('labelcert_weight_class') }}"
       - name: cutoff
         data_type: bigint
         description: The pool holds the items whose random number lies below this.
       - name: earlier_class
         data_type: bigint
-        description: The items' earlier_answers, or -1 where they had none.
+        description: "{{ doc('labelcert_earlier_class') }}"

@@ -1,8 +1,9 @@
 """What the package's macros can ask of Python."""
 
+import gc
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from dbt.adapters.events.logging import AdapterLogger
@@ -10,28 +11,25 @@ from dbt_common.exceptions import DbtRuntimeError
 
 import labelcert
 from dbt_labelcert import literals, lock, once
-from labelcert import grid
-from labelcert.engine import keys
+from dbt_labelcert.relations import Relation
+from labelcert.contracts.outcome import Row
+from labelcert.engine import keys, problems
+from labelcert.engine.session import Cache, Session
 from labelcert.engine.settings import VARS, Settings, parse_settings
 from labelcert.errors import InputError
-from labelcert.outcome import Row
+from labelcert.stats import grid
 
 _DIALECTS = ("duckdb", "postgres", "spark", "databricks", "snowflake", "bigquery")
 
-
-@dataclass(frozen=True)
-class Session:
-    """The `session` argument of labelcert's Python models."""
-
-    settings: Settings
-    ledger: Callable[[str], list[Row]]
-    """The rows of a ledger as it stands, without an edge in the DAG. There are none before it exists."""
-    warn: Callable[[str], None]
+# dbt makes many small objects for each model. At Python's own threshold, an eighth of a small build goes to searching
+# them for cycles.
+gc.set_threshold(max(50_000, gc.get_threshold()[0]))
 
 
 class Bridge:
     version = labelcert.__version__
     var_names = VARS
+    limits = problems
     digest = staticmethod(keys.digest)
     weight_cuts = tuple(grid.WEIGHT_CUTS.tolist())
 
@@ -54,14 +52,21 @@ class Bridge:
     def selects(self, rows: Sequence[Row], types: Mapping[str, str]) -> list[str]:
         return list(literals.selects(rows, types, self._dialect))
 
-    def rows(self, sql: str) -> list[Row]:
-        """A query's rows, as the driver gives them. dbt's own reader guesses types, and is far slower."""
+    def message(self, problem: str, details: Mapping[str, Any]) -> str:
+        return str(problems.problem(problem, **details))
+
+    def fetch(self, sql: str) -> tuple[list[str], Sequence[Sequence[Any]]]:
+        """A query's columns and rows, as the driver gives them. dbt's own reader guesses types, and is far slower."""
         connections = self._adapter.connections
         if self._dialect == "bigquery":
-            return [dict(row) for row in connections.raw_execute(sql)[1]]
+            result = connections.raw_execute(sql)[1]
+            return [field.name for field in result.schema], [row.values() for row in result]
         cursor = connections.add_query(sql, auto_begin=False)[1]
-        names = [column[0].lower() for column in cursor.description]
-        return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+        return [column[0].lower() for column in cursor.description], cursor.fetchall()
+
+    def rows(self, sql: str) -> list[Row]:
+        names, rows = self.fetch(sql)
+        return [dict(zip(names, row, strict=True)) for row in rows]
 
     def hold_lock(self, schema: str) -> None:
         if self._dialect == "postgres":
@@ -92,17 +97,37 @@ class Bridge:
     def relations(self, database: str | None, schema: str) -> list[Any]:
         return list(self._adapter.list_relations(database, schema))
 
-    def run_model(self, code: str, settings: Settings, find_ledger: Callable[[str], Any]) -> list[Row]:
+    def run_model(self, code: str, settings: Settings, find: Callable[[str], Any], build_id: str) -> list[Row]:
         """Run one of the package's compiled Python models, and return its rows."""
+        cache = _cache_of(build_id)
 
-        def read(relation: Any) -> list[Row]:
-            return self.rows(f"select * from {relation}") if relation else []
+        def fetch(sql: str) -> Sequence[Sequence[Any]]:
+            return self.fetch(sql)[1]
 
-        session = Session(settings, lambda name: read(find_ledger(name)), AdapterLogger("labelcert").warning)
+        def fetch_once(sql: str) -> Sequence[Sequence[Any]]:
+            """A table does not change once the models that `ref` it may run."""
+            return cache.get(sql, lambda: fetch(sql))
+
+        def ref(name: str) -> Relation:
+            return cache.get(name, lambda: Relation(name, fetch_once, self._dialect))
+
+        def source(_: str, ledger: str) -> Relation:
+            """dbt takes a source to lie in the target's schema, but the ledgers may have another, or an alias."""
+            found = find(ledger)
+            return Relation(str(found), fetch, self._dialect, *([] if found else [()]))
+
         namespace: dict[str, Any] = {}
         exec(code, namespace)
+        dbt = namespace["dbtObj"](ref)
+        dbt.source = source
         with _plain_errors():
-            return list(namespace["model"](namespace["dbtObj"](read), session))
+            rows = namespace["model"](dbt, Session(settings, AdapterLogger("labelcert").warning, build_id, cache))
+            return [row if isinstance(row, dict) else row._asdict() for row in rows]
+
+
+@lru_cache(maxsize=1)
+def _cache_of(build_id: str) -> Cache:
+    return Cache()
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -47,34 +47,49 @@ def _quoted(value: str, dialect: str) -> str:
 
 def selects(rows: Sequence[Mapping[str, Any]], types: Mapping[str, str], dialect: str) -> Iterator[str]:
     """Queries that together return the rows, with the given columns and types. A missing key is NULL."""
+    shapes: dict[tuple[str, ...], list[Mapping[str, Any]]] = {}
+    for row in rows:
+        shapes.setdefault(tuple(row), []).append(row)
+    queries = []
+    for keys, alike in shapes.items():
+        present = {name: kind for name, kind in types.items() if name in keys}
+        columns = ", ".join(
+            f"cast({name if name in keys else 'null'} as {kind}) as {name}" for name, kind in types.items()
+        )
+        queries += [f"select {columns} from {table}" for table in _tables(alike, present, dialect)]
+    return ("\nunion all\n".join(batch) for batch in _batches(queries))
+
+
+def _tables(rows: Sequence[Mapping[str, Any]], types: Mapping[str, str], dialect: str) -> Iterator[str]:
     if dialect == "duckdb":  # it reads JSON some ten times faster than as many literals
         shape = literal(json.dumps([dict(types)]), dialect)
         for start in range(0, len(rows), STATEMENT_ROWS):
-            chunk = [{name: row.get(name) for name in types} for row in rows[start : start + STATEMENT_ROWS]]
+            chunk = [{name: row[name] for name in types} for row in rows[start : start + STATEMENT_ROWS]]
             text = json.dumps(chunk, allow_nan=False, default=_moment)
-            yield f"select unnest(from_json_strict({_quoted(text, dialect)}, {shape}), recursive := true)"
+            yield f"(select unnest(from_json_strict({_quoted(text, dialect)}, {shape}), recursive := true))"
         return
+    fields = ", ".join(f"{name} {kind}" for name, kind in types.items())
+    for batch in _batches("(" + ", ".join([literal(row[name], dialect) for name in types]) + ")" for row in rows):
+        body = ",\n".join(batch)
+        if dialect == "bigquery":
+            yield f"unnest(array<struct<{fields}>>[\n{body}])"
+        else:
+            yield f"(values\n{body}) as literal_rows ({', '.join(types)})"
+
+
+def _batches(parts: Iterable[str]) -> Iterator[list[str]]:
+    """The parts in order, as many at a time as fit in a statement."""
     batch: list[str] = []
     size = 0
-    for row in rows:
-        values = "(" + ", ".join([literal(row.get(name), dialect) for name in types]) + ")"
-        length = len(values.encode()) + 2
+    for part in parts:
+        length = len(part.encode()) + 2
         if batch and (size + length > STATEMENT_BYTES or len(batch) == STATEMENT_ROWS):
-            yield _select(batch, types, dialect)
+            yield batch
             batch, size = [], 0
-        batch.append(values)
+        batch.append(part)
         size += length
     if batch:
-        yield _select(batch, types, dialect)
-
-
-def _select(tuples: list[str], types: Mapping[str, str], dialect: str) -> str:
-    body = ",\n".join(tuples)
-    if dialect == "bigquery":
-        fields = ", ".join(f"{name} {kind}" for name, kind in types.items())
-        return f"select * from unnest(array<struct<{fields}>>[\n{body}])"
-    casts = ", ".join(f"cast({name} as {kind}) as {name}" for name, kind in types.items())
-    return f"select {casts} from (values\n{body}) as literal_rows ({', '.join(types)})"
+        yield batch
 
 
 def band_of(value: str, cuts: Sequence[float], dialect: str) -> str:

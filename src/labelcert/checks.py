@@ -1,31 +1,46 @@
-"""Checks for single settings. Each returns the value in its plain form, or raises the cure."""
+"""The types of settings, and pydantic's findings as messages that say what to do."""
 
 import difflib
-import math
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, TypeVar, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from labelcert.errors import InputError
 
-Check = Callable[[Any], Any]
+
+class Checked(BaseModel):
+    """Settings as YAML gives them. A field's description is the hint for a value that is missing or out of range."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
-def checked(entry: Mapping[str, Any], keys: Mapping[str, Check], where: str) -> dict[str, Any]:
-    """The entry's values that are not null, each passed through the check for its key."""
-    values = {}
-    for key, value in entry.items():
-        if key not in keys:
-            raise InputError(f"{where}unknown key '{key}'; {nearest(str(key), keys)}")
-        if value is not None:
-            try:
-                values[key] = keys[key](value)
-            except InputError as cure:
-                raise InputError(f"{where}{key} is {value!r}; {cure}") from None
-    return values
+C = TypeVar("C", bound=Checked)
+
+
+def parse(model: type[C], entry: Mapping[Any, Any], where: str = "") -> C:
+    """A null stands for the default, and `where` starts each message."""
+    for key in entry:
+        if key not in model.model_fields:
+            raise InputError(f"{where}unknown key '{key}'; {nearest(str(key), model.model_fields)}")
+    try:
+        return model.model_validate({key: value for key, value in entry.items() if value is not None})
+    except ValidationError as error:
+        found = error.errors()[0]
+    if not found["loc"]:
+        raise InputError(f"{where}{found['ctx']['error']}")
+    key = str(found["loc"][0])
+    field, value = model.model_fields[key], entry.get(key)
+    hint = field.description
+    if found["type"] == "value_error":
+        hint = str(found["ctx"]["error"])
+    elif found["type"] == "literal_error":
+        hint = nearest(str(value), get_args(field.annotation))
+    raise InputError(f"{where}{key} is {'missing' if value is None else repr(value)}; {hint}")
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
-    """A cure that names the closest choice, and then the others."""
+    """A hint that names the closest choice, and then the others."""
     ordered = sorted(choices)
     closest = difflib.get_close_matches(word, ordered, n=1, cutoff=0)[0]
     return f"did you mean '{closest}'? The choices are {listed(ordered, most=30)}"
@@ -34,49 +49,6 @@ def nearest(word: str, choices: Iterable[str]) -> str:
 def listed(words: Iterable[str], most: int = 10) -> str:
     quoted = [f"'{word}'" for word in words]
     return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" if len(quoted) > most else "")
-
-
-def _number(value: Any) -> float:
-    """Numbers may come as text, as they do from `env_var`. Anything else is NaN, which fails every range."""
-    try:
-        return math.nan if isinstance(value, bool) else float(value)
-    except (TypeError, ValueError):
-        return math.nan
-
-
-def share(example: float, *, closed: bool = False) -> Check:
-    def check(value: Any) -> float:
-        number = _number(value)
-        if not (0 <= number <= 1 if closed else 0 < number < 1):
-            raise InputError(f"give a share such as {number / 100 if 1 < number < 100 else example:g}")
-        return number
-
-    return check
-
-
-def whole(least: int, most: int) -> Check:
-    def check(value: Any) -> int:
-        number = _number(value)
-        if not (least <= number <= most and number.is_integer()):
-            raise InputError(f"give a whole number from {least:,} to {most:,}")
-        return int(number)
-
-    return check
-
-
-def one_of(*choices: str) -> Check:
-    def check(value: Any) -> str:
-        if value not in choices:
-            raise InputError(nearest(str(value), choices))
-        return str(value)
-
-    return check
-
-
-def flag(value: Any) -> bool:
-    if str(value).lower() not in ("true", "false"):
-        raise InputError("give true or false")
-    return str(value).lower() == "true"
 
 
 def text(value: Any) -> str:
@@ -92,8 +64,31 @@ def texts(value: Any) -> tuple[str, ...]:
     return names
 
 
-def bounds(value: Any) -> tuple[float, float]:
-    ends = [_number(end) for end in value] if isinstance(value, list | tuple) else []
-    if len(ends) != 2 or not -math.inf < ends[0] < ends[1] < math.inf:
-        raise InputError("give the least and the greatest score, such as [1, 5]")
-    return ends[0], ends[1]
+def _no_flag(value: Any) -> Any:
+    """Numbers may come as text, as they do from `env_var`, but true is not 1."""
+    return str(value) if isinstance(value, bool) else value
+
+
+def _no_percentage(value: Any) -> Any:
+    if str(value).replace(".", "", 1).isdecimal() and 1 < float(value) < 100:
+        raise InputError(f"give a share such as {float(value) / 100:g}")
+    return _no_flag(value)
+
+
+Text = Annotated[str, BeforeValidator(text)]
+Texts = Annotated[tuple[str, ...], BeforeValidator(texts)]
+Flag = Annotated[bool, Field(description="give true or false")]
+Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_no_flag)]
+Share = Annotated[float, BeforeValidator(_no_percentage)]
+Whole = Annotated[int, BeforeValidator(_no_flag)]
+
+
+def share(default: Any = ..., *, example: float, closed: bool = False) -> Any:
+    """The field of a Share. A `closed` one may be 0 or 1."""
+    ends: dict[str, Any] = {"ge": 0, "le": 1} if closed else {"gt": 0, "lt": 1}
+    return Field(default, description=f"give a share such as {example:g}", **ends)
+
+
+def whole(default: int | None, least: int, most: int) -> Any:
+    """The field of a Whole."""
+    return Field(default, ge=least, le=most, description=f"give a whole number from {least:,} to {most:,}")

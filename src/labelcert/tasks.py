@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
 
 from labelcert import checks
 from labelcert.errors import InputError
@@ -29,8 +31,8 @@ class Task:
         key = label_key(spelling)
         return label_key(self.aliases[key]) if key and key in self.aliases else key
 
-    def without_aliases(self, labels: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(self.aliases.get(str(label_key(label)), label) for label in labels)
+    def without_alias(self, label: str) -> str:
+        return self.aliases.get(str(label_key(label)), label)
 
     @cached_property
     def declared(self) -> dict[str, str]:
@@ -50,11 +52,9 @@ def parse_tasks(entries: Any) -> dict[str, Task]:
 
 def _task(entry: Mapping[str, Any], where: str) -> Task:
     """An alias renames a declared label too, so that adding it is all that a rename takes."""
-    task = Task(**checks.checked(entry, {"question": checks.text, "labels": _labels, "aliases": _aliases}, where))
+    task = Task(**dict(checks.parse(_Entry, entry, where)))
     labels = {label_key(label): (label, meaning) for label, meaning in task.labels.items()}
-    renamed = (
-        labels.get(task.key(label), (task.without_aliases((label,))[0], meaning)) for label, meaning in labels.values()
-    )
+    renamed = (labels.get(task.key(label), (task.without_alias(label), meaning)) for label, meaning in labels.values())
     task = replace(task, labels=dict(renamed))
     listed = set(map(label_key, task.labels))
     for alias, label in task.aliases.items():
@@ -88,3 +88,9 @@ def _label(value: Any) -> str:
     if value is None or not (label := checks.text(value).strip()):
         raise InputError("give each label a name")
     return label
+
+
+class _Entry(checks.Checked):
+    question: checks.Text | None = None
+    labels: Annotated[dict[str, str | None], BeforeValidator(_labels)] = Field(default_factory=dict)
+    aliases: Annotated[dict[str, str], BeforeValidator(_aliases)] = Field(default_factory=dict)

@@ -2,10 +2,15 @@
 
 import re
 import unicodedata
+from functools import lru_cache
+
+MIN_USES = 3
+"""A label with fewer items or answers than this is taken for stray output or a rare class."""
 
 _DECIMAL = re.compile(r"(-?\d+)\.(\d*?)0*", re.ASCII)
 
 
+@lru_cache(maxsize=2**16)
 def label_key(spelling: str | None) -> str | None:
     """The form in which labels are compared, or None for an abstention or a skip.
 

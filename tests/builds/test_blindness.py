@@ -25,16 +25,16 @@ def test_the_queue_shows_only_requests_and_listed_columns_in_a_shuffled_order(pr
     assert len(queue) == 900 and all(row["body"] == f"<b>{row['item_id']}</b>" for row in queue)
 
     index = [int(row["item_id"][1:]) for row in queue]
-    order = {row["item_id"]: row["random_number"] for row in project.table("int_pool")}
+    order = {row["item_id"]: row["random_number"] for row in project.table("cache_pool")}
     for secret in (data.confidence[index], data.machine[index] == "pos", [order[row["item_id"]] for row in queue]):
         assert stats.spearmanr(np.arange(900), secret).pvalue > 0.001
 
     (sql,) = [result.node.compiled_code for result in built.result if result.node.name == "labelcert_queue"]
     dialect = project.warehouse.name
     tables = {table.name for table in sqlglot.parse_one(sql, dialect).find_all(exp.Table) if table.db}
-    assert tables == {"labelcert_int_open_requests", "items"}
+    assert tables == {"labelcert_int_decisions", "items"}
     schema = {
-        "labelcert_int_open_requests": dict.fromkeys(project.table("int_open_requests")[0], "text"),
+        "labelcert_int_decisions": dict.fromkeys(project.table("int_decisions")[0], "text"),
         "items": dict.fromkeys(items[0], "text"),
     }
     query = sqlglot.parse_one(sql, dialect)

@@ -3,11 +3,8 @@
 import numpy as np
 import pytest
 from harness import synthetic
+from harness.simulated import Run, dataset, settings_for
 from harness.synthetic import ACCURACY
-
-from labelcert.engine.settings import parse_settings
-from labelcert.simulation.dataset import Dataset
-from labelcert.simulation.replay import Replay
 
 CASCADE = ACCURACY | {"source": ["cheap", "strong"], "error": 0.15}
 STRONG = synthetic.labelled(5000, error=lambda confidence: 0.01, seed=1)
@@ -26,6 +23,7 @@ def play(project, cheap, strong=STRONG):
     return escalated
 
 
+@pytest.mark.slow
 def test_the_second_tier_is_certified_on_what_the_first_leaves(project):
     cheap = synthetic.labelled(5000, error=lambda c: np.where(c > 0.85, 0.01, 0.7), seed=2, truth=STRONG.truth)
     escalated = play(project.set(contracts=[CASCADE], budget=400, queue_size=100), cheap)
@@ -46,8 +44,8 @@ def test_the_second_tier_is_certified_on_what_the_first_leaves(project):
 
 def test_a_useless_first_tier_keeps_nothing_and_passes_everything_on():
     useless = synthetic.labelled(5000, error=lambda confidence: 0.5, seed=3, truth=STRONG.truth)
-    replay = Replay(parse_settings({"labelcert_contracts": [CASCADE]}), Dataset.of(cheap=useless, strong=STRONG)).play()
-    assert [stage.kept.sum() for stage in replay.stages] == [0, 5000]
+    replay = Run(settings_for(CASCADE), dataset(cheap=useless, strong=STRONG)).play()
+    assert [tier.kept.sum() for tier in replay.played()[0][1].tiers] == [0, 5000]
 
 
 def test_each_class_gets_its_own_threshold(project):
@@ -63,7 +61,8 @@ def test_each_class_gets_its_own_threshold(project):
     assert certified["pos"] < 0.55 < 0.7 < certified["neg"]
     kept = data.confidence >= np.where(data.machine == "pos", certified["pos"], certified["neg"])
     assert project.certificate("accuracy")["coverage"] == pytest.approx(kept.mean())
-    assert {rule["label"]: max(rule["threshold"], 0.55) for rule in project.table("int_rules")} == {
+    rules = project.table("int_decisions", record="rule")
+    assert {rule["label"]: 0.55 if rule["keeps_all"] else max(rule["threshold"], 0.55) for rule in rules} == {
         "pos": 0.55,
         "neg": certified["neg"],
     }

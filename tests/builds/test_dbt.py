@@ -37,6 +37,7 @@ def test_empty_and_full_refresh_leave_the_ledgers_alone(loaded):
     assert loaded.ledgers() == ledgers
 
 
+@pytest.mark.slow
 def test_a_lost_ledger_is_an_error_and_not_a_fresh_error_budget(loaded, subtests):
     warehouse, ledgers = loaded.warehouse, loaded.build().ledgers()
     for name in ("looks", "frames", "frame_items", "answers", "requests", "seals"):
@@ -49,13 +50,14 @@ def test_a_lost_ledger_is_an_error_and_not_a_fresh_error_budget(loaded, subtests
                 warehouse.drop(f"labelcert_ledger_{name}")
             assert re.search(f"labelcert_ledger_{name} was dropped.*Restore", loaded.refusal())
             if name == "looks":
-                loaded.refusal("--select", "labelcert_int_results+")
+                loaded.refusal("--select", "labelcert_int_decisions+")
             warehouse.drop(f"labelcert_ledger_{name}")
             warehouse.execute(f"create table {table} as select * from {warehouse.schema}.backup")
             warehouse.drop("backup")
     assert loaded.build().ledgers() == ledgers
 
 
+@pytest.mark.slow
 def test_a_partial_select_shows_nothing_that_the_ledgers_do_not_back(loaded):
     loaded.build("--select", "+labelcert_ledger_frame_items")  # as if killed before the frame's record
     ledgers = loaded.build().ledgers()
@@ -66,7 +68,7 @@ def test_a_partial_select_shows_nothing_that_the_ledgers_do_not_back(loaded):
     loaded.set(contracts=[ACCURACY | {"error": 0.05}])
     message = loaded.refusal("--exclude", "labelcert_ledger_looks")
     assert "from different builds" in message
-    assert "from different builds" in loaded.refusal("--select", "labelcert_thresholds", "labelcert_int_certificates")
+    assert "from different builds" in loaded.refusal("--select", "labelcert_thresholds", "labelcert_certificates")
     assert loaded.certificate("accuracy")["error"] == 0.1
     assert loaded.ledgers() == ledgers
 
@@ -147,17 +149,21 @@ def test_every_column_is_described_and_python_reads_nothing_item_sized(new_proje
         )
         fetched = []
         with pytest.MonkeyPatch.context() as patch:
-            rows = Bridge.rows
-            patch.setattr(Bridge, "rows", lambda self, sql: fetched.append(rows(self, sql)) or fetched[-1])
+            fetch = Bridge.fetch
+            patch.setattr(Bridge, "fetch", lambda self, sql: fetched.append(fetch(self, sql)) or fetched[-1])
             result = project.dbt("build")
         assert result.success, errors_of(result)
-        return project, result, sum(map(len, fetched))
+        return project, result, sum(len(rows) for _, rows in fetched)
 
     (_, _, small), (project, result, large) = build(50_000), build(1_000_000)
     assert large < 1.15 * small < 20_000
     for node in (entry.node for entry in result.result):
         built = [row["column_name"] for row in project.warehouse.rows(f"describe {node.name}")]
         assert node.description and sorted(built) == sorted(name for name, c in node.columns.items() if c.description)
+
+
+def test_the_package_leaves_at_most_45_relations(loaded):
+    assert len(loaded.build().relations()) <= 45
 
 
 def test_the_two_halves_must_be_of_one_version(loaded, monkeypatch):

@@ -7,9 +7,13 @@ from harness.demo import Demo
 from harness.project import PACKAGE
 
 
+@pytest.mark.slow
 def test_each_story_ends_as_it_is_told(tmp_path):
     demo = Demo(tmp_path)
-    demo.queues()
+    failing = []
+    demo.queues(after_first_build=lambda: failing.extend(demo.failing_tests()))
+    assert failing == ["labelcert_demo_kept_labels_meet_their_target"], "no label is kept yet"
+    assert demo.failing_tests() == {}
     statuses = {row["contract_id"]: row["status"] for row in demo.table("certificates", is_latest=True)}
     assert {name: status for name, status in statuses.items() if status != "met"} == {
         "judge_accuracy": "infeasible",

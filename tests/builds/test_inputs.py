@@ -132,6 +132,7 @@ BAD_INPUTS = [
 ]
 
 
+@pytest.mark.slow
 def test_bad_input_is_named_and_leaves_the_ledgers_alone(project, subtests):
     clean = {
         "predictions": GOOD,
@@ -154,6 +155,7 @@ def test_bad_input_is_named_and_leaves_the_ledgers_alone(project, subtests):
             project.load(name, clean[name])
 
 
+@pytest.mark.slow
 def test_row_order_threads_and_warehouse_change_nothing(new_project):
     data = synthetic.labelled(3000)
     rows, answers = synthetic.predictions(data), synthetic.answers(data, data.item_id[::2])

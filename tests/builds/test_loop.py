@@ -1,18 +1,14 @@
 """The main job, end to end."""
 
 import re
-from dataclasses import replace
 
 import pytest
 from harness import synthetic
 from harness.synthetic import ACCURACY, RATES
 
-from labelcert.engine.settings import parse_settings
-from labelcert.simulation.dataset import Dataset
-from labelcert.simulation.replay import Replay
 
-
-def test_the_loop_certifies_labels_and_rates_as_the_simulator_does(project):
+def test_the_loop_certifies_labels_and_rates(twins):
+    project = twins
     data = synthetic.labelled(35_000)  # more than the pilot holds
     project.load("predictions", synthetic.predictions(data, model_version="m1", prompt_version="v3"))
     project.set(contracts=[ACCURACY, RATES], budget=500, queue_size=170).play(synthetic.truth_of(data))
@@ -49,11 +45,3 @@ def test_the_loop_certifies_labels_and_rates_as_the_simulator_does(project):
         assert weighted == pytest.approx(35_000)
     assert all(row["is_forecast"] for row in project.table("forecast")) and project.table("forecast")
     assert project.table("excluded_answers") == []
-
-    dataset = Dataset.of(llm=data)
-    dataset = replace(dataset, slices=[row | {"model_version": "m1", "prompt_version": "v3"} for row in dataset.slices])
-    replay = Replay(parse_settings(project.vars), dataset).play()
-    assert replay.responses.keys() == answered
-    assert [stage.outcome.statement for stage in replay.stages] == [
-        project.certificate(name)["statement"] for name in ("accuracy", "rates")
-    ]

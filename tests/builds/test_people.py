@@ -96,6 +96,6 @@ def test_a_reference_label_is_the_majority_of_the_first_answers(project):
     )
     project.set(contracts=[RATES | {"annotators_per_item": 3}], tasks={"default": {"labels": ["pos", "neg", "mixed"]}})
     project.build()
-    found = {row["item_id"]: row["label_key"] for row in project.table("int_reference_labels")}
+    found = {row["item_id"]: row["label_key"] for row in project.table("int_human_labels", is_reference=True)}
     assert found == {item: label for item, (_, label) in cases.items() if label}
     assert [(row["item_id"], row["answers_needed"]) for row in project.table("queue")] == [("too few", 2)]

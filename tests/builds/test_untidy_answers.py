@@ -8,10 +8,6 @@ from cli.support import run
 from harness import synthetic, untidy
 from harness.synthetic import ACCURACY, RATES
 
-from labelcert.engine.settings import parse_settings
-from labelcert.simulation.dataset import Dataset
-from labelcert.simulation.replay import Replay
-
 pytestmark = pytest.mark.slow
 
 DATA = synthetic.labelled(3000)
@@ -20,7 +16,8 @@ TRUTH = synthetic.truth_of(DATA)
 EXTERNAL = RATES | {"sample": "external"}
 
 
-def test_earlier_and_later_unasked_answers_are_treated_as_the_simulator_treats_them(project):
+def test_earlier_and_later_unasked_answers(twins):
+    project = twins
     blind, seen = DATA.item_id[:600], DATA.item_id[600:900]
     later = untidy.random(DATA.take(np.arange(900, 3000)), 0.2)
     project.load("predictions", synthetic.predictions(DATA)).set(contracts=[ACCURACY, RATES], queue_size=200)
@@ -29,12 +26,7 @@ def test_earlier_and_later_unasked_answers_are_treated_as_the_simulator_treats_t
     later = [item for item in later if item not in queued]
     project.add_answers(synthetic.answers(DATA, later)).play(TRUTH)
 
-    replay = Replay(parse_settings(project.vars), Dataset.of(llm=DATA)).answer_unasked(blind)
-    replay.answer_unasked(seen, is_blind=False).build()
-    replay.answer_unasked(later).play()
-    assert replay.responses.keys() == {answer["item_id"] for answer in project.answers if answer["is_blind"]}
     certificates = [project.certificate(name) for name in ("accuracy", "rates")]
-    assert [row["statement"] for row in certificates] == [stage.outcome.statement for stage in replay.stages]
     assert [(row["status"], row["items_known"]) for row in certificates] == [("met", 900), ("met", 600)]
     assert "600 earlier ones counted in full" in certificates[1]["statement"]
     assert {row["inclusion_probability"] for row in project.table("sample", stratum="known")} == {1}
@@ -86,7 +78,7 @@ def test_a_misspelt_label_is_not_frozen_and_its_correction_counts(project, contr
     assert certificate["status"] == "insufficient" and "'ngative'" in certificate["reason"].split(".")[0]
     assert project.table("excluded_answers", reason="label is unknown")
     assert "ngative" not in {
-        row["label"] for table in ("ledger_answers", "prevalence", "int_final_labels") for row in project.table(table)
+        row["label"] for table in ("ledger_answers", "prevalence", "int_human_labels") for row in project.table(table)
     }
 
     project.answers = []

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from labelcert.cli.answers.checking import Known, Request, ledger_rows
+from labelcert.cli.answers.checking import ImportOptions, Known, ledger_rows
 from labelcert.cli.answers.ledger import plan
 from labelcert.cli.answers.matching import Ids, Labels
 from labelcert.cli.choices import choices_for
@@ -64,7 +64,7 @@ def test_labels_are_matched_as_builds_compare_them():
 
 
 def rows_for(*answers, tasks=("default",), **options):
-    return ledger_rows(answers, dict.fromkeys(tasks, TASK), Request(annotator="ann", **options), "file")
+    return ledger_rows(answers, dict.fromkeys(tasks, TASK), ImportOptions(annotator="ann", **options), "file")
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,21 @@
 """What a certificate puts forward, draws and says."""
 
+import math
 import random
+import re
+import subprocess
+import sys
+from itertools import groupby
+from typing import ClassVar
+from xml.etree import ElementTree
 
 import pytest
 
 from labelcert.cli.certificate import charts, plots, wording
-from labelcert.engine.rules import KEEP_ALL
+from labelcert.contracts import Contract, parse_contract
 
+RATES = parse_contract({"id": "rates", "kind": "ppi"})
+ACCURACY = parse_contract({"id": "accuracy", "kind": "selective_risk", "error": 0.1})
 CERTIFICATE = {
     "kind": "ppi", "method": "stratified", "status": "met", "statement": "So.", "task": "default", "period": "all",
     "periods": ["all"], "source": "llm", "model_version": None, "prompt_version": None, "error": None,
@@ -29,19 +38,31 @@ def over_time(*rates, periods=None):
     return CERTIFICATE | {"period": periods[-1], "periods": periods, "prevalence": list(rates)}
 
 
+def x_ticks(chart):
+    (axes,) = charts.figure(chart).axes
+    return [(label.get_position()[0], label.get_text()) for label in axes.get_xticklabels()]
+
+
+def lines(chart, style):
+    """The runs of neighbouring points that a line joins."""
+    (line,) = charts.figure(chart).findobj(lambda artist: artist.get_gid() == f"{style}-line:")
+    runs = groupby(line.get_xydata().tolist(), key=lambda point: math.isnan(point[1]))
+    return [list(run) for is_gap, run in runs if not is_gap]
+
+
 def test_rates_of_several_periods_are_plotted_over_time():
     rates = [rate("pos", 0.5, 0.25, "01"), rate("pos", 0.5, 0.45, "02")]
     rates = [row | {"lower_bound": 0.2006, "upper_bound": 0.4994} for row in rates]
     (chart,) = plots.rate_charts(over_time(*rates))
-    assert chart.x_ticks == [(0, "01"), (1, "02")]
+    assert x_ticks(chart) == [(0, "01"), (1, "02")]
     assert [(mark.x, mark.y) for mark in chart.marks] == [(0, 0.25), (0, 0.5), (1, 0.45), (1, 0.5)]
-    assert (chart.y(0.2), chart.y(0.5)) == (charts.BOTTOM, charts.TOP)
+    assert charts.figure(chart).axes[0].get_ylim() == pytest.approx((0.2, 0.5))
     assert wording.interval(rates[0], ".1%") == "20.0% to 50.0%"
 
 
 def test_a_rate_is_drawn_at_its_own_period():
     (chart,) = plots.rate_charts(over_time(rate("pos", 0.5, 0.4, "w1"), rate("pos", 0.6, None, "w2")))
-    assert chart.x_ticks == [(0, "w1"), (1, "w2")] and chart.gaps == [(1, "w2: no corrected rate")]
+    assert x_ticks(chart) == [(0, "w1"), (1, "w2")] and chart.gaps == [(1, "w2: no corrected rate")]
     assert [mark.x for mark in chart.marks if mark.style == "found"] == [0]
     (chart,) = plots.rate_charts(over_time(rate("pos", 0.5, 0.4, "w1")))
     assert chart.title == "Machine and corrected rate, w1"
@@ -59,8 +80,8 @@ def test_a_rate_is_drawn_at_its_own_period():
 def test_no_line_crosses_a_period_without_a_rate(third, machine_lines):
     first, second, fourth = (rate("pos", 0.1, 0.2, period) for period in ("w1", "w2", "w4"))
     (chart,) = plots.rate_charts(over_time(first, second, *third, fourth, periods=["w1", "w2", "w3", "w4"]))
-    assert [[mark.x for mark in line] for line in chart.lines("found")] == [[0, 1], [3]]
-    assert [[mark.y for mark in line] for line in chart.lines("machine")] == machine_lines
+    assert [[x for x, _ in line] for line in lines(chart, "found")] == [[0, 1], [3]]
+    assert [[y for _, y in line] for line in lines(chart, "machine")] == machine_lines
     assert chart.gaps == [(2, "w3: no corrected rate")]
 
 
@@ -83,7 +104,7 @@ def test_no_answer_chooses_the_labels_that_come_first(seed):
     row |= {"named_labels": ["Toxic"], "machine_labels": {"llm": COUNTS}}
 
     (chart,) = plots.rate_charts(row)
-    assert [name for _, name in chart.x_ticks] == FOREMOST[:6] and "6 of 21 labels" in chart.caption
+    assert [name for _, name in x_ticks(chart)] == FOREMOST[:6] and "6 of 21 labels" in chart.caption
     table = wording.rate_table(row)[1:]
     assert [cells[:2] for cells in table[:10]] == [["all", label] for label in FOREMOST]
     assert table[20][1] == "a label of people's own"
@@ -99,7 +120,7 @@ def test_a_label_that_only_people_gave_is_in_the_tables_and_in_no_chart():
     row = CERTIFICATE | {"prevalence": [rate("mixed", 0, 0.7), rate("pos", 1, 0.3)], "confusion": [cell]}
     row["machine_labels"] = {"llm": {"pos": 30}}
     (chart,) = plots.rate_charts(row)
-    assert chart.x_ticks == [(0, "pos")] and "1 of 2 labels" in chart.caption
+    assert x_ticks(chart) == [(0, "pos")] and "1 of 2 labels" in chart.caption
     assert [cells[0] for cells in wording.rate_table(row)[1:]] == plots.confusions(row)[0].labels == ["pos", "mixed"]
 
 
@@ -112,9 +133,10 @@ def test_the_classes_that_get_an_error_chart_are_the_machines_largest():
 
 
 def test_a_cascade_is_drawn_and_worded_by_the_rules_in_force():
-    tiers = [("small", "s1", 0.9), ("large", "l2", KEEP_ALL)]
+    tiers = [("small", "s1", 0.9), ("large", "l2", None)]
     rules = [
         {"tier": tier, "source": source, "model_version": version, "prompt_version": "", "label": "a", "threshold": cut}
+        | {"keeps_all": cut is None}
         for tier, (source, version, cut) in enumerate(tiers, start=1)
     ]
     tested = {"label": None, "n": 100, "errors": 2, "p_value": 0.01, "certified": True}
@@ -131,33 +153,86 @@ def test_a_cascade_is_drawn_and_worded_by_the_rules_in_force():
         "look 2, tested at level 0.0152",
         "The 7 items",
     ):
-        assert part in wording.methods(row)
+        assert part in wording.methods(row, ACCURACY)
 
 
 def test_only_a_stratified_sample_is_called_one():
-    assert "stratified" in wording.methods(CERTIFICATE)
-    assert "stratified" not in wording.methods(CERTIFICATE | {"method": "uniform"})
-    external = CERTIFICATE | {"method": "external", "is_external": True}
-    said = f"{wording.methods(external)} {wording.facts(external)}"
+    assert "stratified" in wording.methods(CERTIFICATE, RATES)
+    assert "stratified" not in wording.methods(CERTIFICATE, RATES.changed(design="uniform"))
+    row, external = CERTIFICATE | {"method": "external"}, RATES.changed(sample="external")
+    said = f"{wording.methods(row, external)} {wording.facts(row, external)}"
     assert "a sample of 200 items" in said and "stratified" not in said and "random" not in said
 
 
 @pytest.mark.parametrize(
-    ("kind", "sampled", "use"),
-    [
-        ({}, "", "counted in full"),
-        ({"kind": "selective_risk", "method": "sequential", "error": 0.1}, "200 ", "were left out of the test"),
-    ],
+    ("contract", "sampled", "use"), [(RATES, "", "counted in full"), (ACCURACY, "200 ", "were left out of the test")]
 )
-def test_answers_that_predate_the_sample_are_not_called_sampled(kind, sampled, use):
-    row = CERTIFICATE | kind | {"items_known": 30}
-    assert f"random sample of {sampled}items" in wording.methods(row)
-    assert f"on 30 other items, {use}" in wording.methods(row)
-    assert ("Answered before the sample", "30") in wording.facts(row)
-    assert "predated" not in wording.methods(row | {"items_known": None})
+def test_answers_that_predate_the_sample_are_not_called_sampled(contract, sampled, use):
+    row = CERTIFICATE | {"items_known": 30}
+    assert f"random sample of {sampled}items" in wording.methods(row, contract)
+    assert f"on 30 other items, {use}" in wording.methods(row, contract)
+    assert ("Answered before the sample", "30") in wording.facts(row, contract)
+    assert "predated" not in wording.methods(row | {"items_known": None}, contract)
+
+
+def test_the_alt_test_claims_no_confidence():
+    assert ("Confidence", "90%") in wording.facts(CERTIFICATE, RATES)
+    assert "Confidence" not in dict(wording.facts(CERTIFICATE, parse_contract({"id": "a", "kind": "alt_test"})))
+
+
+def test_a_new_kind_brings_its_own_words():
+    class Fifth(Contract):
+        tables: ClassVar = {"gaps": lambda test: []}
+
+        def evaluate(self, evidence, parameters): ...
+
+        def measures(self, played):
+            return {}
+
+        def method_in_words(self):
+            return "The gap was measured."
+
+        def facts(self, rows):
+            return [("Gap", row["gap"]) for row in rows["gaps"]]
+
+    contract, row = Fifth(id="fifth", kind="fifth"), CERTIFICATE | {"kind": "fifth", "gaps": [{"gap": "small"}]}
+    assert ("Gap", "small") in wording.facts(row, contract)
+    assert "The gap was measured. This was look 1" in wording.methods(row, contract)
 
 
 @pytest.mark.parametrize("values", [[0], [1], [0.999, 1], [0, 0.12], [1.2, 4.7], [-3, -3]])
 def test_an_axis_spans_its_values(values):
-    ticks = [value for value, _ in charts.ticks(values)]
+    marks = [charts.Mark(0, value, "found", "") for value in values]
+    ticks = charts.figure(charts.Chart("", "", {"found": "Found"}, "", marks, ["a"])).axes[0].get_yticks()
+    assert min(values) < 0 or ticks[0] >= 0
+    assert max(values) > 1 or ticks[-1] <= 1 + 1e-9
     assert ticks[0] <= min(values) + 1e-9 and max(values) - 1e-9 <= ticks[-1] and 2 <= len(ticks) <= 7
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_label_is_drawn_as_text():
+    labels = ["$a^$ b", "<b>&</b>", "日本語", "हिन्दी", "a\x01\nb", "much too long to fit"]
+    row = CERTIFICATE | {"prevalence": [rate(label, 0.1, 0.2) for label in labels], "named_labels": labels}
+    (chart,) = plots.rate_charts(row)
+    svg = charts.as_svg(chart, 0)
+    shown = ["$a^$ b", "&lt;b&gt;&amp;&lt;/b&gt;", "日本語", "हिन्दी", "a  b", "much too…"]
+    assert re.findall(r">([^<]*)</text>", svg)[:6] == shown and "<b>" not in svg
+
+
+def test_charts_are_repeatable_and_share_no_id():
+    (chart,) = plots.rate_charts(over_time(rate("pos", 0.5, 0.4, "w1"), rate("pos", 0.6, None, "w2")))
+    first, second = (charts.as_svg(chart, number) for number in (0, 1))
+    ids = re.findall(r' id="(.*?)"', first + second)
+    assert len(ids) == len(set(ids)) and set(re.findall(r'(?:href="|url\()#(\w+)', first + second)) <= set(ids)
+    assert first == charts.as_svg(chart, 0) and "http" not in first and "<style" not in first
+    assert [title.text for title in ElementTree.fromstring(first).iter("title")] == [
+        "w2: no corrected rate",
+        "w1: 40.0% (20.0% to 70.0%)",
+        "w1, machine: 50.0%",
+        "w2, machine: 60.0%",
+    ]
+
+
+def test_matplotlib_is_imported_only_for_a_page():
+    script = "import sys, labelcert.cli.certificate.command; print('matplotlib' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

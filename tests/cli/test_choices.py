@@ -12,10 +12,11 @@ from cli.support import AWKWARD, MEANING, QUESTION, RENAMED, run, saved, write_c
 
 from labelcert.cli import queue
 from labelcert.cli.answers.matching import Labels
-from labelcert.cli.choices import choices_for
+from labelcert.cli.choices import allowed_scores, choices_for
 from labelcert.cli.formats import sheets
 from labelcert.cli.page.keys import number_keys
 from labelcert.cli.real_labels import item_counts
+from labelcert.contracts import parse_contract
 from labelcert.errors import InputError
 from labelcert.tasks import Task
 
@@ -122,6 +123,7 @@ def test_a_csv_with_many_labels_comes_with_a_list_of_them(tmp_path):
     assert lines == ["Task t: Which bird?", *(f"bird {n}: has {n} spots" for n in range(40)), "(skip)"]
 
 
+@pytest.mark.slow
 def test_every_export_asks_the_declared_question_and_an_alias_comes_back(built, tmp_path):
     def exported(name, *options):
         report = run(built, "export", tmp_path / name, *options, *RENAMED, "--json")
@@ -159,3 +161,10 @@ def test_every_export_asks_the_declared_question_and_an_alias_comes_back(built, 
     again = run(built, "import", write_csv(tmp_path / "a.csv", [["item_id", "label"], [item, "bad"]]), *options)
     assert again["left_out"]["already_imported"] == 1
     assert saved(built) == {(item, "ann", "negative", True)}
+
+
+def test_a_score_must_suit_every_contract_on_its_task():
+    mean = parse_contract({"id": "mean", "kind": "ppi", "score_range": [1, 5], "task": "stars"})
+    stand_in = parse_contract({"id": "stand_in", "kind": "alt_test", "scoring": "rmse", "task": "stars"})
+    assert allowed_scores([mean, stand_in], "stars") == (1, 5)
+    assert allowed_scores([mean, stand_in], "tone") is None

@@ -23,7 +23,7 @@ def test_help_loads_neither_dbt_nor_scipy():
 
 
 @pytest.mark.parametrize(
-    ("arguments", "cure"),
+    ("arguments", "hint"),
     [
         (["status"], "labelcert init FILE"),
         (["init"], "labelcert init predictions.csv"),
@@ -31,9 +31,9 @@ def test_help_loads_neither_dbt_nor_scipy():
         (["import", "missing.csv"], "check the path"),
     ],
 )
-def test_an_error_says_what_to_do(tmp_path, monkeypatch, arguments, cure):
+def test_an_error_says_what_to_do(tmp_path, monkeypatch, arguments, hint):
     monkeypatch.chdir(tmp_path)
-    assert cure in invoke(*arguments, code=1).stderr
+    assert hint in invoke(*arguments, code=1).stderr
 
 
 def test_an_unmet_contract_is_reported_as_such(built):
@@ -64,6 +64,15 @@ def test_a_certificate_replaces_no_sheet_and_says_what_it_has_not_read(built, tm
     page = tmp_path / "new" / "certificate.html"
     assert "leaves out 1 new answer" in run(built, "certificate", "--output", page, code=3)
     assert "0 of 1 met" in page.read_text(encoding="utf-8")
+
+
+def test_a_certificate_is_not_mixed_with_the_decisions_of_an_unfinished_build(built):
+    update = f"update {built.warehouse.schema}.labelcert_int_decisions set labels_used = labels_used"
+    built.warehouse.execute(f"{update} + 1")
+    try:
+        assert "the last build stopped before it recorded" in run(built, "certificate", code=1)
+    finally:
+        built.warehouse.execute(f"{update} - 1")
 
 
 @pytest.mark.parametrize(

@@ -148,6 +148,19 @@ def test_vars_are_added_however_the_file_is_written(text):
     assert edited.count("\r\n") in (0, edited.count("\n"))
 
 
+def test_no_line_of_the_users_changes():
+    start = "---\nname:   'x'\nnone: ~\nother: &other {c: 007}\nflag: True\nvars: &shared  # ours\n"
+    rest = "\n  # note\n    a: [ 1,2 ]\nmodels:\n  <<: *other\n  tags:\n  - b\n"
+    edited = with_entries("dbt_project.yml", start + rest, "vars", {"p": [{"q": None}]})
+    assert edited == f"{start}    p:\n      - q: null\n{rest}"
+
+
+@pytest.mark.parametrize("text", ["", "vars: {a: 1}"])
+def test_labels_stay_text_as_dbt_reads_them(text):
+    labels = ["yes", "no", "on", "007", "1e3", "1:30", "2025-01-01", "null", "why?", "a: b", "a\nb", "a\x85b", "日本語"]
+    assert yaml.safe_load(with_entries("dbt_project.yml", text, "vars", {"labels": labels}))["vars"]["labels"] == labels
+
+
 @pytest.mark.parametrize("text", ["packages:\n- local: a\n", "packages:\n  - local: a\n", "packages: [{local: a}]"])
 def test_a_package_is_added_beside_others(text):
     edited = with_entries("packages.yml", text, "packages", [{"local": "b"}])

@@ -2,31 +2,36 @@
 
 import http.client
 import json
+import socket
 import subprocess
 import sys
 import threading
 
 import pytest
-from cli.support import AWKWARD, LABELS, TEXTS, flags_of, saved
+from cli.support import AWKWARD, LABELS, TEXTS, built_project, flags_of, run, saved
 
+from labelcert.cli import choices
 from labelcert.cli.page.desk import Desk
-from labelcert.cli.page.server import Server
+from labelcert.cli.page.server import listen, make_app
 from labelcert.cli.warehouse import Warehouse
+
+SECRET = "the-secret"
 
 
 @pytest.fixture
 def server(built):
-    with Server(Desk(Warehouse(flags_of(built)), "ann", None, ()), 0) as server:
+    desk = Desk(Warehouse(flags_of(built)), "ann", None, ())
+    with listen(make_app(desk, SECRET, threading.Lock()), 0) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
 
 
-def ask(server, name, body=None, secret=None, **headers):
-    connection = http.client.HTTPConnection("127.0.0.1", server.server_port)
-    headers = {"Origin": f"http://127.0.0.1:{server.server_port}"} | headers
+def ask(server, name, body=None, secret=SECRET, **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port)
+    headers = {"Origin": f"http://127.0.0.1:{server.port}"} | headers
     content = None if body is None else json.dumps(body)
-    path = f"/{secret or server.secret}/{name}"
+    path = f"/{secret}/{name}"
     connection.request(
         "POST" if content else "GET", path, content, {key: value for key, value in headers.items() if value}
     )
@@ -65,9 +70,29 @@ def test_answers_are_taken_back_one_by_one_after_a_restart(built):
     assert after.state()["last"] is None
 
 
+@pytest.mark.slow
+def test_the_labels_are_read_again_only_after_they_change(tmp_path, monkeypatch):
+    project, reads, read_slices = built_project(tmp_path), [], choices.read_slices
+    monkeypatch.setattr(choices, "read_slices", lambda warehouse: reads.append(1) or read_slices(warehouse))
+    desk = Desk(Warehouse(flags_of(project)), "ann", None, ())
+    item = desk.state()["item"]
+    for _ in range(3):
+        item = desk.answer("default", item["item_id"], None)["item"]
+    assert item["labels"] == LABELS and len(reads) == 1
+
+    rows = project.warehouse.rows(f"select * from {project.raw_schema}.predictions")
+    project.load("predictions", rows + [rows[0] | {"item_id": f"new{n}", "label": "unsure"} for n in range(3)])
+    project.vars["labelcert_contracts"][0]["frame"] = "second"
+    project.write()
+    flags = [word for flag in flags_of(project).items() for word in flag]
+    # In this process, a build would replace the desk's adapter.
+    subprocess.run([sys.executable, "-c", "from dbt.cli.main import cli; cli()", "build", "-q", *flags], check=True)
+    assert desk.answer("default", item["item_id"], None)["item"]["labels"] == [*LABELS, "unsure"]
+
+
 def test_only_the_page_itself_may_answer(built, server):
     answer = ask(server, "state")[1]["item"] | {"label": "positive"}
-    elsewhere = f"elsewhere.example:{server.server_port}"
+    elsewhere = f"elsewhere.example:{server.port}"
     assert ask(server, "answer", answer, Origin="http://elsewhere.example")[0] == 403
     assert ask(server, "answer", answer, Origin=None)[0] == 403
     assert ask(server, "answer", answer, Host=elsewhere, Origin=f"http://{elsewhere}")[0] == 403
@@ -75,7 +100,27 @@ def test_only_the_page_itself_may_answer(built, server):
     assert ask(server, "answer", answer | {"label": "other"})[0] == 409
     assert ask(server, "answer", answer | {"item_id": "unseen"})[0] == 409
     assert ask(server, "answer", [])[0] == 400
+    assert ask(server, "answer", answer | {"padding": "x" * 100_000})[0] == 400
+    assert ask(server, "state", Host=elsewhere)[0] == ask(server, "answer")[0] == ask(server, "desk.py")[0] == 403
     assert server.server_address[0] == "127.0.0.1" and saved(built) == set()
+
+
+def test_every_reply_has_the_security_headers_and_none_is_logged(server, capfd, caplog):
+    kinds = {"": "text/html", "page.css": "text/css", "page.js": "text/javascript", "other": "application/json"}
+    for name, kind in kinds.items():
+        connection = http.client.HTTPConnection("127.0.0.1", server.port)
+        connection.request("GET", f"/{SECRET}/{name}")
+        with connection.getresponse() as response:
+            assert (response.headers.get_content_type(), response.headers["Cache-Control"]) == (kind, "no-store")
+            assert "default-src 'none'" in response.headers["Content-Security-Policy"]
+    assert capfd.readouterr() == ("", "") and not caplog.records
+
+
+def test_a_busy_port_is_named(built):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        printed = run(built, "label", "--annotator", "ann", "--no-browser", "--port", port, code=1)
+    assert f"port {port} cannot be used (Address already in use); leave out --port" in printed
 
 
 def test_another_process_can_write_between_answers_and_is_waited_for(built, server):

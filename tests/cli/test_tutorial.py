@@ -3,10 +3,12 @@ import sys
 from pathlib import Path
 
 import duckdb
+import pytest
 from cli.support import invoke
 from cli.tutorial import run_tutorial
 
 
+@pytest.mark.slow
 def test_the_tutorial_ends_in_a_certificate(tmp_path, monkeypatch):
     printed = run_tutorial(tmp_path, Path(sys.executable).parent)
     assert "Annotators will see: item_id, text." in printed and "2 of 2 contracts met" in printed

@@ -1,3 +1,4 @@
+{#- It holds once the demo's queue has run empty. -#}
 {{ config(enabled=project_name == 'labelcert') }}
 
 with kept as (
@@ -12,4 +13,4 @@ reviews as (
 select count(*) as kept_labels
 from kept
 left join reviews on kept.item_id = cast(reviews.item_id as {{ labelcert._type('string') }})
-having 10 * count(case when kept.label = reviews.true_label then 1 end) < 9 * count(*)
+having count(*) = 0 or 10 * count(case when kept.label = reviews.true_label then 1 end) < 9 * count(*)

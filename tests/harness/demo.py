@@ -18,7 +18,7 @@ class Demo(Project):
         (self.folder / "profiles.yml").write_text(yaml.safe_dump(profile))
         self.config = {"name": "labelcert"}
 
-    def queues(self):
+    def queues(self, after_first_build=lambda: None):
         """Build until nothing is asked or escalated, and return the queue after each build."""
         if self.warehouse.name == "duckdb":
             self.build("--select", "resource_type:seed", "--indirect-selection", "empty")
@@ -28,5 +28,13 @@ class Demo(Project):
                 self.warehouse.load(path.stem, [dict(zip(seed.columns, row, strict=True)) for row in seed.fetchall()])
         queues = []
         while not queues or queues[-1] or self.table("escalations", is_labelled=False):
-            queues.append(self.build("--exclude", "resource_type:seed").table("queue"))
+            queues.append(self.build("--resource-type", "model").table("queue"))
+            if len(queues) == 1:
+                after_first_build()
         return queues
+
+    def failing_tests(self):
+        """Of the package's data tests and unit tests."""
+        results = self.dbt("test").result
+        assert {result.node.resource_type for result in results} == {"test", "unit_test"}
+        return {result.node.name: result.message for result in results if result.status != "pass"}

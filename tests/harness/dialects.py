@@ -5,6 +5,7 @@ A build's statements depend on what its earlier ones return, so they can only be
 
 import contextlib
 import re
+from types import SimpleNamespace
 
 import pytest
 import sqlglot
@@ -22,6 +23,14 @@ _ADAPTERS_OWN = re.compile(
 )
 
 
+class BigQueryRows(list):
+    """A cursor's rows in the shape of BigQuery's RowIterator."""
+
+    def __init__(self, cursor):
+        self.schema = [SimpleNamespace(name=column[0]) for column in cursor.description]
+        super().__init__(SimpleNamespace(values=lambda row=row: row) for row in cursor.fetchall())
+
+
 @contextlib.contextmanager
 def speaking(dialect):
     """Yields the list of the statements sent so far."""
@@ -37,7 +46,7 @@ def speaking(dialect):
 
     def raw_execute(manager, sql):
         cursor = manager.add_query(sql, auto_begin=False)[1]
-        return None, [zip((column[0] for column in cursor.description), row, strict=True) for row in cursor.fetchall()]
+        return None, BigQueryRows(cursor)
 
     def init(bridge, adapter):
         bridge_init(bridge, adapter)

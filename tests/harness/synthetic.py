@@ -1,8 +1,22 @@
 """Synthetic predictions with known true labels."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from labelcert.simulation.dataset import Labelled
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """One source's labels and the true ones, by item."""
+
+    item_id: np.ndarray
+    machine: np.ndarray
+    confidence: np.ndarray
+    truth: np.ndarray
+    weight: np.ndarray | None = None
+
+    def take(self, items):
+        return Labelled(*(None if column is None else column[items] for column in vars(self).values()))
 
 
 def labelled(size, error=lambda confidence: 0.6 * (1 - confidence), seed=0, prefix="i", truth=None):

@@ -5,21 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from labelcert.engine.settings import parse_settings
-from labelcert.simulation.dataset import Dataset
-from labelcert.simulation.replay import Replay
-from labelcert.simulation.summary import risk_measures
-
-
-def settings_for(contract, **variables):
-    return parse_settings({"labelcert_contracts": [contract]} | {f"labelcert_{k}": v for k, v in variables.items()})
+from harness.simulated import Run, dataset
+from labelcert.memory.inputs import Answer
 
 
 def after_tuning(settings, data, share, rng, *, is_blind=True):
     """People answered a random share of the items beforehand, and the model was fitted to be right on them."""
     seen = rng.random(len(data.item_id)) < share
     tuned = replace(data, machine=np.where(seen, data.truth, data.machine))
-    return Replay(settings, Dataset.of(llm=tuned), rng).answer_unasked(data.item_id[seen], is_blind=is_blind).play()
+    return Run(settings, dataset(llm=tuned), rng).answer_unasked(data.item_id[seen], is_blind=is_blind).play()
 
 
 def easiest(data, share):
@@ -43,7 +37,7 @@ def appeals(data, rng):
 
 def with_unasked(settings, data, items, rng, when):
     """The items are answered `before` the freeze, `during` the first round, or `after` the queue has run empty."""
-    replay = Replay(settings, Dataset.of(llm=data), rng)
+    replay = Run(settings, dataset(llm=data), rng)
     if when == "during":
         replay.build()
     elif when == "after":
@@ -56,28 +50,23 @@ def after_leaving_out(settings, data, error, rng):
 
     Each person disagrees with any label with the chance `error`. Returns whether either round ends in a certificate.
     """
+    machine, run = dict(zip(data.item_id, data.machine.tolist(), strict=True)), Run(settings, dataset(llm=data), rng)
+    answers, errors = np.zeros((2, 40))
 
-    def crowd():
-        is_wrong = rng.permutation(len(data.item_id)) < error * len(data.item_id)
-        return replace(data, truth=np.where(is_wrong, "other", data.machine))
+    def play(people):
+        while queue := run.build():
+            for request, person in zip(queue, rng.choice(people, len(queue)), strict=True):
+                label, is_wrong = machine[request.item_id], rng.random() < error
+                said = {"pos": "neg", "neg": "pos"}[label] if is_wrong else label
+                run.answers.append(Answer("default", request.item_id, str(person), said))
+                answers[person] += 1
+                errors[person] += is_wrong
+        return run.status == "met"
 
-    first = crowd()
-    is_wrong = dict(zip(first.item_id, first.truth != first.machine, strict=True))
-    replay, answers, errors = Replay(settings, Dataset.of(llm=first), rng), np.zeros(40), np.zeros(40)
-    kept = {}
-    while queue := replay.build().open_requests:
-        people = rng.integers(40, size=len(queue))
-        for person in range(40):
-            own = [request for request, who in zip(queue, people, strict=True) if who == person]
-            replay.answer(own, annotator=str(person))
-            answers[person] += len(own)
-            errors[person] += sum(is_wrong[request["item_id"]] for request in own)
-            kept |= dict.fromkeys((request["item_id"] for request in own), person)
-    was_met = risk_measures(replay)["coverage"] > 0
-    worst = np.argsort(-errors / np.maximum(answers, 1), kind="stable")[:8]
-    stands = np.isin(data.item_id, [item for item, person in kept.items() if person not in worst])
-    second = replace(first, truth=np.where(stands, first.truth, crowd().truth))
-    return was_met or risk_measures(replay.leave_out(map(str, worst), Dataset.of(llm=second)).play())["coverage"] > 0
+    was_met = play(np.arange(40))
+    ranked = np.argsort(-errors / np.maximum(answers, 1), kind="stable")
+    run.settings = run.settings.model_copy(update={"leave_out_annotators": tuple(map(str, ranked[:8]))})
+    return was_met or play(ranked[8:])
 
 
 def first_interval_misses(statement, data):

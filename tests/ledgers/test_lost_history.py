@@ -77,7 +77,7 @@ def test_results_without_their_ledgers_stop_the_build(project):
     certificates = with_history(project).table("certificates")
     for name in ALL_LEDGERS:
         project.warehouse.drop(name)
-    for flags in ([], ["--empty"], ["--full-refresh"], ["--select", "labelcert_int_results+"]):
+    for flags in ([], ["--empty"], ["--full-refresh"], ["--select", "labelcert_int_decisions+"]):
         assert "Restore all nine ledgers" in project.refusal(*flags)
     assert project.table("certificates") == certificates
     assert project.build(*AFRESH).certificate("accuracy")["labels_used"] == 0

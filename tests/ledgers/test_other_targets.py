@@ -55,7 +55,7 @@ def test_a_clone_is_never_written_through(production):
 
     assert "dbt clone" in answer_more(dev, production).output
     assert "dbt clone" in dev.erase(annotator_id="ann")
-    dev.build("--select", "labelcert_int_results+")
+    dev.build("--select", "labelcert_int_decisions+")
     assert {dev.relations()[name] for name in ALL_LEDGERS} == {"table"} and dev.all_ledgers() == ledgers
 
     assert answer_more(dev, production).exit_code == 0

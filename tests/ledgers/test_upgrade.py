@@ -1,4 +1,4 @@
-"""A project that the release with ledger format 1 left in mid-loop."""
+"""Projects that an earlier ledger format left in mid-loop."""
 
 import itertools
 import os
@@ -20,6 +20,7 @@ TRUTH = {item: label for data in (*WEEKS.values(), STRONG) for item, label in sy
 WEEKLY = ACCURACY | {"task": "posts", "error": 0.2}
 OTHERS = [
     RATES | {"task": "posts", "sample_size": 60},
+    RATES | {"id": "no_confidence", "task": "notes", "sample_size": 60},
     ACCURACY | {"id": "cascade", "task": "tickets", "source": ["cheap", "strong"], "error": 0.2},
 ]
 HISTORY = "labelcert_certificate_history"
@@ -66,6 +67,7 @@ def asked(project, **where):
 def leave_in_mid_loop(project, old):
     rows = [row for week, data in WEEKS.items() for row in synthetic.predictions(data, task="posts", period=week)]
     rows += synthetic.predictions(CHEAP, task="tickets", source="cheap", period="w1")
+    rows += synthetic.predictions(STRONG, task="notes", period="w1", confidence=None)
     project.load("predictions", rows)
     project.load("human_labels", [], dict.fromkeys(("task", "item_id", "annotator_id", "label", "is_blind"), str))
     project.set(contracts=[WEEKLY, *OTHERS], periods_complete=True, budget=300, queue_size=300)
@@ -107,7 +109,7 @@ def test_it_opens_whole_however_often_the_migration_is_cut_short(project, tmp_pa
     assert any(row["parent_key"] for row in project.table("ledger_looks"))
 
     refusals = [
-        project.refusal("--select", "labelcert_int_results+"),
+        project.refusal("--select", "labelcert_int_decisions+"),
         project.refusal("--select", "labelcert_labels"),
         project.erase(annotator_id="ann"),
         run_import(project, asked(project)).output,
@@ -130,10 +132,29 @@ def test_it_opens_whole_however_often_the_migration_is_cut_short(project, tmp_pa
         if result.success:
             break
         assert "connection was lost" in errors_of(result)
-    check(project.build())
+    built = {result.node.name for result in project.dbt("build").result if result.status == "success"}
+    check(project)
+    assert project.relations().keys() == built
 
-    assert "is in format 2, and this release reads format 1" in old.run("dbt", "build").stdout
+    assert "is in format 3, and this release reads format 1" in old.run("dbt", "build").stdout
     assert {row["status"] for row in project.play(TRUTH).table("certificates")} == {"met"}
+
+
+def test_a_tier_that_keeps_everything_still_does_after_format_2(project):
+    """That format has no `keeps_all`, and writes a threshold of -1e301 for it."""
+    rows = synthetic.predictions(STRONG, source="cheap", confidence=None)
+    project.load("predictions", rows).set(contracts=[ACCURACY | {"source": ["cheap", "strong"]}]).play(TRUTH)
+    labels, certificates = project.table("labels"), summary(project)
+    assert {row["keeps_all"] for row in project.table("ledger_tiers")} == {True}
+
+    prefix = f"{project.warehouse.schema}.labelcert"
+    project.warehouse.execute(f"drop view {prefix}_escalations")
+    project.warehouse.execute(f"update {prefix}_ledger_tiers set threshold = -1e301")
+    project.warehouse.execute(f"alter table {prefix}_ledger_tiers drop column keeps_all")
+    project.warehouse.execute(f"update {prefix}_ledger_seals set format_version = 2")
+    ledgers = project.all_ledgers()
+    assert added_to(ledgers, project.build().all_ledgers()).keys() == {"labelcert_ledger_seals"}
+    assert (project.table("labels"), summary(project), project.table("escalations")) == (labels, certificates, [])
 
 
 def test_a_newer_format_is_refused(project):

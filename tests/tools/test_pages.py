@@ -245,11 +245,11 @@ def test_the_certificate_shows_a_gap_and_the_named_label_first(page, tmp_path):
     first = opened(code=0)
     assert "of toxic over time" in first.inner_text() and "6 of 8 labels" in first.inner_text()
     assert page.locator(".rates td").first.inner_text() == "toxic"
-    assert first.locator(".chart polyline.found").count() == 2
-    assert first.locator(".chart .gap").text_content() == "2025-W03: no corrected rate"
-    assert "2025-W03, machine: 50.0%" in first.locator(".chart path.machine").all_text_contents()
+    assert re.findall("[ML]", first.locator(".found-line path").get_attribute("d")) == ["M", "L", "M"]
+    assert first.locator(".gap title").text_content() == "2025-W03: no corrected rate"
+    assert "2025-W03, machine: 50.0%" in first.locator(".machine title").all_text_contents()
     unanswered = opened("--period", "2025-W03", code=3)
-    assert [title[:9] for title in unanswered.locator(".chart circle").all_text_contents()] == [
+    assert [title[:9] for title in unanswered.locator(".found title").all_text_contents()] == [
         "2025-W01:",
         "2025-W02:",
     ]

@@ -15,7 +15,8 @@ from sqlglot import exp
 DIALECTS = ("snowflake", "bigquery", "databricks")
 TYPES = {
     "snowflake": "bigint boolean double numeric string timestamp",
-    "bigquery": "array bigint boolean float64 int64 numeric string struct timestamp",
+    # `record` is the name of a column. sqlglot reads it as a type of legacy SQL, but GoogleSQL does not reserve it.
+    "bigquery": "array bigint boolean float64 int64 numeric record string struct timestamp",
     "databricks": "bigint boolean double numeric string timestamp",
 }
 # The warehouse's own functions that sqlglot does not know.
@@ -41,11 +42,11 @@ BRANCHES = {
     "cascade": "as left_over",
     "earlier answers": "as every_answer",
     "a kept order": "as donors",
-    "labelled items": "labelled_items as",
-    "left-out annotators": "as unplaced on",
-    "external sample": "as answered_items",
+    "labelled items": "in (select answered_ids.item_id",
+    "left-out annotators": "annotator_id in ('d')",
+    "external sample": "frames.content_key as pool_key",
     "queue columns": "items.labelcert_task",
-    "gold": "with gold as",
+    "gold": ".gold",
     "closed periods": ">= '2026-01-01'",
     "the gate": "below min_coverage",
     "erasing": "labelcert-erased-",

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from labelcert import checks
 from labelcert.cli.real_labels import in_alphabetical_order, is_number, item_counts, real_labels
 from labelcert.cli.report import Row
+from labelcert.cli.rows import grouped
 from labelcert.cli.warehouse import Warehouse
-from labelcert.engine.rows import grouped
+from labelcert.contracts import Contract
 from labelcert.errors import InputError
 from labelcert.tasks import Task
 from labelcert.words import counted
@@ -47,6 +48,16 @@ def read_slices(warehouse: Warehouse) -> list[Row]:
     return rows
 
 
+def choices_key(warehouse: Warehouse) -> list[Row]:
+    """A few rows that change when the labels behind `read_choices` do."""
+    totals = "task, count(*) as slices, sum(fingerprint) as fingerprint"
+    machine = warehouse.select("int_slices", "group by task order by task", totals)
+    people = warehouse.select(
+        "imported_answers", "where label is not null order by task, label", "distinct task, label"
+    )
+    return machine + people
+
+
 def read_choices(warehouse: Warehouse, added: Sequence[str], wanted: str | None) -> dict[str, Choices]:
     """Each task's choices. The task that is `wanted` must be among them."""
     warehouse.check_ledgers()
@@ -55,7 +66,6 @@ def read_choices(warehouse: Warehouse, added: Sequence[str], wanted: str | None)
     names, settings = sorted({*slices, *imported}), warehouse.settings
     if wanted is not None and names and wanted not in names:
         raise InputError(f"the predictions have no task '{wanted}'; {checks.nearest(wanted, names)}")
-    ranges = {contract.task: contract.score_range for contract in settings.contracts if contract.score_range}
     choices = {
         name: choices_for(
             name,
@@ -63,11 +73,17 @@ def read_choices(warehouse: Warehouse, added: Sequence[str], wanted: str | None)
             item_counts(slices[name], settings.task(name)),
             [row["label"] for row in imported[name] if row["label"]],
             added,
-            ranges.get(name) or ranges.get(None),
+            allowed_scores(settings.contracts, name),
         )
         for name in names
     }
     return {name: replace(own, notes=[*own.notes, *settings.unknown_tasks(names)]) for name, own in choices.items()}
+
+
+def allowed_scores(contracts: Iterable[Contract], task: str) -> tuple[float, float] | None:
+    """The range that suits every contract on the task's scores. A score outside one would stop the build."""
+    ranges = [contract.scores for contract in contracts if contract.scores and contract.task in (None, task)]
+    return (max(low for low, _ in ranges), min(high for _, high in ranges)) if ranges else None
 
 
 def choices_for(

@@ -46,9 +46,9 @@ def init(flags: dict[str, str], **choices: Any) -> Report:
     item_id and label, and should have confidence. Nothing is overwritten.
     """
     from labelcert.cli.init.command import initialise
-    from labelcert.cli.init.request import Request
+    from labelcert.cli.init.options import InitOptions
 
-    return initialise(flags, Request(**choices))
+    return initialise(flags, InitOptions(**choices))
 
 
 @main.command()
@@ -127,10 +127,10 @@ def import_(flags: dict[str, str], file: Path, undo: bool, dry_run: bool, **choi
 
     FILE is a spreadsheet, or an export from Label Studio, Argilla or Potato.
     """
-    from labelcert.cli.answers.checking import Request
+    from labelcert.cli.answers.checking import ImportOptions
     from labelcert.cli.answers.command import import_file, undo_import
 
-    return undo_import(flags, file, dry_run) if undo else import_file(flags, file, Request(**choices), dry_run)
+    return undo_import(flags, file, dry_run) if undo else import_file(flags, file, ImportOptions(**choices), dry_run)
 
 
 @main.command()
@@ -155,8 +155,16 @@ def label(flags: dict[str, str], port: int, browser: bool, **choices: Any) -> No
 @main.command()
 @click.option("--predictions", required=True, type=options.FILE, help="The machine's labels.")
 @click.option("--human-labels", required=True, type=options.FILE, help="People's answers for every item.")
-@click.option("--contract", required=True, metavar="YAML", help="Such as '{kind: selective_risk, error: 0.1}'.")
-@click.option("--budget", default=400, show_default=True, help="Human answers per run.")
+@click.option("--probabilities", type=options.FILE, help="The machine's probabilities, for `distributional`.")
+@click.option(
+    "--contract",
+    "contracts",
+    required=True,
+    multiple=True,
+    metavar="YAML",
+    help="Such as '{kind: selective_risk, error: 0.1}'. Repeat it for contracts that share the budget.",
+)
+@click.option("--budget", default=400, show_default=True, help="Human answers per run, task and period.")
 @click.option("--runs", type=click.IntRange(1), default=100, show_default=True, help="Samples to draw.")
 @click.option("--queue-size", type=int, help="Items per round.  [default: a sixth of the budget]")
 @click.option("--seed", help="Changes the random orders.")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from labelcert.cli.files.tables import as_text, column_name
 from labelcert.cli.formats import sheets
 from labelcert.cli.report import Row
+from labelcert.cli.rows import grouped
 from labelcert.cli.warehouse import Warehouse
-from labelcert.engine.rows import grouped
 
 _RESERVED = (*sheets.OWN_COLUMNS, "id", "status")
 """Names that mean something else in a file that comes back."""

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from labelcert.cli.report import Row
-from labelcert.engine.rows import grouped
+from labelcert.cli.rows import grouped
 from labelcert.tasks import Task
+from labelcert.vocabulary import MIN_USES, label_key
 
-MIN_ITEMS = 3
 MIN_LOOKALIKES = 20
-"""A label of fewer than MIN_ITEMS items is a class if this many classes have its form, as among a thousand names."""
+"""A label of fewer than MIN_USES items is a class if this many classes have its form, as among a thousand names."""
 
 MIN_EXTRA_WORDS = 3
 MIN_RATIO = 10
@@ -31,12 +31,22 @@ def item_counts(slices: Iterable[Row], task: Task) -> dict[str, int]:
     return counts
 
 
+def merged_spellings(items: Mapping[str, int]) -> dict[str, int]:
+    """The number of items of each label, under its commonest spelling. `items` has the number for each spelling."""
+    commonest: dict[str, str] = {}
+    counts = Counter[str]()
+    for spelling in sorted(items, key=lambda spelling: (-items[spelling], spelling)):
+        if key := label_key(spelling):
+            counts[commonest.setdefault(key, spelling.strip())] += items[spelling]
+    return counts
+
+
 def real_labels(items: Mapping[str, int]) -> list[str]:
     """The classes among labels that have these numbers of items."""
-    common = {_words(label): count for label, count in items.items() if count >= MIN_ITEMS}
+    common = {_words(label): count for label, count in items.items() if count >= MIN_USES}
     plain = [label for label, count in items.items() if not _is_sentence(_words(label), count, common)]
-    forms = Counter(_form(label) for label in plain if items[label] >= MIN_ITEMS)
-    return [label for label in plain if items[label] >= MIN_ITEMS or forms[_form(label)] >= MIN_LOOKALIKES]
+    forms = Counter(_form(label) for label in plain if items[label] >= MIN_USES)
+    return [label for label in plain if items[label] >= MIN_USES or forms[_form(label)] >= MIN_LOOKALIKES]
 
 
 def _words(label: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """`labelcert simulate`."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -7,31 +8,54 @@ from typing import Any
 import yaml
 from tqdm import tqdm
 
-from labelcert.cli.files.predictions import read_by_item, read_predictions
+from labelcert.cli.files.predictions import DEFAULT_SOURCE, read_by_item, read_predictions
+from labelcert.cli.files.tables import FileTable
 from labelcert.cli.report import Report, Row, aligned
-from labelcert.engine.settings import parse_settings
+from labelcert.engine.settings import PREFIX, parse_settings
 from labelcert.errors import InputError
-from labelcert.simulation import dataset, summary
-from labelcert.words import counted, percent
+from labelcert.memory.columns import Columns
+from labelcert.memory.inputs import InputTables
+from labelcert.simulation.dataset import Dataset
+from labelcert.simulation.summary import simulate
+from labelcert.words import counted
+
+_TITLES = {
+    "mean_coverage": "Mean coverage",
+    "false_certificate_rate": "Runs with a false certificate",
+    "unanswered_miss_rate": "Runs whose unanswered labels miss the target",
+    "coverage": "Intervals that cover it",
+}
+"""Those of the measures that are shown as percentages."""
 
 
 def report_simulation(
-    predictions: Path, human_labels: Path, contract: str, runs: int, encoding: str, **settings: Any
+    predictions: Path,
+    human_labels: Path,
+    probabilities: Path | None,
+    contracts: Sequence[str],
+    runs: int,
+    encoding: str,
+    **settings: Any,
 ) -> Report:
-    variables = {f"labelcert_{name}": value for name, value in settings.items()}
-    checked = parse_settings(variables | {"labelcert_contracts": [_entry(contract)]})
-    machine = read_predictions(predictions, encoding, {})
-    people = read_by_item(human_labels, encoding, {}, ("item_id", "label"))
-    resolved, data = dataset.read(
-        checked.contracts[0],
-        [record.cells for record in machine.records],
-        [{"annotator_id": "annotator"} | record.cells for record in people.records],
+    entries = [
+        {"id": "simulated" + f"_{number}" * (len(contracts) > 1)} | _entry(text)
+        for number, text in enumerate(contracts, start=1)
+    ]
+    checked = parse_settings({PREFIX + name: value for name, value in (settings | {"contracts": entries}).items()})
+    machine = _columns(predictions, read_predictions(predictions, encoding, {}))
+    people = _columns(human_labels, read_by_item(human_labels, encoding, {}, ("item_id", "label")))
+    stated = probabilities and _columns(probabilities, read_by_item(probabilities, encoding, {}, ("item_id", "label")))
+    tables = InputTables().adding(
+        predictions=machine,
+        items=machine,
+        human_labels=people.with_default("annotator_id", "annotator").with_default("is_blind", "true"),
+        probabilities=stated and stated.with_default("source", DEFAULT_SOURCE),
     )
-    result = summary.simulate(resolved, data, checked, runs, partial(tqdm, unit="run"))
-    statuses = ", ".join(f"{count:,} {status}" for status, count in result["statuses"].items())
-    lines = [f"{counted(runs, 'run')} ({statuses}) used {result['mean_labels']:,.1f} answers on average.", ""]
-    rows = _rate_rows(result) if resolved.kind == "ppi" else _risk_rows(result, 1 - resolved.confidence)
-    return Report("\n".join(lines + aligned(rows)), result)
+    summary = simulate(checked, Dataset(tables), runs, partial(tqdm, unit="run"))
+    results = summary["results"]
+    lines = [f"{counted(runs, 'run')} used {summary['mean_labels']:,.1f} answers on average."]
+    lines += [line for result in results for line in _lines(result)]
+    return Report("\n".join(lines), summary | (results[0] if len(results) == 1 else {}))
 
 
 def _entry(text: str) -> Row:
@@ -41,19 +65,28 @@ def _entry(text: str) -> Row:
         entry = None
     if not isinstance(entry, dict):
         raise InputError(f"--contract is {text!r}; write it like '{{kind: selective_risk, error: 0.1}}'")
-    return {"id": "simulated"} | entry
+    return entry
 
 
-def _risk_rows(result: Row, allowed: float) -> list[list[str]]:
-    return [
-        ["Mean coverage", f"{result['mean_coverage']:.1%}"],
-        ["False certificates", f"{result['false_certificate_rate']:.1%} of runs ({percent(allowed)} allowed)"],
-        ["Unanswered labels miss the target", f"{result['unanswered_miss_rate']:.1%} of runs"],
-    ]
+def _columns(path: Path, table: FileTable) -> Columns:
+    """An empty cell is a missing value."""
+    rows = [record.cells for record in table.records]
+    return Columns(path.name, {name: [row[name] or None for row in rows] for name in table.columns})
 
 
-def _rate_rows(result: Row) -> list[list[str]]:
-    return [["Label", "Truth", "Intervals that cover it", "Mean width"]] + [
-        [label, f"{found['truth']:.4f}", f"{found['coverage']:.1%}", f"{found['mean_width']:.4f}"]
-        for label, found in result["labels"].items()
-    ]
+def _lines(result: Row) -> Iterator[str]:
+    statuses = ", ".join(f"{count:,} {status}" for status, count in result["statuses"].items())
+    yield from ("", f"{result['contract_id']} ({result['period']}): {statuses}")
+    figures = [[_title(name), _shown(name, value)] for name, value in result.items() if isinstance(value, float)]
+    yield from aligned(figures, "  ")
+    if labels := result.get("labels"):
+        rows = [[label, *(_shown(*pair) for pair in found.items())] for label, found in labels.items()]
+        yield from aligned([["Label", *map(_title, next(iter(labels.values())))], *rows], "  ")
+
+
+def _title(name: str) -> str:
+    return _TITLES.get(name, name.replace("_", " ").capitalize())
+
+
+def _shown(name: str, value: float) -> str:
+    return f"{value:.1%}" if name in _TITLES else f"{value:.4f}"

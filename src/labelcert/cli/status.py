@@ -22,8 +22,8 @@ def chosen_certificates(warehouse: Warehouse, contract: str | None, period: str 
         if value is not None:
             known = {row[column] for row in rows if row[column]}
             if value not in known:
-                cure = checks.nearest(value, known) if known else "load predictions, and run `dbt build`"
-                raise InputError(f"the last build has no {name} '{value}'; {cure}")
+                hint = checks.nearest(value, known) if known else "load predictions, and run `dbt build`"
+                raise InputError(f"the last build has no {name} '{value}'; {hint}")
             rows = [row for row in rows if row[column] == value]
     return [row for row in rows if period is not None or row["is_latest"]]
 

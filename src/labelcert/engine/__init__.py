@@ -1,1 +1,1 @@
-"""The loop around the statistics: frames, looks, the budget and the queue. It works on plain rows, without dbt."""
+"""Frames, looks, the budget and the queue. dbt's Python models and the in-memory backend call the same stages."""

@@ -6,13 +6,13 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
+from labelcert.contracts.outcome import Outcome
+from labelcert.engine.grouping import next_number
+from labelcert.engine.inputs import Inputs
 from labelcert.engine.keys import random_number
-from labelcert.engine.rows import next_number
+from labelcert.engine.ledgers import Request
 from labelcert.engine.settings import Settings
-from labelcert.engine.trial import Trial
-from labelcert.engine.visibility import is_free
-from labelcert.frame import ORDER_SIZE, Ints
-from labelcert.outcome import Outcome, Row
+from labelcert.stats.frame import ORDER_SIZE, Ints
 
 
 class Budget:
@@ -21,25 +21,25 @@ class Budget:
     `responses` counts, by item, the people who have answered or skipped it.
     """
 
-    def __init__(self, settings: Settings, requests: list[Row], responses: Mapping[str, int]) -> None:
+    def __init__(self, settings: Settings, requests: list[Request], responses: Mapping[str, int]) -> None:
         self._settings, self._responses = settings, responses
-        self._latest: dict[str, Row] = {}
-        self._batch = next_number(requests, "batch_number")
-        self.spent_by_test: Counter[str | None] = Counter()
+        self._latest: dict[str, Request] = {}
+        self._batch = next_number(request.batch_number for request in requests)
+        self.spent_by_test: Counter[str] = Counter()
         self._extras_spent = 0
         self._free_batch: dict[str, int] = {}
-        for request in sorted(requests, key=lambda request: request["batch_number"]):
-            if is_free(request):
-                self._free_batch[request["item_id"]] = request["batch_number"]
+        for request in sorted(requests, key=lambda request: request.batch_number):
+            if request.is_free:
+                self._free_batch[request.item_id] = request.batch_number
                 continue
-            earlier = self._latest.get(request["item_id"], request)
-            before = min(earlier["answers_before"], request["answers_before"])
-            self._latest[request["item_id"]] = request | {"answers_before": before}
+            if earlier := self._latest.get(request.item_id):
+                request = request._replace(answers_before=min(earlier.answers_before, request.answers_before))
+            self._latest[request.item_id] = request
         for item, request in self._latest.items():
-            received = min(responses.get(item, 0), request["answers_wanted"])
-            extras = max(0, received - (request["answers_wanted"] - request["extra_answers"]))
+            received = min(responses.get(item, 0), request.answers_wanted)
+            extras = max(0, received - (request.answers_wanted - request.extra_answers))
             self._extras_spent += extras
-            self.spent_by_test[request["test_key"]] += max(0, received - extras - request["answers_before"])
+            self.spent_by_test[request.test_key] += max(0, received - extras - request.answers_before)
 
     @property
     def left(self) -> int:
@@ -47,96 +47,87 @@ class Budget:
         settings = self._settings
         return max(0, settings.budget - settings.overlap_budget - self.spent_by_test.total())
 
-    def cost(self, outcomes: Mapping[Trial, Outcome]) -> int:
+    def cost(self, outcomes: Mapping[Inputs, Outcome]) -> int:
         """The answers that it takes to close everything that these outcomes want."""
         wanted = _answers_wanted(outcomes)
         return sum(max(0, answers - self._responses.get(item, 0)) for item, answers in wanted.items())
 
-    def queue(self, outcomes: Mapping[Trial, Outcome]) -> tuple[list[Row], list[Row]]:
+    def queue(self, outcomes: Mapping[Inputs, Outcome]) -> tuple[list[Request], list[Request]]:
         """The requests that are open after this build, and the new requests, free ones included."""
         wanted = _answers_wanted(outcomes)
-        asking = {trial.slot.test_key for trial, outcome in outcomes.items() if len(outcome.wants)}
-        current = {trial.slot.test_key for trial in outcomes}
+        asking = {inputs.test.test_key for inputs, outcome in outcomes.items() if len(outcome.wants)}
+        current = {inputs.test.test_key for inputs in outcomes}
         standing = [
             request
             for item, request in self._latest.items()
-            if self._responses.get(item, 0) < request["answers_wanted"] >= wanted.get(item, 0)
+            if self._responses.get(item, 0) < request.answers_wanted >= wanted.get(item, 0)
             and (
                 item in wanted
-                or request["test_key"] in asking
-                or (request["test_key"] in current and self._responses.get(item, 0) > 0)
+                or request.test_key in asking
+                or (request.test_key in current and self._responses.get(item, 0) > 0)
             )
         ]
-        standing.sort(key=lambda request: (request["batch_number"], request["item_id"]))
+        standing.sort(key=lambda request: (request.batch_number, request.item_id))
         left, extras_left = self.left, self._settings.overlap_budget - self._extras_spent
-        opened: dict[str, Row] = {}
-        added: dict[str, Row] = {}
-        unfinished = {request["batch_number"] for request in standing}
+        opened: dict[str, Request] = {}
+        added: dict[str, Request] = {}
+        unfinished, batch_size = {request.batch_number for request in standing}, self._settings.batch_size
         for request in chain(standing, self._candidates(outcomes, wanted)):
-            item, is_new = request["item_id"], request["batch_number"] == self._batch
-            if is_new and len(opened) >= self._settings.batch_size:
+            item, is_new = request.item_id, request.batch_number == self._batch
+            if is_new and len(opened) >= batch_size:
                 break
             if item in opened or item in added:
                 continue
-            if is_free(request):
+            if request.is_free:
                 if self._free_batch.get(item) not in unfinished:
                     added[item] = request
                 continue
             if is_new:
                 request = self._with_overlap(request, extras_left)
-            needed = request["answers_wanted"] - self._responses.get(item, 0)
-            extras = min(needed, request["extra_answers"])
+            needed = request.answers_wanted - self._responses.get(item, 0)
+            extras = min(needed, request.extra_answers)
             if needed - extras > left:
                 break
             if needed > 0:
                 left, extras_left = left - needed + extras, extras_left - extras
-                opened[item] = request | {"answers_needed": needed}
+                opened[item] = request
                 added |= {item: request} if is_new else {}
         return list(opened.values()), list(added.values())
 
-    def _candidates(self, outcomes: Mapping[Trial, Outcome], wanted: Mapping[str, int]) -> Iterator[Row]:
+    def _candidates(self, outcomes: Mapping[Inputs, Outcome], wanted: Mapping[str, int]) -> Iterator[Request]:
         """What the contracts want, taking turns."""
+        most = 2 * self._settings.batch_size
         turns = (
-            [(trial, item) for item in trial.pool.item_id[affordable(trial, outcome, 2 * self._settings.batch_size)]]
-            for trial, outcome in sorted(outcomes.items(), key=lambda pair: str(pair[0].slot.test_key))
+            [(inputs, item) for item in inputs.evidence.pool.item_id[affordable(inputs, outcome, most)]]
+            for inputs, outcome in sorted(outcomes.items(), key=lambda pair: pair[0].test.test_key)
         )
-        for trial, item in filter(None, chain.from_iterable(zip_longest(*turns))):
-            if item not in trial.hidden and wanted[item] <= self._responses.get(item, 0):
-                continue
-            slot = trial.slot
-            yield {
-                "task": slot.contract.task,
-                "period": slot.period,
-                "item_id": item,
-                "batch_number": self._batch,
-                "test_key": slot.test_key,
-                "answers_wanted": wanted.get(item, 0),
-                "answers_before": self._responses.get(item, 0),
-                "extra_answers": 0,
-            }
+        for inputs, item in filter(None, chain.from_iterable(zip_longest(*turns))):
+            test, before = inputs.test, self._responses.get(item, 0)
+            if item in inputs.hidden or wanted[item] > before:
+                yield Request(test.task, test.period, item, self._batch, test.test_key, wanted.get(item, 0), before, 0)
 
-    def _with_overlap(self, request: Row, extras_left: int) -> Row:
+    def _with_overlap(self, request: Request, extras_left: int) -> Request:
         settings = self._settings
-        extras = settings.overlap_answers - request["answers_wanted"]
+        extras = settings.overlap_answers - request.answers_wanted
         if not 0 < extras <= extras_left:
             return request
-        if random_number(f"overlap {settings.seed}", request["item_id"]) >= settings.overlap_share * ORDER_SIZE:
+        if random_number(f"overlap {settings.seed}", request.item_id) >= settings.overlap_share * ORDER_SIZE:
             return request
-        return request | {"answers_wanted": settings.overlap_answers, "extra_answers": extras}
+        return request._replace(answers_wanted=settings.overlap_answers, extra_answers=extras)
 
 
-def affordable(trial: Trial, outcome: Outcome, most: int) -> Ints:
+def affordable(inputs: Inputs, outcome: Outcome, most: int) -> Ints:
     """The rows that the outcome wants, for as long as at most `most` of them need an answer."""
-    if not trial.hidden:
+    if not inputs.hidden:
         return outcome.wants[:most]
-    is_paid = [item not in trial.hidden for item in trial.pool.item_id[outcome.wants].tolist()]
+    is_paid = [item not in inputs.hidden for item in inputs.evidence.pool.item_id[outcome.wants].tolist()]
     return outcome.wants[np.cumsum(is_paid) <= most]
 
 
-def _answers_wanted(outcomes: Mapping[Trial, Outcome]) -> dict[str, int]:
+def _answers_wanted(outcomes: Mapping[Inputs, Outcome]) -> dict[str, int]:
     """For each wanted item that lacks answers, the most that any contract needs of it."""
     wanted: dict[str, int] = {}
-    for trial in sorted(outcomes, key=lambda trial: trial.contract.annotators_per_item):
-        items = set(trial.pool.item_id[outcomes[trial].wants].tolist()) - trial.hidden
-        wanted |= dict.fromkeys(items, trial.contract.annotators_per_item)
+    for inputs in sorted(outcomes, key=lambda inputs: inputs.contract.annotators_per_item):
+        items = set(inputs.evidence.pool.item_id[outcomes[inputs].wants].tolist()) - inputs.hidden
+        wanted |= dict.fromkeys(items, inputs.contract.annotators_per_item)
     return wanted

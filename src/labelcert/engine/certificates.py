@@ -1,92 +1,90 @@
 """A contract's certificate on one period, from the state of each of its tiers."""
 
-from labelcert.engine.rules import KEEP_ALL
+from datetime import datetime, timezone
+
+from labelcert.engine.decisions import Rule
+from labelcert.engine.ledgers import Certificate
+from labelcert.engine.period import Evaluation, PeriodResult
+from labelcert.engine.rules import as_columns
 from labelcert.engine.tier import Tier
-from labelcert.outcome import Outcome, Row
-from labelcert.risk.certificate import WITHOUT_KNOWN
-from labelcert.words import percent
 
 
-def certificate(tiers: list[Tier], causes: list[str], notes: list[str]) -> Row:
-    """`causes` come before the outcome's reason, and `notes` after it."""
-    first = tiers[0]
-    slot, contract = first.slot, first.slot.contract
-    outcome = _cascade(tiers) if len(contract.source) > 1 else first.outcome
-    is_risk, is_met = contract.kind == "selective_risk", outcome.status == "met"
-    kept = sum(tier.kept_items for tier in tiers) if is_met else 0
-    look = max((tier.look for tier in tiers if tier.look), key=lambda look: look["look"], default={})
-    design = "external" if contract.is_external else contract.design
-    return {
-        "certificate_key": f"{contract.id}/{slot.period}",
-        "contract_id": contract.id,
-        "task": contract.task,
-        "period": slot.period,
-        "kind": contract.kind,
-        "source": ", ".join(contract.source) or None,
-        "status": outcome.status,
-        "reason": " ".join([*filter(None, [slot.note]), *causes, outcome.reason, *notes]),
-        "statement": " ".join(filter(None, [outcome.statement, slot.assumptions])) if is_met else None,
-        "threshold": _threshold(first) if is_met else None,
-        "coverage": (kept / first.item_count if first.item_count else 0.0) if is_risk else None,
-        "items_kept": kept if is_risk else None,
-        "items_in_frame": first.item_count,
-        "items_outside_frame": slot.items_outside,
-        "items_known": first.known_items,
-        "labels_used": outcome.labels_used,
-        "labels_needed": outcome.labels_needed and outcome.labels_needed * contract.annotators_per_item,
-        "error": contract.error if is_risk else None,
-        "confidence": contract.confidence,
-        "method": contract.method if is_risk else design if contract.kind == "ppi" else None,
-        "look": look.get("look"),
-        "level": look["level"] * len(contract.source) if look else None,
-        "model_version": slot.model_version or None,
-        "prompt_version": slot.prompt_version or None,
-    }
-
-
-def _threshold(tier: Tier) -> float | None:
-    if not tier.is_closed:
-        return getattr(tier.outcome, "threshold", None)
-    frozen = {rule for rule in tier.rules.values() if rule is not None}
-    return min(frozen) if frozen and frozen != {KEEP_ALL} and not tier.slot.contract.per_class else None
-
-
-def _cascade(tiers: list[Tier]) -> Outcome:
-    """Each tier's kept labels meet the target, so all of them together do."""
-    contract, last = tiers[0].slot.contract, tiers[-1]
-    used = sum(tier.outcome.labels_used for tier in tiers)
-    for tier in tiers:
-        if tier.outcome.status in ("stale", "violated"):
-            return Outcome(tier.outcome.status, f"{tier.slot.source}: {tier.outcome.reason}", labels_used=used)
-    kept = sum(tier.kept_items for tier in tiers)
-    steps = [f"{tier.slot.source} keeps {tier.kept_items:,} items." for tier in tiers if tier.is_closed]
-    steps += [
-        f"{tier.slot.source} ran out of budget first; to try it again, raise labelcert_budget and change `frame`."
-        for tier in tiers
-        if tier.is_closed and not tier.kept_items and tier.outcome.status != "infeasible"
-    ]
-    is_handing_on = last.frozen_rules is not None and set(last.frozen_rules.values()) != {KEEP_ALL}
-    if is_handing_on:
-        next_source = contract.source[last.slot.tier]
-        steps.append(f"Build again once {next_source} has labelled the items in labelcert_escalations.")
-    elif not last.is_closed:
-        steps.append(f"{last.slot.source}: {last.outcome.reason}")
-    if not kept:
-        is_final = last.slot.is_last_tier and last.outcome.status == "infeasible"
-        needed = None if last.is_closed else last.outcome.labels_needed
-        return Outcome("infeasible" if is_final else "insufficient", " ".join(steps), None, used, needed)
-    parts = "; ".join(_part(tier) for tier in tiers if tier.kept_items)
-    look = max(tier.look["look"] for tier in tiers if tier.look)
-    certified = sum(tier.certified_items for tier in tiers)
-    statement = (
-        f"Of the {certified:,} items{WITHOUT_KNOWN * (certified < kept)} that the cascade keeps ({parts}), "
-        f"at most {percent(contract.error)} carry a label that the annotators would not give, with "
-        f"{percent(contract.confidence)} confidence ({used:,} blind answers, look {look})."
+def certificate(tiers: list[Tier], last: Certificate | None) -> Certificate:
+    """`last` is its last entry in the history. It is returned if nothing has changed."""
+    first, final = tiers[0], tiers[-1]
+    test, contract = first.test, first.test.contract
+    outcome = contract.combine([tier.summary for tier in tiers])
+    is_met, items = outcome.status == "met", first.frame.cells.size if first.frame else None
+    kept = sum(tier.summary.kept_items for tier in tiers) if is_met else 0
+    look = max((tier.evaluation.look for tier in tiers if tier.evaluation), key=lambda look: look.look, default=None)
+    causes = final.evaluation.inputs.causes if final.evaluation else ()
+    found = Certificate(
+        certificate_key=f"{contract.id}/{test.period}",
+        contract_id=contract.id,
+        task=test.task,
+        period=test.period,
+        kind=contract.kind,
+        source=", ".join(contract.source) or None,
+        status=outcome.status,
+        reason=" ".join([*filter(None, [test.note]), *causes, outcome.reason, *final.notes]),
+        statement=" ".join(filter(None, [outcome.statement, test.assumptions])) if is_met else None,
+        threshold=first.summary.threshold if is_met else None,
+        coverage=(kept / items if items else 0.0) if contract.keeps_labels else None,
+        items_kept=kept if contract.keeps_labels else None,
+        items_in_frame=items,
+        items_outside_frame=test.items_outside,
+        items_known=first.known_items,
+        labels_used=outcome.labels_used,
+        labels_needed=outcome.labels_needed and outcome.labels_needed * contract.annotators_per_item,
+        confidence=contract.confidence,
+        look=look.look if look else None,
+        level=look.level * len(contract.source) if look else None,
+        model_version=test.model_version or None,
+        prompt_version=test.prompt_version or None,
+        revision=last.revision + 1 if last else 1,
+        recorded_at=datetime.now(timezone.utc).replace(microsecond=0, tzinfo=None),
+        **contract.certificate_columns(),
     )
-    return Outcome("met", " ".join(steps), statement, used, 0)
+    return last if last and found._replace(revision=last.revision, recorded_at=last.recorded_at) == last else found
 
 
-def _part(tier: Tier) -> str:
-    threshold = _threshold(tier)
-    scope = "" if threshold is None else f" with confidence of at least {threshold!r}"
-    return f"{tier.certified_items:,} that {tier.slot.subject} labelled{scope}"
+def rules(tier: Tier, certificate: Certificate) -> list[Rule]:
+    """Unless the whole contract is met, they keep nothing."""
+    test, frame = tier.test, tier.frame
+    if not frame or not test.contract.keeps_labels:
+        return []
+    return [
+        Rule(
+            test.contract.id,
+            test.task,
+            test.period,
+            str(test.source),
+            test.tier,
+            test.test_key,
+            frame.header.frame_id,
+            str(test.model_version),
+            str(test.prompt_version),
+            spelling,
+            frame.label_of(spelling),
+            *as_columns(tier.rules.get(spelling) if certificate.status == "met" else None),
+            next_source=test.contract.source[test.tier] if tier.summary.is_closed else None,
+            revision=certificate.revision,
+        )
+        for spelling in frame.code_of_spelling
+    ]
+
+
+def with_next_step(evaluation: Evaluation, period: PeriodResult, budget: int) -> str:
+    """The reason of an insufficient contract that draws its own sample, led by what it waits for."""
+    contract, outcome, checkpoint = evaluation.inputs.contract, evaluation.outcome, evaluation.look.sample_size
+    if not len(outcome.wants) and not evaluation.lacks_budget:
+        return " ".join(filter(None, [contract.awaited_budget(outcome, checkpoint, budget), outcome.reason]))
+    needed, hint = (outcome.labels_needed or 0) * contract.annotators_per_item, contract.budget_hint(checkpoint)
+    if not period.open_requests or not len(outcome.wants):
+        more = f" by about {needed:,}" if needed else ""
+        return (
+            f"labelcert_budget ({budget:,}) has nothing left for this contract; raise it{more}{hint}. {outcome.reason}"
+        )
+    shortfall = needed - period.budget_left
+    short = f" The budget falls short by about {shortfall:,}; raise labelcert_budget from {budget:,}{hint}."
+    return f"Have the queue answered. {outcome.reason}{short * (shortfall > 0 and not outcome.is_guess)}"

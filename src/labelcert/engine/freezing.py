@@ -4,45 +4,51 @@ import json
 
 import numpy as np
 
-from labelcert import grid
+from labelcert.engine.grouping import by, next_number
 from labelcert.engine.keys import digest, period_order
-from labelcert.engine.rows import grouped, missing_from, next_number
-from labelcert.outcome import Row
+from labelcert.engine.ledgers import FrameRecord
+from labelcert.engine.planned_test import read_plan
+from labelcert.engine.records import Quantile
+from labelcert.engine.session import Session, Table
+from labelcert.stats import grid
 
-_LINEAGE = ("task", "source", "model_version", "prompt_version", "attributes", "tier")
+_SERIES = ("task", "source", "model_version", "prompt_version", "attributes", "tier")
+"""Frames that agree in these take over each other's cuts from period to period."""
 
 
-def frame_records(plan: list[Row], quantiles: list[Row], frames: list[Row], seed: str) -> list[Row]:
+def frame_records(session: Session, *, plan: Table, quantiles: Table, frames: Table) -> list[FrameRecord]:
     """A record, with its cuts, for each planned frame whose items are in the ledger."""
-    copied = grouped(quantiles, "frame_id")
-    planned = {row["frame_id"]: row for row in missing_from(frames, plan, "frame_id") if copied[row["frame_id"]]}
-    lineages = grouped(sorted(frames, key=_age), *_LINEAGE)
-    freeze_number = next_number(frames, "freeze_number")
-    records = []
-    for row in sorted(planned.values(), key=lambda row: period_order(row["period"])):
-        pilot = copied[row["frame_id"]]
-        at_rank = {entry["pilot_rank"]: entry["confidence"] for entry in pilot}
-        quantile = np.array([at_rank[rank] for rank in grid.quantile_ranks(pilot[0]["pilot_size"] or 0)])
-        lineage = lineages[tuple(row[name] for name in _LINEAGE)]
-        earlier = [frame for frame in lineage if period_order(frame["period"]) < period_order(row["period"])]
+    frozen, copied = frames.records(FrameRecord), by(quantiles.records(Quantile), "frame_id")
+    recorded = {frame.frame_id for frame in frozen}
+    planned = {
+        test.frame_id: test for test in read_plan(plan) if test.frame_id not in recorded and copied[test.frame_id]
+    }
+    series, records = by(sorted(frozen, key=_age), *_SERIES), []
+    for test in sorted(planned.values(), key=lambda test: period_order(test.period)):
+        pilot = copied[test.frame_id]
+        at_rank = {each.pilot_rank: each.confidence for each in pilot}
+        quantile = np.array([at_rank[rank] for rank in grid.quantile_ranks(pilot[0].pilot_size or 0).tolist()])
+        alike = series[tuple(getattr(test, name) for name in _SERIES)]
+        earlier = [frame for frame in alike if period_order(frame.period) < period_order(test.period)]
         cuts = grid.choose_cuts(
             quantile,
-            coarse=any(json.loads(row["attributes"]).values()),
-            earlier=np.array(json.loads(max(earlier, key=_age)["cuts"])) if earlier else None,
+            coarse=any(test.contract.item_columns),
+            earlier=np.array(json.loads(max(earlier, key=_age).cuts)) if earlier else None,
         ).tolist()
-        item_count, fingerprint = pilot[0]["item_count"], pilot[0]["fingerprint"]
-        record = row | {
-            "seed": seed,
-            "freeze_number": freeze_number,
-            "item_count": item_count,
-            "fingerprint": fingerprint,
-            "cuts": json.dumps(cuts),
-            "content_key": digest(row["frame_id"], item_count, fingerprint, cuts),
-        }
-        lineage.append(record)
+        item_count, fingerprint = pilot[0].item_count, pilot[0].fingerprint
+        record = FrameRecord(
+            **{name: getattr(test, name) for name in FrameRecord._fields if hasattr(test, name)},
+            seed=session.settings.seed,
+            freeze_number=next_number(frame.freeze_number for frame in frozen),
+            item_count=item_count,
+            fingerprint=fingerprint,
+            cuts=json.dumps(cuts),
+            content_key=digest(test.frame_id, item_count, fingerprint, cuts),
+        )
+        alike.append(record)
         records.append(record)
     return records
 
 
-def _age(frame: Row) -> tuple[object, ...]:
-    return period_order(frame["period"]), frame["freeze_number"], frame["frame_id"]
+def _age(frame: FrameRecord) -> tuple[object, ...]:
+    return period_order(frame.period), frame.freeze_number, frame.frame_id

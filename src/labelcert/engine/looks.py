@@ -3,13 +3,11 @@
 import math
 from collections.abc import Mapping
 
-import numpy as np
-
-from labelcert import people
+from labelcert.contracts.outcome import Outcome
+from labelcert.engine.grouping import next_number
+from labelcert.engine.inputs import Inputs
 from labelcert.engine.keys import digest
-from labelcert.engine.rows import next_number
-from labelcert.engine.trial import Trial, known_cells
-from labelcert.outcome import Outcome, Row
+from labelcert.engine.ledgers import Look
 
 
 def share_of_look(look: int) -> float:
@@ -22,144 +20,121 @@ def share_of_look(look: int) -> float:
 
 
 class Looks:
-    """The looks of one task and period: those in the ledger, and those that this build spends."""
+    """The looks of one task and period: those in the ledger, and those that this build spends.
 
-    def __init__(self, ledger: list[Row]) -> None:
-        self._rows = list(ledger)
-        self._advanced: dict[str | None, int] = {}
-        self.spent: list[Row] = []
+    Each kind of contract counts its own.
+    """
 
-    def offer(self, trials: list[Trial]) -> dict[Trial, Row]:
-        """Each trial's look. Trials that have none yet are offered equal parts of the next one."""
-        looks = {trial: self._held(trial) or self._inherited(trial) for trial in trials}
-        starting = [trial for trial in trials if looks[trial] is None and _can_start(trial)]
+    def __init__(self, ledger: list[Look]) -> None:
+        self._all = list(ledger)
+        self._advanced: dict[str, int] = {}
+        self.spent: list[Look] = []
 
-        def fresh(trial: Trial) -> Row:
-            contract = trial.contract
-            look = next_number((row for row in self._rows if row["kind"] == contract.kind), "look")
-            rivals = {other.slot.test_key for other in [trial, *starting] if other.contract.kind == contract.kind}
-            part = share_of_look(look) / len(rivals) / len(contract.source)
-            # Each interval is promised taken alone, so rates pay nothing for a look.
-            return self._row(trial, look, (1 - contract.confidence) * (1 if contract.kind == "ppi" else part))
+    def offer(self, tests: list[Inputs]) -> dict[Inputs, Look]:
+        """Each test's look. Tests that have none yet are offered equal parts of the next one."""
+        looks = {inputs: self._held(inputs) or self._inherited(inputs) for inputs in tests}
+        rivals: dict[str, set[str]] = {}
+        for inputs in tests:
+            if looks[inputs] is None and inputs.contract.can_start(inputs.evidence):
+                rivals.setdefault(inputs.contract.kind, set()).add(inputs.test.test_key)
 
-        return {trial: look or fresh(trial) for trial, look in looks.items()}
+        def fresh(inputs: Inputs) -> Look:
+            contract, number = inputs.contract, next_number(look.look for look in self._of_kind(inputs))
+            sharers = len(rivals.get(contract.kind, set()) | {inputs.test.test_key})
+            part = share_of_look(number) / sharers / len(contract.source) if contract.pays_for_looks else 1
+            return self._look(inputs, number, (1 - contract.confidence) * part)
 
-    def spend(self, looks: Mapping[Trial, Row], outcomes: Mapping[Trial, Outcome]) -> None:
-        """Spend the offered looks of each kind in which some trial has read an answer."""
-        offered = [trial for trial in looks if not self._held(trial) and _can_start(trial)]
-        begun = {(trial.contract.kind, looks[trial]["look"]) for trial in offered if _has_read(trial, outcomes[trial])}
-        for trial in offered:
-            if (trial.contract.kind, looks[trial]["look"]) in begun and not self._held(trial):
-                self._rows.append(looks[trial])
-                self.spent.append(looks[trial])
+        return {inputs: look or fresh(inputs) for inputs, look in looks.items()}
 
-    def advance(self, outcomes: Mapping[Trial, Outcome]) -> bool:
-        """Move each `split` test that failed on to a checkpoint twice the size, where the budget allows one."""
-        moves = {}
-        for trial, outcome in outcomes.items():
-            held = self._held(trial)
-            if trial.contract.method == "split" and held and outcome.status == "insufficient" and not trial.is_closed:
-                size = 2 * held["sample_size"]
-                room = len(trial.pool) if trial.contract.is_external else trial.slot.sample_size
-                if not len(outcome.wants) and size <= room and held["sample_size"] < trial.cells.size:
-                    moves[trial.slot.test_key] = size
+    def spend(self, looks: Mapping[Inputs, Look], outcomes: Mapping[Inputs, Outcome]) -> None:
+        """Spend each offered look under which some test has read an answer."""
+        offered = [each for each in looks if not self._held(each) and each.contract.can_start(each.evidence)]
+        begun = {(looks[each].kind, looks[each].look) for each in offered if _has_read(each, outcomes[each])}
+        for each in offered:
+            if (looks[each].kind, looks[each].look) in begun and not self._held(each):
+                self._all.append(looks[each])
+                self.spent.append(looks[each])
+
+    def advance(self, outcomes: Mapping[Inputs, Outcome]) -> bool:
+        """Move on the insufficient tests that have a further checkpoint, and say whether there were any."""
+        moves: dict[str, int] = {}
+        for inputs, outcome in outcomes.items():
+            if outcome.status == "insufficient" and not inputs.is_closed and (held := self._held(inputs)):
+                size = inputs.contract.next_checkpoint(
+                    inputs.evidence, outcome, held.sample_size, inputs.test.sample_size
+                )
+                moves |= {held.test_key: size} if size else {}
         self._advanced |= moves
         return bool(moves)
 
-    def earlier_sizes(self, trial: Trial) -> tuple[int, ...]:
+    def earlier_sizes(self, inputs: Inputs) -> tuple[int, ...]:
         """The sizes of the contract's other samples of this period that have read an answer, oldest first."""
-        slot, size = trial.slot, self._checkpoint(trial)
+        test, size = inputs.test, self._checkpoint(inputs)
         own = [
-            row
-            for row in self._rows
-            if row["kind"] == slot.contract.kind
-            and (row["test_key"] == slot.test_key or row["contract_id"] == slot.contract.id)
+            look
+            for look in self._of_kind(inputs)
+            if look.test_key == test.test_key or look.contract_id == test.contract.id
         ]
-        in_turn = sorted(own, key=lambda row: (row["look"], row["sample_size"]))
-        samples = dict.fromkeys((row["salt"], row["sample_size"]) for row in in_turn)
-        return tuple(sample[1] for sample in samples if sample[1] and sample != (slot.salt, size))
+        in_turn = sorted(own, key=lambda look: (look.look, look.sample_size))
+        samples = dict.fromkeys((look.salt, look.sample_size) for look in in_turn)
+        return tuple(sample[1] for sample in samples if sample[1] and sample != (test.salt, size))
 
-    def _own(self, trial: Trial) -> list[Row]:
-        return [row for row in self._rows if row["test_key"] == trial.slot.test_key]
+    def _of_kind(self, inputs: Inputs) -> list[Look]:
+        return [look for look in self._all if look.kind == inputs.contract.kind]
 
-    def _checkpoint(self, trial: Trial) -> int:
-        """The size of the sample that this look tests, or 0 where more answers cost no look."""
-        contract, slot = trial.contract, trial.slot
-        if contract.is_sequential:
-            return 0
-        if contract.kind == "ppi":
-            return len(trial.pool) if contract.is_external else slot.sample_size
-        if contract.is_external and contract.method != "split":
-            return len(trial.answers.row)
-        begun = max((row["sample_size"] for row in self._own(trial)), default=0)
-        first = len(trial.pool) if contract.is_external else contract.sample_size or slot.sample_size
-        return int(max(begun, self._advanced.get(slot.test_key, 0)) or first)
+    def _own(self, inputs: Inputs) -> list[Look]:
+        return [look for look in self._all if look.test_key == inputs.test.test_key]
 
-    def _held(self, trial: Trial) -> Row | None:
-        size = self._checkpoint(trial)
-        return next((row for row in self._own(trial) if row["sample_size"] == size), None)
+    def _checkpoint(self, inputs: Inputs) -> int:
+        begun = max([self._advanced.get(inputs.test.test_key, 0), *(look.sample_size for look in self._own(inputs))])
+        return inputs.contract.checkpoint(inputs.evidence, inputs.test.sample_size, begun)
 
-    def _inherited(self, trial: Trial) -> Row | None:
-        """A rate keeps its look as its sample grows, and a cascade's look holds one part for each later tier."""
-        own, parent_key = self._own(trial), trial.slot.parent_key
-        if trial.contract.kind == "ppi":
-            donors = own
-        elif parent_key and not any(row["parent_key"] == parent_key for row in self._rows):
-            donors = [row for row in self._rows if row["test_key"] == parent_key]
-        else:
-            donors = []
-        donor = min(donors, key=lambda row: row["look"], default=None)
-        return donor and self._row(trial, donor["look"], donor["level"])
+    def _held(self, inputs: Inputs) -> Look | None:
+        size = self._checkpoint(inputs)
+        return next((look for look in self._own(inputs) if look.sample_size == size), None)
 
-    def _row(self, trial: Trial, look: int, level: float) -> Row:
-        slot = trial.slot
-        read = min(slot.sample_size, len(trial.pool))
-        return {
-            "task": slot.contract.task,
-            "period": slot.period,
-            "kind": slot.contract.kind,
-            "look": look,
-            "level": level,
-            "test_key": slot.test_key,
-            "sample_size": self._checkpoint(trial),
-            "parent_key": slot.parent_key,
-            "contract_id": slot.contract.id,
-            "anchor": trial.previous and trial.previous.to_json(),
-            "salt": slot.salt,
-            "source": slot.source,
-            "probabilities_key": _probabilities_key(trial, read) if slot.contract.kind == "distributional" else None,
-        }
+    def _inherited(self, inputs: Inputs) -> Look | None:
+        """A test that pays nothing keeps its look as it grows. A cascade's look holds a part for each later tier."""
+        parent_key, donors = inputs.test.parent_key, []
+        if not inputs.contract.pays_for_looks:
+            donors = self._own(inputs)
+        elif parent_key and not any(look.parent_key == parent_key for look in self._all):
+            donors = [look for look in self._all if look.test_key == parent_key]
+        donor = min(donors, key=lambda look: look.look, default=None)
+        return self._look(inputs, donor.look, donor.level) if donor else None
+
+    def _look(self, inputs: Inputs, number: int, level: float) -> Look:
+        test, read = inputs.test, min(inputs.test.sample_size, len(inputs.evidence.pool))
+        return Look(
+            task=test.task,
+            period=test.period,
+            kind=test.contract.kind,
+            look=number,
+            level=level,
+            test_key=test.test_key,
+            sample_size=self._checkpoint(inputs),
+            parent_key=test.parent_key,
+            contract_id=test.contract.id,
+            anchor=inputs.previous,
+            salt=str(test.salt),
+            source=str(test.source),
+            probabilities_key=_probabilities_key(inputs, read) if test.contract.reads_probabilities else None,
+        )
 
 
-def _has_read(trial: Trial, outcome: Outcome) -> bool:
+def _has_read(inputs: Inputs, outcome: Outcome) -> bool:
     """Known items are no part of the sample, unless they are all that a result needs."""
-    rows = outcome.sample.rows
-    is_known = known_cells(trial.contract, trial.cells)[trial.pool.cell[rows]]
-    return bool(
-        outcome.status == "met" or outcome.labels_used > is_known.sum() or trial.pool.closed[rows[~is_known]].any()
-    )
+    pool, rows = inputs.evidence.pool, outcome.sample.rows
+    is_known = inputs.contract.known_cells(inputs.evidence.cells)[pool.cell[rows]]
+    return bool(outcome.status == "met" or outcome.labels_used > is_known.sum() or pool.closed[rows[~is_known]].any())
 
 
-def _can_start(trial: Trial) -> bool:
-    """A fixed test of an external sample has no size, and so no look, until there is a sample to test."""
-    contract = trial.contract
-    if not contract.is_external or contract.is_sequential or contract.kind == "ppi":
-        return True
-    if contract.kind == "alt_test":
-        return people.alt_test_is_ready(contract, trial.cells, trial.pool, trial.answers)
-    if contract.kind == "distributional":
-        return bool((np.bincount(trial.answers.row) >= 3).any())
-    return len(trial.pool) > 0
-
-
-def changed_probabilities(trial: Trial, looks: list[Row]) -> str | None:
+def changed_probabilities(inputs: Inputs, looks: list[Look]) -> str | None:
     """Probabilities are not frozen with the frame, so each look records a digest of those that it read."""
-    if trial.contract.kind != "distributional":
-        return None
-    for look in looks:
-        if look["probabilities_key"] and (look["salt"], look["source"]) == (trial.slot.salt, trial.slot.source):
-            sample, size, _ = look["probabilities_key"].split()
-            if sample == trial.contract.sample and look["probabilities_key"] != _probabilities_key(trial, int(size)):
+    for look in looks if inputs.contract.reads_probabilities else ():
+        if look.probabilities_key and (look.salt, look.source) == (inputs.test.salt, inputs.test.source):
+            sample, size, _ = look.probabilities_key.split()
+            if sample == inputs.contract.sample and look.probabilities_key != _probabilities_key(inputs, int(size)):
                 return (
                     "labelcert_probabilities changed after people's answers were read. Restore it, or give the "
                     "predictions a new model_version or prompt_version, which draws a fresh sample."
@@ -167,6 +142,6 @@ def changed_probabilities(trial: Trial, looks: list[Row]) -> str | None:
     return None
 
 
-def _probabilities_key(trial: Trial, size: int) -> str:
+def _probabilities_key(inputs: Inputs, size: int) -> str:
     """Stands for the probabilities of the pool's first `size` items."""
-    return f"{trial.contract.sample} {size} {digest([e for e in trial.stated_probabilities if e[0] < size])}"
+    return f"{inputs.contract.sample} {size} {digest([each for each in inputs.probabilities if each[0] < size])}"

@@ -3,101 +3,106 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from labelcert.contracts.outcome import Outcome, Parameters
 from labelcert.engine.budget import Budget, affordable
+from labelcert.engine.inputs import Inputs
+from labelcert.engine.ledgers import Look, Request
 from labelcert.engine.looks import Looks
 from labelcert.engine.settings import Settings
-from labelcert.engine.trial import Trial
-from labelcert.engine.visibility import is_free, visibility_of
-from labelcert.outcome import Outcome, Row, Terms
+from labelcert.engine.visibility import visibility_of
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    inputs: Inputs
+    """With the answers that the test may see."""
+    look: Look
+    parameters: Parameters
+    outcome: Outcome
+    lacks_budget: bool = False
+    """Whether all that the test wants was cut, since the budget has nothing left for it."""
 
 
 @dataclass(frozen=True)
 class PeriodResult:
-    trials: list[Trial]
-    """The trials, with the answers that they may see. They are the keys below."""
-    outcomes: dict[Trial, Outcome]
-    looks: dict[Trial, Row]
-    spent_looks: list[Row]
-    open_requests: list[Row]
-    new_requests: list[Row]
+    evaluations: list[Evaluation]
+    spent_looks: list[Look]
+    open_requests: list[Request]
+    new_requests: list[Request]
     budget_left: int
-    closing: list[Trial]
-    """The tiers of cascades whose thresholds this build freezes."""
+
+    def closes(self, evaluation: Evaluation) -> bool:
+        """Whether this build freezes the threshold of a cascade's tier."""
+        inputs, outcome = evaluation.inputs, evaluation.outcome
+        return (
+            not (inputs.test.is_last_tier or inputs.is_closed)
+            and all(request.test_key != inputs.test.test_key for request in self.open_requests)
+            and outcome.status != "violated"
+            and bool(outcome.labels_used or outcome.status == "infeasible")
+            and not (len(outcome.wants) and self.open_requests)
+        )
 
 
 def run_period(
-    trials: list[Trial],
-    settings: Settings,
-    spent_looks: list[Row],
-    requests: list[Row],
-    responses: Mapping[str, int],
-    *,
-    forecast: bool = False,
+    tests: list[Inputs], settings: Settings, spent: list[Look], requests: list[Request], responses: Mapping[str, int]
 ) -> PeriodResult:
-    looks, new_requests = Looks(spent_looks), list[Row]()
+    looks, new_requests = Looks(spent), list[Request]()
     while True:
         budget = Budget(settings, requests + new_requests, responses)
         visibility = visibility_of(requests + new_requests, responses)
-        seen = [trial.seeing(visibility) for trial in trials]
-        offered = looks.offer(seen)
-        outcomes = _evaluate(offered, looks, settings, budget, forecast)
+        offered = looks.offer([inputs.seeing(visibility) for inputs in tests])
+        evaluations = _evaluate(offered, looks, settings, budget)
+        outcomes = {inputs: each.outcome for inputs, each in evaluations.items()}
         looks.spend(offered, outcomes)
         if looks.advance(outcomes):
             continue
         open_requests, batch = budget.queue(outcomes)
         new_requests += batch
-        if not batch or not all(map(is_free, batch)):  # a batch that is all free is read at once
-            break
-    asking = {request["test_key"] for request in open_requests}
-    closing = [
-        trial
-        for trial, outcome in outcomes.items()
-        if not (trial.slot.is_last_tier or trial.is_closed or trial.slot.test_key in asking)
-        and outcome.status != "violated"
-        and (outcome.labels_used or outcome.status == "infeasible")
-        and not (len(outcome.wants) and open_requests)
-    ]
-    return PeriodResult(seen, outcomes, offered, looks.spent, open_requests, new_requests, budget.left, closing)
+        if not batch or not all(request.is_free for request in batch):  # a batch that is all free is read at once
+            return PeriodResult(list(evaluations.values()), looks.spent, open_requests, new_requests, budget.left)
 
 
 def _evaluate(
-    offered: Mapping[Trial, Row], looks: Looks, settings: Settings, budget: Budget, forecast: bool
-) -> dict[Trial, Outcome]:
+    offered: Mapping[Inputs, Look], looks: Looks, settings: Settings, budget: Budget
+) -> dict[Inputs, Evaluation]:
     """Fixed designs get their answers first, and the sequential tests that want more share the rest equally."""
 
-    def evaluate(trial: Trial, answers_left: int) -> Outcome:
-        slot, contract, look = trial.slot, trial.contract, offered[trial]
-        if contract.is_sequential and not slot.is_last_tier:  # leave the later tiers their parts
-            spent = budget.spent_by_test[slot.test_key]
-            answers_left = max(0, (answers_left + spent) // (len(contract.source) - slot.tier + 1) - spent)
-        is_open_ended = contract.is_external and contract.method != "split"
-        terms = Terms(
-            level=look["level"],
-            sample_size=max(1, len(trial.pool) if is_open_ended else look["sample_size"] or slot.sample_size),
+    def evaluate(inputs: Inputs, answers_left: int) -> Evaluation:
+        test, contract, look = inputs.test, inputs.contract, offered[inputs]
+        if contract.is_sequential and not test.is_last_tier:  # leave the later tiers their parts
+            spent = budget.spent_by_test[test.test_key]
+            answers_left = max(0, (answers_left + spent) // (len(contract.source) - test.tier + 1) - spent)
+        parameters = Parameters(
+            level=look.level,
+            sample_size=max(1, contract.tested_size(inputs.evidence, look.sample_size, test.sample_size)),
             budget_left=answers_left // contract.annotators_per_item,
             queue_size=settings.batch_size,
-            look=look["look"],
-            subject=slot.subject,
-            earlier_sizes=looks.earlier_sizes(trial),
-            forecast=forecast,
+            look=look.look,
+            subject=test.subject,
+            earlier_sizes=looks.earlier_sizes(inputs),
+            previous=inputs.previous,
+            previous_at_start=look.anchor,
         )
-        outcome = trial.evaluate(terms, look["anchor"])
-        if trial.is_closed or contract.is_sequential:
-            wants = affordable(trial, outcome, 0 if trial.is_closed else terms.budget_left)
-            return replace(outcome, wants=wants, lacks_budget=len(wants) == 0 < len(outcome.wants))
-        free = len(trial.hidden.intersection(trial.pool.item_id[outcome.wants].tolist()))
-        return replace(outcome, labels_needed=outcome.labels_needed and outcome.labels_needed - free)
+        outcome = contract.evaluate(inputs.evidence, parameters)
+        if inputs.is_closed or contract.is_sequential:
+            wants = affordable(inputs, outcome, 0 if inputs.is_closed else parameters.budget_left)
+            return Evaluation(
+                inputs, look, parameters, replace(outcome, wants=wants), len(wants) == 0 < len(outcome.wants)
+            )
+        free = len(inputs.hidden.intersection(inputs.evidence.pool.item_id[outcome.wants].tolist()))
+        needed = outcome.labels_needed and outcome.labels_needed - free
+        return Evaluation(inputs, look, parameters, replace(outcome, labels_needed=needed))
 
-    outcomes = {trial: evaluate(trial, budget.left) for trial in offered if not trial.contract.is_sequential}
-    left = max(0, budget.left - budget.cost(outcomes))
-    sequential = [trial for trial in offered if trial.contract.is_sequential]
-    sharers = [trial for trial in sequential if not (trial.is_closed or trial.contract.is_external)]
-    outcomes |= {trial: evaluate(trial, left // _count(sharers)) for trial in sequential}
-    asking = [trial for trial in sharers if len(outcomes[trial].wants)]
+    found = {each: evaluate(each, budget.left) for each in offered if not each.contract.is_sequential}
+    left = max(0, budget.left - budget.cost({inputs: each.outcome for inputs, each in found.items()}))
+    sequential = [each for each in offered if each.contract.is_sequential]
+    sharers = [each for each in sequential if not (each.is_closed or each.contract.is_external)]
+    found |= {each: evaluate(each, left // _count(sharers)) for each in sequential}
+    asking = [each for each in sharers if len(found[each].outcome.wants)]
     if _count(asking) < _count(sharers):
-        outcomes |= {trial: evaluate(trial, left // _count(asking)) for trial in asking or sharers}
-    return outcomes
+        found |= {each: evaluate(each, left // _count(asking)) for each in asking or sharers}
+    return found
 
 
-def _count(trials: list[Trial]) -> int:
-    return len({trial.slot.test_key for trial in trials}) or 1
+def _count(tests: list[Inputs]) -> int:
+    return len({inputs.test.test_key for inputs in tests}) or 1

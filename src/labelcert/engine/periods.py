@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from labelcert.contract import Contract
+from labelcert.contracts import Contract
 from labelcert.engine.keys import period_order
 from labelcert.engine.settings import Settings
 from labelcert.errors import InputError

@@ -1,74 +1,90 @@
 """The plan of a build: each contract's periods and tiers, with their frames and sample sizes."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from datetime import datetime, timezone
 
-from labelcert.contract import Contract
-from labelcert.engine import inputs
+from labelcert.contracts import Contract
+from labelcert.engine import input_checks
 from labelcert.engine.changes import Changes
 from labelcert.engine.frame_choice import FrameChooser
 from labelcert.engine.keys import period_order
+from labelcert.engine.ledgers import Certificate, FrameRecord, FrozenAnswer, FrozenThreshold, Look, Request
 from labelcert.engine.periods import WHOLE, choose_periods, future_periods
+from labelcert.engine.planned_test import PlannedTest
+from labelcert.engine.records import AnswerTally, Drift, Slice, Spelling
 from labelcert.engine.remarks import with_remarks
-from labelcert.engine.rows import grouped
-from labelcert.engine.rules import KEEP_ALL
+from labelcert.engine.session import Session, Table
 from labelcert.engine.settings import Settings
 from labelcert.engine.sizes import with_sizes
-from labelcert.engine.slot import Slot
-from labelcert.outcome import Row
 
 
-def plan(
-    settings: Settings,
-    slices: list[Row],
-    answer_tallies: list[Row],
-    vocabulary: list[Row],
-    left_out_periods: list[Row],
-    drift: list[Row],
-    ledger: Callable[[str], list[Row]],
-    warn: Callable[[str], None],
-) -> list[Slot]:
-    """Check the inputs, then plan. Nothing is written to a ledger unless this returns."""
-    frames = sorted(ledger("labelcert_ledger_frames"), key=lambda frame: (frame["freeze_number"], frame["frame_id"]))
-    contracts = _checked_contracts(settings, slices, answer_tallies, frames, warn)
-    answers, looks, requests = (ledger(f"labelcert_ledger_{name}") for name in ("answers", "looks", "requests"))
-    handing_on = {row["test_key"] for row in ledger("labelcert_ledger_tiers") if row["threshold"] != KEEP_ALL}
-    history, begun = ledger("labelcert_certificate_history"), {look["test_key"] for look in looks}
-    changes = Changes(settings, frames, answers, requests, left_out_periods)
-    chooser = FrameChooser(settings, contracts, slices, drift, frames, history, begun, changes)
-    slots = [slot for contract in contracts for slot in _slots(contract, chooser, handing_on, warn)]
-    slots = with_remarks(slots, settings, answer_tallies, vocabulary, answers)
+def plan_tests(
+    session: Session,
+    *,
+    slices: Table,
+    live_answers: Table,
+    answer_tallies: Table,
+    vocabulary: Table,
+    drift: Table,
+    frame_items: Table,
+    frames: Table,
+    answers: Table,
+    looks: Table,
+    requests: Table,
+    tiers: Table,
+    history: Table,
+) -> list[PlannedTest]:
+    """Check the inputs, then plan. The last seven tables are the ledgers. None is written unless this returns."""
+    settings, machine, people = session.settings, slices.records(Slice), answer_tallies.records(AnswerTally)
+    frozen = sorted(frames.records(FrameRecord), key=lambda frame: (frame.freeze_number, frame.frame_id))
+    read, spent, asked = answers.records(FrozenAnswer), looks.records(Look), requests.records(Request)
+    contracts = _checked_contracts(session, machine, people, frozen)
+    chooser = FrameChooser(
+        settings,
+        contracts,
+        machine,
+        drift.records(Drift),
+        frozen,
+        history.records(Certificate),
+        {look.test_key for look in spent},
+        Changes(settings, frozen, read, asked, live_answers, frame_items),
+    )
+    handing_on = {each.test_key for each in tiers.records(FrozenThreshold) if each.rule != -math.inf}
+    tests = [test for contract in contracts for test in _tests_of(contract, chooser, handing_on, session.warn)]
+    tests = with_remarks(tests, settings, people, vocabulary.records(Spelling), read)
     answer_counts: Counter[str] = Counter()
-    for row in answer_tallies:
-        answer_counts[row["task"]] += row["row_count"]
-    answer_counts |= Counter(task for task, _, _ in grouped(answers, "task", "item_id", "annotator_id"))
-    return with_sizes(slots, settings, looks, requests, answer_counts)
+    for each in people:
+        answer_counts[each.task] += each.row_count
+    answer_counts |= Counter(task for task, _, _ in {(each.task, each.item_id, each.annotator_id) for each in read})
+    return [
+        test._replace(build_id=session.build_id) for test in with_sizes(tests, settings, spent, asked, answer_counts)
+    ]
 
 
 def _checked_contracts(
-    settings: Settings, slices: list[Row], answer_tallies: list[Row], frames: list[Row], warn: Callable[[str], None]
+    session: Session, slices: list[Slice], tallies: list[AnswerTally], frames: list[FrameRecord]
 ) -> list[Contract]:
-    known = {(row["task"], row["source"]) for row in slices}
-    known |= {(row["task"], row["source"]) for row in frames if not slices or _is_named(row, settings)}
-    contracts = [inputs.resolve(contract, known) for contract in settings.contracts]
-    contracts = [replace(each, labels=settings.task(each.task).without_aliases(each.labels)) for each in contracts]
+    settings = session.settings
+    known = {(each.task, each.source) for each in slices}
+    known |= {(frame.task, frame.source) for frame in frames if not slices or _is_named(frame, settings)}
+    contracts = [input_checks.resolve(contract, known, settings) for contract in settings.contracts]
     for contract in contracts:
-        inputs.check_labels(contract, settings.task(contract.task), slices, answer_tallies)
+        input_checks.check_labels(contract, settings.task(contract.task), slices, tallies)
     for warning in settings.unknown_tasks({task for task, _ in known}):
-        warn(warning)
+        session.warn(warning)
     return contracts
 
 
-def _is_named(frame: Row, settings: Settings) -> bool:
+def _is_named(frame: FrameRecord, settings: Settings) -> bool:
     """Whether a contract names this frame's source, which keeps it known after its predictions are purged."""
-    return any(frame["source"] in c.source and c.task in (None, frame["task"]) for c in settings.contracts)
+    return any(frame.source in c.source and c.task in (None, frame.task) for c in settings.contracts)
 
 
-def _slots(
+def _tests_of(
     contract: Contract, chooser: FrameChooser, handing_on: set[str], warn: Callable[[str], None]
-) -> Iterator[Slot]:
+) -> Iterator[PlannedTest]:
     """`handing_on` are the tests of closed tiers that leave some items."""
     present, frozen, started = chooser.periods(contract)
     future = future_periods(present | frozen, datetime.now(timezone.utc).date())
@@ -76,23 +92,23 @@ def _slots(
     newest = max(map(period_order, present - future), default=None)
     if not periods and not filling and not present & future:
         since = f" from period {contract.since} on" if present else ""
-        yield Slot(contract, WHOLE, waiting_reason=f"labelcert_predictions has no rows{since}. Load some.")
+        yield PlannedTest(contract, WHOLE, waiting_reason=f"labelcert_predictions has no rows{since}. Load some.")
     for period in periods:
-        start = Slot(contract, period, is_after_newest=newest is not None and period_order(period) > newest)
-        yield (slot := chooser.with_frame(start))
-        while slot.test_key in handing_on and not (slot.is_last_tier or slot.stale_reason):
-            later = replace(start, contract=slot.contract, tier=slot.tier + 1, parent_key=slot.test_key)
-            yield (slot := chooser.with_frame(later))
+        start = PlannedTest(contract, period, is_after_newest=newest is not None and period_order(period) > newest)
+        yield (test := chooser.with_frame(start))
+        while test.test_key in handing_on and not (test.is_last_tier or test.stale_reason):
+            later = start._replace(contract=test.contract, tier=test.tier + 1, parent_key=test.test_key)
+            yield (test := chooser.with_frame(later))
     if filling:
         reason = (
             f"Period {filling} is the newest, so it counts as still filling. It is frozen once a later one "
             "appears, or when labelcert_periods_complete is true."
         )
-        yield chooser.unfrozen(Slot(contract, filling, waiting_reason=reason))
+        yield chooser.unfrozen(PlannedTest(contract, filling, waiting_reason=reason))
     for period in sorted(present & future, key=period_order):
         reason = (
             f"Period {period} lies in the future, so it is not frozen. Correct its rows in labelcert_predictions, "
             "or put a letter before periods that are no calendar dates."
         )
         warn(f"contract '{contract.id}': {reason}")
-        yield chooser.unfrozen(Slot(contract, period, waiting_reason=reason, is_after_newest=True))
+        yield chooser.unfrozen(PlannedTest(contract, period, waiting_reason=reason, is_after_newest=True))

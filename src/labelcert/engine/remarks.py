@@ -1,62 +1,65 @@
 """What every kind of contract says of unknown labels in its reason, and of the user's assumptions in its statement."""
 
-from dataclasses import replace
-
 from labelcert import checks
-from labelcert.engine.rows import grouped
+from labelcert.engine.grouping import by
+from labelcert.engine.ledgers import FrozenAnswer
+from labelcert.engine.planned_test import PlannedTest
+from labelcert.engine.records import AnswerTally, Spelling
 from labelcert.engine.settings import Settings
-from labelcert.engine.slot import Slot
-from labelcert.outcome import Row
 from labelcert.words import counted
 
 
 def with_remarks(
-    slots: list[Slot], settings: Settings, answer_tallies: list[Row], vocabulary: list[Row], answers: list[Row]
-) -> list[Slot]:
+    tests: list[PlannedTest],
+    settings: Settings,
+    tallies: list[AnswerTally],
+    vocabulary: list[Spelling],
+    answers: list[FrozenAnswer],
+) -> list[PlannedTest]:
     """Without some of its answers an external sample is not random, so its task reads none until they are mended."""
-    unknown = _unknown_labels(answer_tallies, vocabulary, settings.leave_out_annotators)
-    holding = {str(slot.contract.task) for slot in slots if slot.contract.is_external} & unknown.keys()
+    left_out = settings.leave_out_annotators
+    unknown = _unknown_labels(tallies, vocabulary, left_out)
+    holding = {test.task for test in tests if test.contract.is_external} & unknown.keys()
     unknown |= {task: f"{unknown[task]} Until then no new answer is read." for task in holding}
-    annotators = {
-        task: {row["annotator_id"] for row in rows} for task, rows in grouped(answer_tallies + answers, "task").items()
-    }
+    answered = {(each.task, each.annotator_id) for own in (tallies, answers) for each in own} if left_out else set()
     return [
-        replace(
-            slot,
-            is_holding_answers=slot.contract.task in holding,
-            note=None if slot.is_purged else unknown.get(str(slot.contract.task)),
-            assumptions=_assumptions(slot, settings, annotators.get(slot.contract.task, set())),
+        test._replace(
+            is_holding_answers=test.task in holding,
+            note=None if test.is_purged else unknown.get(test.task),
+            assumptions=_assumptions(test, settings, sum((test.task, name) in answered for name in left_out)),
         )
-        for slot in slots
+        for test in tests
     ]
 
 
-def _unknown_labels(answer_tallies: list[Row], vocabulary: list[Row], left_out: tuple[str, ...]) -> dict[str, str]:
+def _unknown_labels(
+    tallies: list[AnswerTally], vocabulary: list[Spelling], left_out: tuple[str, ...]
+) -> dict[str, str]:
     """For each task with blind answers that are not read because of their label, what the reason says of them."""
-    unknown = {(row["task"], row["spelling"]) for row in vocabulary if not row["is_accepted"]}
+    unknown = {(each.task, each.spelling) for each in vocabulary if not each.is_accepted}
     held = [
-        row
-        for row in answer_tallies
-        if row["is_blind"] and (row["task"], row["label"]) in unknown and row["annotator_id"] not in left_out
+        each
+        for each in tallies
+        if each.is_blind and (each.task, each.label) in unknown and each.annotator_id not in left_out
     ]
     return {
-        task: f"An unknown label holds back {counted(sum(row['row_count'] for row in rows), 'answer')}: "
-        f"{checks.listed(sorted({row['label'] for row in rows}), most=5)}, as on item "
-        f"'{min(row['example_item'] for row in rows)}'. Correct labelcert_human_labels, or add the label to the "
+        task: f"An unknown label holds back {counted(sum(each.row_count for each in own), 'answer')}: "
+        f"{checks.listed(sorted({each.label for each in own}), most=5)}, as on item "
+        f"'{min(each.example_item for each in own)}'. Correct labelcert_human_labels, or add the label to the "
         "task's `labels` or `aliases` in labelcert_tasks."
-        for task, rows in grouped(held, "task").items()
+        for task, own in by(held, "task").items()
     }
 
 
-def _assumptions(slot: Slot, settings: Settings, annotators: set[str]) -> str | None:
-    """`annotators` are those who have answered the slot's task."""
-    contract, aliases = slot.contract, settings.task(slot.contract.task).aliases
+def _assumptions(test: PlannedTest, settings: Settings, left_out: int) -> str | None:
+    """`left_out` counts those who are left out and have answered the test's task."""
+    contract, aliases = test.contract, settings.task(test.task).aliases
     sentences = []
     if contract.is_external:
         sentences.append("This assumes that the sample, which was drawn elsewhere, is random.")
-    if left_out := annotators.intersection(settings.leave_out_annotators):
-        sentences.append(f"The answers of {counted(len(left_out), 'annotator')} are left out.")
-    if contract.reuse_sample or slot.is_reused:
+    if left_out:
+        sentences.append(f"The answers of {counted(left_out, 'annotator')} are left out.")
+    if contract.reuse_sample or test.is_reused:
         sentences.append(
             "This assumes that no version was made, and no annotator left out, with sight of how the sample's answers "
             "compare with the machine's labels."

@@ -1,74 +1,174 @@
-"""The hand-over from the one model that does the statistics to the tables that take their rows from it.
+"""The result tables that Python computes, from the tests that a build has recorded."""
 
-Looks are recorded first, then the other ledgers, then the certificates, then the rest. Each step checks the one before,
-so neither a crash nor a partial `--select` shows a result that the ledgers do not back.
-"""
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
 
-import json
-from datetime import datetime, timezone
+import numpy as np
 
-from labelcert.engine.rows import grouped, missing_from
+from labelcert.contracts import Contract, diagnostics
+from labelcert.contracts.outcome import Evidence, Parameters, RecordedTest, Row
+from labelcert.engine.answers import AnswerIndex, evidence_of, stated_probabilities, that_count, with_probabilities
+from labelcert.engine.design import DecidedTest, sample_key
+from labelcert.engine.frames import Frame, FrameHeader, load_frames
+from labelcert.engine.grouping import by
+from labelcert.engine.input_reader import InputReader
+from labelcert.engine.keys import period_order
+from labelcert.engine.planned_test import contract_of
+from labelcert.engine.pools import blank_pool
+from labelcert.engine.records import AnsweredCell, Probability, RankedAnswer, SampledItem
+from labelcert.engine.session import Session, Table
+from labelcert.engine.spellings import Vocabulary
+from labelcert.engine.visibility import visibility_of
 from labelcert.errors import PARTIAL_BUILD, InputError
-from labelcert.outcome import Row
+from labelcert.stats.frame import Sample
 
-ROWS_PER_PART = 500
+ANNOTATOR_CONFIDENCE = 0.9
 
-_KEYS = {"requests": ("task", "period", "item_id", "batch_number"), "tiers": ("test_key",)}
+_ANCHORING = ("blind_answers", "blind_agreements", "non_blind_answers", "non_blind_agreements")
 
 
-def packed(tables: dict[str, list[Row]]) -> list[Row]:
-    """Every table's rows as parts of JSON, each small enough for one statement on any warehouse."""
+def from_samples(
+    name: str,
+    session: Session,
+    *,
+    decisions: Table,
+    vocabulary: Table,
+    cells: Table,
+    sample: Table,
+    answers: Table | None = None,
+    probabilities: Table | None = None,
+) -> list[Row]:
+    """The rows of a table that rests on each test's sample. Only some need `answers` and `probabilities`."""
+    tests = _tests_with(name, decisions)
+    words = Vocabulary(session.settings, vocabulary)
+    headers = {
+        FrameHeader._make((t.frame_id, t.task, t.content_key, t.cuts, t.items_in_frame)) for t in tests if t.frame_id
+    }
+    frames = load_frames(session, headers, cells, words)
+    stated = []
+    if probabilities and tests:
+        items = sample.where(contract_id={test.contract_id for test in tests}).records(SampledItem)
+        stated = probabilities.where(item_id={item.item_id for item in items}).distinct(Probability)
+
+    def read(test: DecidedTest, contract: Contract) -> tuple[Evidence, Sample]:
+        samples = session.cache.get(("samples", sample), lambda: by(sample.records(SampledItem), *_KEY))
+        items = sorted(samples[_key(test)], key=lambda item: (item.random_number, item.item_id))
+        if sample_key(items) != test.sample_key:
+            raise InputError(PARTIAL_BUILD)
+        answered = AnswerIndex.of(session, answers).by_item(contract) if answers else {}
+        evidence = _sample_evidence(contract, frames[test.frame_id], words, items, answered)
+        own = (each for each in stated if (each.task, each.source) == (test.task, test.source))
+        evidence = with_probabilities(evidence, words.task(test.task), stated_probabilities(evidence.pool, own))
+        strata = np.unique([item.stratum for item in items], return_inverse=True)[1]
+        return evidence, Sample(np.arange(len(items)), strata, np.array([item.inclusion_probability for item in items]))
+
+    key = ("recorded", tuple(tests), sample, answers, probabilities)
+    return _rows(name, session.cache.get(key, lambda: list(_recorded(tests, frames, read))))
+
+
+def from_pools(name: str, reader: InputReader, decisions: Table) -> list[Row]:
+    """The rows of a table that needs all the answers that each test saw, and the items that it could still ask for."""
+    planned, requests = by(reader.tests, "task", "period"), by(reader.requests, "task", "period")
+
+    def read(test: DecidedTest, _: Contract) -> tuple[Evidence, Sample]:
+        place = test.task, test.period
+        (own,) = (each for each in planned[place] if each.key == (test.contract_id, test.period, test.tier))
+        responses = reader.answers.responses(test.task, frozenset(each.reading for each in planned[place]))
+        return reader.inputs(own).seeing(visibility_of(requests[place], responses)).evidence, Sample()
+
+    return _rows(name, list(_recorded(_tests_with(name, decisions), reader.frames, read)))
+
+
+def anchoring_rows(*, decisions: Table, answered_cells: Table) -> list[Row]:
+    """A row for each test whose frame has both blind answers and others."""
+    tallies, rows = by(answered_cells.records(AnsweredCell), "frame_id", "annotators_per_item"), []
+    for test in decided_tests(decisions):
+        own = tallies[test.frame_id, test.annotators_per_item]
+        counts = {name: sum(getattr(each, name) for each in own) for name in _ANCHORING}
+        if test.level and counts["blind_answers"] and counts["non_blind_answers"]:
+            names = {name: getattr(test, name) for name in ("task", *_KEY)}
+            rows.append(names | diagnostics.anchoring_row(**counts, confidence=contract_of(test.contract).confidence))
+    return rows
+
+
+def annotator_rows(session: Session, *, answers: Table) -> list[Row]:
+    """Everyone who gave a blind answer, left out or not. Of several readings of an answer, the latest counts."""
+    rows = []
+    for task, own in sorted(by(answers.records(RankedAnswer), "task").items()):
+        in_turn = sorted(own, key=lambda each: (each.label_key is not None, each.load_number))
+        latest = {(each.item_id, each.annotator_id): each.label_key for each in in_turn}
+        key_of = session.settings.task(task).key
+        gold = {each.item_id: key for each in own if each.gold_label and (key := key_of(each.gold_label))}
+        left_out = {each.annotator_id for each in own if each.is_left_out}
+        found = diagnostics.annotator_rows(
+            [(*pair, latest[pair]) for pair in sorted(latest)], gold, ANNOTATOR_CONFIDENCE
+        )
+        rows += [row | {"task": task, "is_left_out": row["annotator_id"] in left_out} for row in found]
+    return rows
+
+
+_KEY = ("contract_id", "period", "source")
+
+
+def _key(test: DecidedTest) -> tuple[Any, ...]:
+    return test.contract_id, test.period, test.source
+
+
+def decided_tests(decisions: Table) -> list[DecidedTest]:
+    tests = decisions.where(record=["test"]).records(DecidedTest)
+    return sorted(tests, key=lambda test: (test.contract_id, period_order(test.period), test.tier))
+
+
+def _tests_with(name: str, decisions: Table) -> list[DecidedTest]:
     return [
-        {
-            "table_name": name,
-            "part": start,
-            "rows_json": json.dumps(rows[start : start + ROWS_PER_PART], allow_nan=False),
-        }
-        for name, rows in tables.items()
-        for start in range(0, len(rows), ROWS_PER_PART)
+        test
+        for test in decided_tests(decisions)
+        if name in contract_of(test.contract).tables or name in diagnostics.TABLES
     ]
 
 
-def unpacked(results: list[Row], name: str) -> list[Row]:
-    return [row for part in results if part["table_name"] == name for row in json.loads(part["rows_json"])]
+def _recorded(
+    tests: list[DecidedTest],
+    frames: dict[int | None, Frame],
+    read: Callable[[DecidedTest, Contract], tuple[Evidence, Sample]],
+) -> Iterator[RecordedTest]:
+    last: dict[str, RecordedTest] = {}
+    for test in tests:
+        contract, frame = contract_of(test.contract), frames.get(test.frame_id)
+        recorded = RecordedTest(contract, test.period, test.source, test.status, frame.cells if frame else None)
+        if test.level and test.look and test.sample_size:
+            parameters = Parameters(test.level, test.sample_size, look=test.look, previous_at_start=test.anchor)
+            evidence, sample = read(test, contract)
+            recorded = last[contract.id] = replace(
+                recorded, parameters=parameters, evidence=evidence, sample=sample, previous=last.get(contract.id)
+            )
+        yield recorded
 
 
-def unrecorded_looks(results: list[Row], looks: list[Row]) -> list[Row]:
-    return missing_from(looks, unpacked(results, "looks"), "test_key", "sample_size")
+def _sample_evidence(
+    contract: Contract,
+    frame: Frame,
+    words: Vocabulary,
+    items: list[SampledItem],
+    answered: dict[str, list[RankedAnswer]],
+) -> Evidence:
+    pool = blank_pool(items, np.array([item.cell for item in items], dtype=np.int64))
+    pool = replace(pool, closed=np.array([item.answer_state == "closed" for item in items], dtype=bool))
+    given = [
+        (row, answer)
+        for row, item in enumerate(items)
+        if item.answer_state != "hidden" and item.item_id in answered
+        for answer in that_count(contract, answered[item.item_id])
+    ]
+    references = {row: item.human_label for row, item in enumerate(items) if item.human_label}
+    return evidence_of(contract, frame, words, pool, given, references)
 
 
-def unrecorded(name: str, results: list[Row], ledger: list[Row], looks: list[Row]) -> list[Row]:
-    """The rows that the ledger of requests, tiers or certificates still lacks."""
-    _require(not unrecorded_looks(results, looks))
-    return _missing(name, results, ledger)
-
-
-def recorded_certificates(results: list[Row], requests: list[Row], tiers: list[Row], history: list[Row]) -> list[Row]:
-    ledgers = {"requests": requests, "tiers": tiers, "certificates": history}
-    _require(not any(_missing(name, results, ledger) for name, ledger in ledgers.items()))
-    return unpacked(results, "certificates")
-
-
-def published(name: str, results: list[Row], certificates: list[Row]) -> list[Row]:
-    _require(not _revisions(unpacked(results, "certificates"), certificates))
-    return unpacked(results, name)
-
-
-def _missing(name: str, results: list[Row], ledger: list[Row]) -> list[Row]:
-    rows = unpacked(results, name)
-    return _revisions(rows, ledger) if name == "certificates" else missing_from(ledger, rows, *_KEYS[name])
-
-
-def _revisions(certificates: list[Row], history: list[Row]) -> list[Row]:
-    """The certificates that differ from their last entry in the history, numbered on from it."""
-    entries, changed, now = grouped(history, "contract_id", "period"), [], datetime.now(timezone.utc)
-    for row in certificates:
-        last = max(entries[row["contract_id"], row["period"]], key=lambda entry: entry.get("revision", 0), default={})
-        if not last or any(last[name] != value for name, value in row.items() if name in last):
-            changed.append(row | {"revision": last.get("revision", 0) + 1, "recorded_at": now})
-    return changed
-
-
-def _require(is_backed: bool) -> None:
-    if not is_backed:
-        raise InputError(PARTIAL_BUILD)
+def _rows(name: str, tests: list[RecordedTest]) -> list[Row]:
+    return [
+        {"contract_id": test.contract.id, "task": test.contract.task, "period": test.period, "source": test.source}
+        | row
+        for test in tests
+        for row in {**diagnostics.TABLES, **test.contract.tables}[name](test)
+    ]

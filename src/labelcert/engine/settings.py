@@ -2,38 +2,44 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic import SkipValidation
+
 from labelcert import checks
-from labelcert.contract import MAX_ANSWERS, Contract, parse_contract
+from labelcert.checks import Checked, Flag, Share, Text, Texts, Whole, share, whole
+from labelcert.contracts import Contract, parse_contract
 from labelcert.errors import InputError
+from labelcert.stats.frame import MAX_ANSWERS
 from labelcert.tasks import Task, parse_tasks
 
 MAX_CONTRACTS = 200
+DEFAULT_BUDGET = 400
+PREFIX = "labelcert_"
 
 _QUEUE_COLUMNS = ("task", "period", "item_id", "position", "answers_needed", "answered_by")
 _MACHINE_COLUMNS = ("label", "confidence", "probability")
+_UNDECLARED = Task()
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Checked):
     """Each field is the var of that name with the prefix `labelcert_`. docs/settings.md explains them."""
 
-    contracts: tuple[Contract, ...] = ()
-    budget: int = 400
-    queue_size: int | None = None
-    queue_columns: tuple[str, ...] = ()
-    seed: str = "labelcert"
-    periods_complete: bool = False
-    closed_before: str | None = None
-    overlap_share: float = 0.0
-    overlap_answers: int = 2
-    leave_out_annotators: tuple[str, ...] = ()
-    tasks: Mapping[str, Task] = field(default_factory=dict)
+    contracts: SkipValidation[tuple[Contract, ...]] = ()
+    tasks: SkipValidation[Mapping[str, Any]] = {}  # noqa: RUF012 (pydantic copies a default)
+    budget: Whole = whole(DEFAULT_BUDGET, 0, MAX_ANSWERS)
+    queue_size: Whole | None = whole(None, 1, MAX_ANSWERS)
+    queue_columns: Texts = ()
+    seed: Text = "labelcert"
+    periods_complete: Flag = False
+    closed_before: Text | None = None
+    overlap_share: Share = share(0.0, example=0.2, closed=True)
+    overlap_answers: Whole = whole(2, 2, 25)
+    leave_out_annotators: Texts = ()
 
     def task(self, name: str | None) -> Task:
-        return self.tasks.get(str(name)) or Task()
+        task: Task = self.tasks.get(str(name), _UNDECLARED)
+        return task
 
     def unknown_tasks(self, present: Collection[str]) -> list[str]:
         """A warning for each declared task that the predictions lack. It may be one that is still to come."""
@@ -55,25 +61,14 @@ class Settings:
         return int(self.budget * extra / (1 + extra))
 
 
-_KEYS: dict[str, checks.Check] = {
-    "labelcert_budget": checks.whole(0, MAX_ANSWERS),
-    "labelcert_queue_size": checks.whole(1, MAX_ANSWERS),
-    "labelcert_queue_columns": checks.texts,
-    "labelcert_seed": checks.text,
-    "labelcert_periods_complete": checks.flag,
-    "labelcert_closed_before": checks.text,
-    "labelcert_overlap_share": checks.share(0.2, closed=True),
-    "labelcert_overlap_answers": checks.whole(2, 25),
-    "labelcert_leave_out_annotators": checks.texts,
-}
-VARS = ("labelcert_contracts", "labelcert_tasks", *_KEYS)
+VARS = tuple(PREFIX + name for name in Settings.model_fields)
 
 
 def parse_settings(variables: Mapping[str, Any]) -> Settings:
-    values = checks.checked({name: variables.get(name) for name in _KEYS}, _KEYS, "")
-    fields = {name.removeprefix("labelcert_"): value for name, value in values.items()}
-    tasks = parse_tasks(variables.get("labelcert_tasks") or {})
-    settings = Settings(_contracts(variables.get("labelcert_contracts") or []), tasks=tasks, **fields)
+    """Check the vars, which have their prefix. Those that name input tables are passed over."""
+    values = {name: variables.get(PREFIX + name) for name in Settings.model_fields}
+    values |= {"tasks": parse_tasks(values["tasks"] or {}), "contracts": _contracts(values["contracts"] or [])}
+    settings = checks.parse(Settings, values, PREFIX)
     for column in settings.queue_columns:
         if column.lower() in _MACHINE_COLUMNS:
             raise InputError(
@@ -86,7 +81,7 @@ def parse_settings(variables: Mapping[str, Any]) -> Settings:
 
 
 def _contracts(entries: Any) -> tuple[Contract, ...]:
-    if not isinstance(entries, list) or not 0 < len(entries) <= MAX_CONTRACTS:
+    if not isinstance(entries, list | tuple) or not 0 < len(entries) <= MAX_CONTRACTS:
         raise InputError(
             f"labelcert_contracts must list from 1 to {MAX_CONTRACTS} contracts, "
             "such as [{id: accuracy, kind: selective_risk, error: 0.1}]"

@@ -1,68 +1,58 @@
 """How many items each test may read."""
 
-import math
 from collections import Counter
-from dataclasses import replace
 
-from labelcert.engine.rows import grouped
-from labelcert.engine.settings import Settings
-from labelcert.engine.slot import Slot
-from labelcert.engine.visibility import is_free
-from labelcert.outcome import Row
+from labelcert.engine.grouping import by
+from labelcert.engine.ledgers import Look, Request
+from labelcert.engine.planned_test import PlannedTest
+from labelcert.engine.settings import DEFAULT_BUDGET, Settings
 
-DEEPEST = 2**17
-
-LOST_IN_GROWTH = 0.15
-"""A rate's larger design has other strata. This share of the smaller one is allowed for the answers that it drops."""
+MAX_DEPTH = 2**17
+"""The first power of two above the largest budget. Depths are powers of two, so that a pool is seldom fetched again."""
 
 
 def with_sizes(
-    slots: list[Slot], settings: Settings, looks: list[Row], requests: list[Row], answers_by_task: Counter[str]
-) -> list[Slot]:
-    """The slots with `sample_size` filled in.
+    tests: list[PlannedTest], settings: Settings, looks: list[Look], requests: list[Request], answers: Counter[str]
+) -> list[PlannedTest]:
+    """The tests with `sample_size` filled in. `answers` counts each task's answers.
 
     A fixed design gets an equal part of the budget that earlier orders have left, where all sequential tests together
     count as one. A sequential test may read as far as the budget and the answers that nobody asked for could reach.
     """
-    requests = [row for row in requests if not is_free(row)]
-    asked = Counter((row["task"], row["period"]) for row in requests)
-    unasked = answers_by_task - Counter(row["task"] for row in requests)
-    started, sunk = grouped(looks, "test_key"), _asked_in_other_orders(slots, looks, requests)
+    requests = [request for request in requests if not request.is_free]
+    asked = Counter((request.task, request.period) for request in requests)
+    unasked = answers - Counter(request.task for request in requests)
+    started, sunk = by(looks, "test_key"), _asked_in_other_orders(tests, looks, requests)
     budget = settings.budget - settings.overlap_budget
     sharers: dict[str | None, set[object]] = {}
-    for contract in {slot.contract for slot in slots if not slot.contract.is_external}:
-        # Contracts that draw the same items share a part.
-        design = replace(contract, id="", confidence=0.9, error=0.1, margin=0.1, fdr=None, since=None, frame="")
-        sharers.setdefault(contract.task, set()).add("sequential" if contract.is_sequential else design)
+    for contract in {test.contract for test in tests if not test.contract.is_external}:
+        sharers.setdefault(contract.task, set()).add(contract.draws_like())
 
-    def size(slot: Slot) -> int:
-        contract = slot.contract
+    def size(test: PlannedTest) -> int:
+        contract = test.contract
         if contract.is_external:
-            return DEEPEST
+            return MAX_DEPTH
         if contract.is_sequential:
-            depth = max(budget, asked[contract.task, slot.period], 1) + unasked[str(contract.task)]
-            return min(1 << (depth - 1).bit_length(), DEEPEST)
+            depth = max(budget, asked[test.task, test.period], 1) + unasked[test.task]
+            return min(1 << (depth - 1).bit_length(), MAX_DEPTH)
         # With nothing left, the sample is sized for a whole budget, which the contract's reason then asks for.
-        left = max(budget - sunk[contract.task, slot.period], 0) or budget or Settings.budget
+        left = max(budget - sunk[test.task, test.period], 0) or budget or DEFAULT_BUDGET
         affordable = left // contract.annotators_per_item
-        part = max(affordable // len(sharers[contract.task]) // len(contract.source or "-"), 1)
-        begun = max((look["sample_size"] for look in started[slot.test_key]), default=0)
-        if contract.method == "split":  # its pool must hold the later checkpoints too
-            return max(contract.sample_size or 0, part, begun)
-        if contract.sample_size or (begun and (slot.is_purged or contract.kind != "ppi")):
-            return contract.sample_size or begun
-        # A sample that has begun does not shrink when another contract joins the budget.
-        return max(part - math.ceil(LOST_IN_GROWTH * begun), min(begun, affordable), 1)
+        part = max(affordable // len(sharers[test.task]) // max(len(contract.source), 1), 1)
+        begun = max((look.sample_size for look in started[test.test_key]), default=0)
+        return contract.planned_size(part, affordable, begun, is_purged=test.is_purged)
 
-    return [replace(slot, sample_size=size(slot)) for slot in slots]
+    return [test._replace(sample_size=size(test)) for test in tests]
 
 
-def _asked_in_other_orders(slots: list[Slot], looks: list[Row], requests: list[Row]) -> Counter[tuple[object, str]]:
+def _asked_in_other_orders(
+    tests: list[PlannedTest], looks: list[Look], requests: list[Request]
+) -> Counter[tuple[str, str]]:
     """By task and period, the answers that were asked for under salts that no contract uses any more."""
-    current = {slot.salt for slot in slots}
-    superseded = {look["test_key"] for look in looks if look["salt"] not in current}
-    sunk: Counter[tuple[object, str]] = Counter()
-    for row in requests:
-        if row["test_key"] in superseded:
-            sunk[row["task"], row["period"]] += row["answers_wanted"] - row["extra_answers"] - row["answers_before"]
+    current = {test.salt for test in tests}
+    superseded = {look.test_key for look in looks if look.salt not in current}
+    sunk: Counter[tuple[str, str]] = Counter()
+    for each in requests:
+        if each.test_key in superseded:
+            sunk[each.task, each.period] += each.answers_wanted - each.extra_answers - each.answers_before
     return sunk

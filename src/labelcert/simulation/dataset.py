@@ -1,152 +1,114 @@
-"""Fully labelled data, checked as a build checks it."""
+"""Predictions with people's answers to every item."""
 
-import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from labelcert.contract import Contract
-from labelcert.engine import inputs
-from labelcert.engine.keys import random_number
-from labelcert.engine.rows import grouped
+from labelcert.contracts.census import Census
+from labelcert.engine import input_checks
+from labelcert.engine.grouping import by
+from labelcert.engine.planned_test import PlannedTest
+from labelcert.engine.settings import Settings
 from labelcert.errors import InputError
-from labelcert.frame import Floats
-from labelcert.outcome import Row
+from labelcert.memory.answers import in_turn, reference_key
+from labelcert.memory.inputs import Answer, InputTables, tally_answers
+from labelcert.memory.predictions import MachineLabels
+from labelcert.stats.frame import NO_LABEL, Answers, Floats
 from labelcert.tasks import Task
 from labelcert.vocabulary import label_key
-
-Texts = NDArray[Any]
-
-_DEFAULTS = {"task": "default", "period": "all", "model_version": "", "prompt_version": ""}
-_SLICE = ("task", "period", "source", "model_version", "prompt_version", "label")
-
-
-@dataclass(frozen=True, eq=False)
-class Labelled:
-    """One source's labels and the true ones, by item. Labels are in the form in which they are compared."""
-
-    item_id: Texts
-    machine: Texts
-    confidence: Floats
-    truth: Texts
-    segment: Texts | None = None
-    weight: Floats | None = None
-
-    def take(self, items: NDArray[Any]) -> "Labelled":
-        return Labelled(*(None if column is None else column[items] for column in vars(self).values()))  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    sources: dict[str, Labelled]
-    slices: list[Row]
-    """What the SQL model `labelcert_int_slices` would hold."""
+    tables: InputTables
+    """Its human labels are what people would say if they were asked. One that names no task serves every task."""
+    _censuses: dict[Any, Census] = field(default_factory=dict)
 
-    @classmethod
-    def of(cls, **sources: Labelled) -> "Dataset":
-        slices = [
-            _DEFAULTS | {"source": source, "label": str(label), "row_count": int(count), "fingerprint": 0}
-            for source, labelled in sources.items()
-            for label, count in zip(*np.unique(labelled.machine, return_counts=True), strict=True)
+    @cached_property
+    def _answers(self) -> Mapping[tuple[str | None, str], list[Answer]]:
+        """Each item's answers in the order in which they are given, without skips."""
+        found = {}
+        for item, own in by(self.tables.human_labels, "task", "item_id").items():
+            found[item] = own = in_turn([each for each in own if label_key(each.label)] or own)
+            if len(own) > 1:
+                firsts = {each.annotator_id: each for each in reversed(own)}
+                found[item] = [each for each in own if firsts[each.annotator_id] is each]
+        return found
+
+    def answers(self, task: str, item_id: str) -> list[Answer]:
+        if not (found := self._answers.get((task, item_id)) or self._answers.get((None, item_id))):
+            raise InputError(f"the human labels lack item '{item_id}'; a simulation needs every item answered")
+        return found
+
+    def replies(self, task: str, item_id: str, wanted: int) -> Iterator[Answer]:
+        """An item's first answers. Where it has too few, further people skip it."""
+        given = self.answers(task, item_id)[:wanted]
+        yield from (each._replace(task=task, is_blind=True, inclusion_probability=None) for each in given)
+        yield from (Answer(task, item_id, f"(nobody {turn})", "") for turn in range(len(given), wanted))
+
+    def checked(self, settings: Settings) -> Settings:
+        """Refuse what a build would once it had read every answer, and declare the labels that people give."""
+        slices, tasks = self.tables.predictions.slices, dict(settings.tasks)
+        every_tally = tally_answers([each._replace(is_blind=True) for each in self.tables.human_labels])
+        input_checks.check_rows(slices, [])
+        if not slices:
+            raise InputError("the predictions have no rows; give some, with people's answers to each")
+        for entry in settings.contracts:
+            if entry.is_external:
+                raise InputError(
+                    f"contract '{entry.id}': a simulation draws its own samples; remove `sample: external`"
+                )
+            contract = input_checks.resolve(entry, {(each.task, each.source) for each in slices}, settings)
+            name = str(contract.task)
+            tallies = [each._replace(task=name) for each in every_tally if each.task in (None, name)]
+            input_checks.check_rows([], tallies)
+            input_checks.check_labels(contract, settings.task(name), slices, tallies)
+            said = {label_key(each.label) for each in slices if each.task == name}
+            others = {label_key(each.label): each.label.strip() for each in tallies}
+            tasks[name] = Task(labels=dict.fromkeys(label for key, label in others.items() if key and key not in said))
+        return settings.model_copy(update={"tasks": tasks, "periods_complete": True})
+
+    def census(self, test: PlannedTest, labels: MachineLabels, weight: Floats | None) -> Census:
+        """`labels` are those of the test's frame."""
+        size = test.contract.annotators_per_item
+        key = (test.task, test.period, test.source, size, test.attributes, labels.item.tobytes())
+        if key not in self._censuses:
+            census = self._census(test, labels, np.ones(len(labels.item)) if weight is None else weight)
+            if test.parent_key:  # its items differ from run to run
+                return census
+            self._censuses[key] = census
+        return self._censuses[key]
+
+    def _census(self, test: PlannedTest, labels: MachineLabels, weight: Floats) -> Census:
+        size, ids = test.contract.annotators_per_item, self.tables.predictions.ids.texts[labels.item].tolist()
+        given = [[each for each in self.answers(test.task, item)[:size] if label_key(each.label)] for item in ids]
+        said = [[str(label_key(each.label)) for each in own] for own in given]
+        machine, row_of = labels.label.map(label_key), {item: row for row, item in enumerate(ids)}
+        stated = [
+            each
+            for each in self.tables.probabilities
+            if each.task in (None, test.task) and each.source == test.source and each.item_id in row_of
         ]
-        return cls(sources, slices)
-
-
-def read(
-    contract: Contract, predictions: Sequence[Mapping[str, Any]], human_labels: Sequence[Mapping[str, Any]]
-) -> tuple[Contract, Dataset]:
-    """The contract with its task and source filled in, and its data. Values are text, or None."""
-    if contract.kind not in ("selective_risk", "ppi"):
-        raise InputError(f"contract '{contract.id}': kind is {contract.kind}; simulate selective_risk or ppi")
-    if contract.is_external:
-        raise InputError(f"contract '{contract.id}': a simulation draws its own samples; remove `sample: external`")
-    rows = _rows("predictions", predictions, ("item_id", "source"), _DEFAULTS)
-    contract = inputs.resolve(contract, set(grouped(rows, "task", "source")))
-    rows = [row for row in rows if row["task"] == contract.task]
-    answers = _rows("human labels", human_labels, ("item_id", "annotator_id"), {"task": contract.task})
-    answers = [row for row in answers if row["task"] == contract.task]
-    slices = _tallied(rows, _SLICE)
-    inputs.check_labels(contract, Task(), slices, _tallied(answers, ("task", "annotator_id", "label")))
-    truth = {item: _reference(own, contract.annotators_per_item) for item, own in grouped(answers, "item_id").items()}
-    pins = {name: pin for name in ("model_version", "prompt_version") if (pin := getattr(contract, name))}
-    by_source = grouped((row for row in rows if pins.items() <= row.items()), "source")
-    sources = {source: _labelled(contract, source, by_source[source], truth) for source in contract.source}
-    return contract, Dataset(sources, slices)
-
-
-def _rows(name: str, table: Sequence[Mapping[str, Any]], required: tuple[str, ...], defaults: Row) -> list[Row]:
-    if not table:
-        raise InputError(f"the {name} file has no rows; give one that labels every item")
-    for column in (*required, "label"):
-        if column not in table[0]:
-            raise InputError(f"the {name} file has no column '{column}' (it has {', '.join(table[0])}); add it")
-    rows = [defaults | {"label": ""} | {key: value for key, value in row.items() if value} for row in table]
-    for number, row in enumerate(rows, start=1):
-        if missing := [column for column in required if column not in row]:
-            raise InputError(f"row {number:,} of the {name} file has no {missing[0]}; fill it in")
-    return rows
-
-
-def _tallied(rows: list[Row], columns: tuple[str, ...]) -> list[Row]:
-    return [
-        dict(zip(columns, key, strict=True))
-        | {"row_count": len(own), "example_item": own[0]["item_id"], "fingerprint": 0}
-        for key, own in grouped(rows, *columns).items()
-    ]
-
-
-def _reference(answers: list[Row], panel: int) -> str:
-    """The majority of the first answers, as in `labelcert_int_reference_labels`. Empty text is unresolved."""
-    if len(answers) > 1:
-        answers = sorted(answers, key=lambda row: random_number(row["annotator_id"], row["item_id"]))
-    keys = {row["annotator_id"]: key for row in answers if (key := label_key(row["label"]))}
-    votes = Counter(list(keys.values())[:panel])
-    (key, most), (_, next_most) = [*votes.most_common(2), ("", 0), ("", 0)][:2]
-    return key if most > next_most and (votes.total() == panel or 2 * most > panel) else ""
-
-
-def _labelled(contract: Contract, source: str, rows: list[Row], truth: dict[str, str]) -> Labelled:
-    if len(grouped(rows, "period", "model_version", "prompt_version")) != 1:
-        raise InputError(f"the predictions file must hold labels by {source} for one period and version; filter it")
-    by_item = {}
-    for item, own in grouped(rows, "item_id").items():
-        if item not in truth:
-            raise InputError(f"the human labels file lacks item '{item}'; a simulation needs every item answered")
-        if len(own) > 1 and len({(label_key(row["label"]), row.get("confidence")) for row in own}) > 1:
-            raise InputError(f"the predictions file has two different rows from {source} for item '{item}'; keep one")
-        by_item[item] = own[0]
-    rows = list(by_item.values())
-    for column in (*contract.segment_by, *filter(None, [contract.weight])):
-        if not any(column.lower() in row for row in rows):
-            raise InputError(f"the predictions file has no column '{column}', which the contract names; add it")
-    segments = [", ".join(f"{n}={row.get(n.lower(), '(null)')}" for n in contract.segment_by) for row in rows]
-    weight = _numbers(rows, contract.weight.lower()) if contract.weight else None
-    if weight is not None and not (weight >= 0).all():
-        item = rows[int(np.argmin(weight >= 0))]["item_id"]
-        raise InputError(f"the predictions file gives item '{item}' a missing or negative weight; give 0 or more")
-    return Labelled(
-        item_id=np.array(list(by_item), dtype=object),
-        machine=np.array([label_key(row["label"]) or "" for row in rows]),
-        confidence=_numbers(rows, "confidence"),
-        truth=np.array([truth[item] for item in by_item]),
-        segment=np.array(segments) if contract.segment_by else None,
-        weight=weight,
-    )
-
-
-def _numbers(rows: list[Row], column: str) -> Floats:
-    """A column as the macro `_as_number` reads it."""
-    values = []
-    for row in rows:
-        try:
-            values.append(float(row.get(column, math.nan)))
-        except ValueError:
-            raise InputError(
-                f"the predictions file gives item '{row['item_id']}' the {column} '{row[column]}'; "
-                "give a number such as 0.93"
-            ) from None
-    return np.nan_to_num(values, nan=math.nan, posinf=1e300, neginf=math.nan)
+        keys = {*machine.values, *(key for own in said for key in own), *(label_key(each.label) for each in stated)}
+        names = tuple(sorted(filter(None, keys)))
+        code: dict[str | None, int] = {None: NO_LABEL} | {name: index for index, name in enumerate(names)}
+        probabilities = np.zeros((len(ids) if stated else 0, len(names) + 1))
+        for each in stated:
+            probabilities[row_of[each.item_id], code[label_key(each.label)]] += each.probability
+        answers = Answers(
+            row=np.repeat(np.arange(len(ids)), list(map(len, given))),
+            annotator=np.array([each.annotator_id for own in given for each in own], dtype=object),
+            group=np.array([each.annotator_group for own in given for each in own], dtype=object),
+            label=np.array([code[key] for own in said for key in own], dtype=np.int64),
+        )
+        return Census(
+            labels=names,
+            machine=np.array([code[key] for key in machine.values])[machine.codes],
+            truth=np.array([code[reference_key(own, size)] for own in said]),
+            weight=weight,
+            answers=answers,
+            probabilities=np.where(probabilities.any(axis=1, keepdims=True), probabilities, np.nan) if stated else None,
+        )

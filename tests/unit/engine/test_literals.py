@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dbt_labelcert.literals import band_of, literal, selects
-from labelcert import grid
+from labelcert.stats import grid
 
 TEXT = st.text(st.sampled_from("'\"\\\n\r\t;-/*{}%`日 an0"), max_size=12)
 NUMBER = st.floats(allow_nan=False, allow_infinity=False)

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labelcert.engine.keys import digest, period_order, random_number
+from labelcert.contracts.rate import Rate
+from labelcert.engine.keys import digest, key_of_test, period_order, random_number
 from labelcert.engine.periods import future_periods, is_future
 from labelcert.engine.settings import parse_settings
-from labelcert.engine.slot import key_of_test
 from labelcert.errors import InputError
 from labelcert.vocabulary import label_key
 
@@ -32,7 +32,7 @@ RISK = {"id": "a", "kind": "selective_risk", "error": 0.1}
         ({"kind": "ppi"}, "has no id"),
     ],
 )
-def test_a_bad_contract_is_named_with_its_cure(contract, message):
+def test_a_bad_contract_is_named_with_a_hint(contract, message):
     with pytest.raises(InputError, match=message):
         parse_settings({"labelcert_contracts": [contract]})
 
@@ -46,7 +46,7 @@ def test_a_bad_contract_is_named_with_its_cure(contract, message):
         ({"labelcert_queue_columns": ["text", "Confidence"]}, "may tell annotators"),
     ],
 )
-def test_a_bad_var_is_named_with_its_cure(variables, message):
+def test_a_bad_var_is_named_with_a_hint(variables, message):
     with pytest.raises(InputError, match=message):
         parse_settings({"labelcert_contracts": [RISK]} | variables)
 
@@ -104,3 +104,13 @@ def test_format_1_keeps_its_order_and_its_keys():
     assert random_number("salt", "007") == 0xC6F91900C10FF
     assert digest("labelcert", "default", "all", [("llm", "m1", "v3")], 0, None) == "be45ea443ef0d"
     assert key_of_test(contract, 1, (), {}) == "129b8d5db9365"
+
+
+def test_a_new_setting_changes_a_key_only_where_it_is_used():
+    class Later(Rate):
+        window: int = 1
+
+    before, unused, used = (
+        key_of_test(contract, 1, (), {}) for contract in (Rate(id="a"), Later(id="b"), Later(id="a", window=2))
+    )
+    assert before == unused != used

@@ -1,11 +1,19 @@
 """`labelcert_tasks`, and the labels that answers may give."""
 
+from types import SimpleNamespace
+
 import pytest
 from harness.synthetic import RATES
 
+from labelcert.engine.records import AnswerTally, LabelUse, Slice
+from labelcert.engine.session import Session
 from labelcert.engine.settings import parse_settings
-from labelcert.engine.spellings import vocabulary_rows
+from labelcert.engine.spellings import spellings
 from labelcert.errors import InputError
+
+
+def table_of(*rows):
+    return SimpleNamespace(records=lambda _: list(rows), distinct=lambda _: list(rows))
 
 
 def settings_with(task, **contract):
@@ -13,7 +21,7 @@ def settings_with(task, **contract):
 
 
 @pytest.mark.parametrize(
-    ("task", "cure"),
+    ("task", "hint"),
     [
         (["a"], "must map each task's name"),
         ({"label": ["a"]}, "did you mean 'labels'"),
@@ -26,8 +34,8 @@ def settings_with(task, **contract):
         ({"labels": ["a"], "aliases": {"b": "c"}}, "add it there"),
     ],
 )
-def test_a_mistake_is_named_with_its_cure(task, cure):
-    with pytest.raises(InputError, match=cure):
+def test_a_mistake_is_named_with_a_hint(task, hint):
+    with pytest.raises(InputError, match=hint):
         settings_with(task)
 
 
@@ -39,11 +47,14 @@ def test_an_alias_renames_or_merges_declared_labels():
 
 def test_an_answer_may_give_what_is_declared_or_what_a_source_gives():
     def accepted(settings, *answers):
-        slices, tallies = (
-            [{"task": "default", "label": each, "row_count": 1} for each in own] for own in (["Neutral"], answers)
+        tallies = (AnswerTally("default", "ann", label, True, 1, 1, "i", None, None, "i") for label in answers)
+        rows = spellings(
+            Session(settings, pytest.fail),
+            slices=table_of(Slice("default", "all", "llm", "", "", "Neutral", 1, 1, "i", 0)),
+            answer_tallies=table_of(*tallies),
+            accepted=[table_of(LabelUse("default", "imported"))],
         )
-        rows = vocabulary_rows(settings, slices, tallies, [{"task": "default", "label": "imported"}])
-        return {row["spelling"]: row["label"] for row in rows if row["is_accepted"] and row["spelling"] in answers}
+        return {row.spelling: row.label for row in rows if row.is_accepted and row.spelling in answers}
 
     answers = ("neutral", "nuetral", "", "IMPORTED", "rare", "mixed", "3.5")
     always = {"": None, "IMPORTED": "IMPORTED"}

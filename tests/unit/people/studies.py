@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 import yaml
+from harness.population import Population
 
-from labelcert.contract import parse_contract
-from labelcert.frame import NO_LABEL, Answers, Cells, Pool
-from labelcert.outcome import Sample, Terms
-from labelcert.simulation.population import Population
+from labelcert.contracts import diagnostics, parse_contract
+from labelcert.contracts.outcome import Evidence, Parameters, RecordedTest
+from labelcert.stats.frame import NO_LABEL, Answers, Cells, Pool, Sample
 
 MISSING = -1
 FIRST_LEVEL = 0.1 * 6 / np.pi**2
@@ -25,14 +25,14 @@ class Study:
     answers: Answers
 
     @property
-    def parts(self):
-        return self.cells, self.pool, self.answers
+    def evidence(self):
+        return Evidence(self.cells, self.pool, self.answers)
 
     @property
     def everything(self):
         """The whole pool as a uniform sample."""
         size = len(self.pool)
-        return Sample(np.arange(size), np.zeros(size, int), ("all",), np.full(size, size / self.cells.size))
+        return Sample(np.arange(size), np.zeros(size, int), np.full(size, size / self.cells.size))
 
 
 def study(machine, votes, *, labels="012345", confidence=None, groups=None, closed=True, frame_times=1000):
@@ -67,8 +67,14 @@ def contract(kind, **settings):
     return parse_contract({"id": "c", "kind": kind, **settings})
 
 
-def terms(size, level=FIRST_LEVEL, look=1):
-    return Terms(level=level, sample_size=size, budget_left=size, queue_size=size, look=look)
+def parameters(size, level=FIRST_LEVEL, look=1):
+    return Parameters(level=level, sample_size=size, budget_left=size, queue_size=size, look=look)
+
+
+def diagnostic(table, agreed, evidence, sample):
+    return diagnostics.TABLES[table](
+        RecordedTest(agreed, "all", None, "met", evidence.cells, parameters(0), evidence, sample)
+    )
 
 
 @cache

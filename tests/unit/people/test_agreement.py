@@ -2,16 +2,15 @@ import krippendorff
 import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
-from unit.people.studies import MISSING, assert_fits, contract, noisy, study
+from unit.people.studies import MISSING, assert_fits, contract, diagnostic, noisy, study
 
-from labelcert.outcome import Sample
-from labelcert.people import agreement, disagreement_note
+from labelcert.stats.frame import Sample
 
 RISK = contract("selective_risk", error=0.1)
 
 
 def measures(data, agreed=RISK, sample=None):
-    rows = agreement(agreed, *data.parts, sample or data.everything)
+    rows = diagnostic("agreement", agreed, data.evidence, sample or data.everything)
     assert_fits("agreement", rows)
     return {row["measure"]: row for row in rows}
 
@@ -96,7 +95,7 @@ def test_intervals_widen_with_the_confidence():
 def test_the_note_needs_disagreement_clearly_above_the_target():
     def note(differing, agreed=RISK):
         data = study([0] * 100, [[0, 1]] * differing + [[0, 0]] * (100 - differing))
-        return disagreement_note(agreed, list(measures(data).values()))
+        return " ".join(agreed.notes(data.evidence, data.everything))
 
     assert "30%" in note(30) and "alt_test" in note(30)
-    assert note(11) is None and note(30, contract("ppi")) is None
+    assert not note(11) and not note(30, contract("ppi"))

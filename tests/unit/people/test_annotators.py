@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 from unit.people.studies import assert_fits, noisy
 
-from labelcert.people import anchoring, annotators
+from labelcert.contracts.diagnostics import anchoring_row, annotator_rows
 
 
 def flags(rng, accuracy, per_item, items, with_gold=False):
@@ -17,7 +17,7 @@ def flags(rng, accuracy, per_item, items, with_gold=False):
         for who, label in zip(person[item].tolist(), said[item].tolist(), strict=True)
     ]
     gold = {str(item): str(label) for item, label in enumerate(truth.tolist())} if with_gold else {}
-    return [row["is_flagged"] for row in annotators(answers, gold, 0.9)]
+    return [row["is_flagged"] for row in annotator_rows(answers, gold, 0.9)]
 
 
 DESIGNS = [(3, 150, False), (2, 300, False), (1, 200, True)]
@@ -41,7 +41,7 @@ def test_the_flag_is_corrected_for_the_number_of_people():
     def is_flagged(others):
         answers = [(str(item), "a", "x" if item < 13 else "y") for item in range(20)]
         answers += [(str(item), f"p{item % others}", "x" if item % 10 else "y") for item in range(20, 1020)]
-        return annotators(answers, {str(item): "x" for item in range(1020)}, 0.8)[0]["is_flagged"]
+        return annotator_rows(answers, {str(item): "x" for item in range(1020)}, 0.8)[0]["is_flagged"]
 
     assert is_flagged(others=1) and not is_flagged(others=49)
 
@@ -49,18 +49,18 @@ def test_the_flag_is_corrected_for_the_number_of_people():
 def test_hard_items_do_not_count_against_the_one_who_got_them():
     easy = [(f"easy{item}", name, "x") for item in range(200) for name in "abc"]
     hard = [(f"hard{item}", name, name) for item in range(200) for name in "abd"]
-    assert not any(row["is_flagged"] for row in annotators(easy + hard, {}, 0.9))
+    assert not any(row["is_flagged"] for row in annotator_rows(easy + hard, {}, 0.9))
 
 
 def test_two_people_who_differ_cannot_be_told_apart():
-    rows = annotators([(str(item), name, name) for item in range(100) for name in "ab"], {}, 0.9)
+    rows = annotator_rows([(str(item), name, name) for item in range(100) for name in "ab"], {}, 0.9)
     assert [(row["agreement"], row["is_flagged"]) for row in rows] == [(0, False)] * 2
 
 
 def test_counts_and_rates():
     answers = [("1", "a", "x"), ("1", "b", "x"), ("1", "c", "y"), ("2", "a", "y"), ("2", "b", "y"), ("3", "a", "x")]
     answers += [("3", "b", None), ("3", "d", None), ("1", "a", "y")]
-    rows = annotators(answers, {"1": "x", "3": "y"}, 0.9)
+    rows = annotator_rows(answers, {"1": "x", "3": "y"}, 0.9)
     assert_fits("annotators", rows)
     names = ("annotator_id", "answers", "skips", "shared_items", "agreement", "gold_items", "gold_accuracy")
     assert [tuple(row[name] for name in names) for row in rows] == [
@@ -72,27 +72,21 @@ def test_counts_and_rates():
 
 
 def test_no_answers_and_only_skips():
-    assert annotators([], {"1": "x"}, 0.9) == []
-    assert annotators([("1", "a", None)], {}, 0.9)[0]["skips"] == 1
-
-
-def counts(*values):
-    return dict(
-        zip(("blind_agreements", "blind_answers", "non_blind_agreements", "non_blind_answers"), values, strict=True)
-    )
+    assert annotator_rows([], {"1": "x"}, 0.9) == []
+    assert annotator_rows([("1", "a", None)], {}, 0.9)[0]["skips"] == 1
 
 
 def test_anchoring_gives_exact_intervals_and_the_difference():
-    row = anchoring(counts(70, 100, 50, 50), 0.9)
+    row = anchoring_row(100, 70, 50, 50, 0.9)
     assert_fits("anchoring", [row])
     for name, test in (("blind_rate", stats.binomtest(70, 100)), ("non_blind_rate", stats.binomtest(50, 50))):
         assert (row[f"{name}_lower_bound"], row[f"{name}_upper_bound"]) == pytest.approx(tuple(test.proportion_ci(0.9)))
     assert row["difference"] == pytest.approx(0.3)
-    assert anchoring(counts(0, 0, 1, 1), 0.9)["difference"] is None
+    assert anchoring_row(0, 0, 1, 1, 0.9)["difference"] is None
 
 
 def test_the_interval_of_the_anchoring_difference_covers():
-    rows = [anchoring(counts(blind, 20, other, 10), 0.9) for blind in range(21) for other in range(11)]
+    rows = [anchoring_row(20, blind, 10, other, 0.9) for blind in range(21) for other in range(11)]
     lower, upper = (np.array([row[f"difference_{end}_bound"] for row in rows]) for end in ("lower", "upper"))
     for blind in np.linspace(0.02, 0.98, 9):
         for other in np.linspace(0.02, 0.98, 9):

@@ -2,11 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 from sklearn.metrics import roc_auc_score
-from unit.people.studies import MISSING, assert_fits, contract, study
+from unit.people.studies import MISSING, assert_fits, contract, diagnostic, study
 
-from labelcert.outcome import Sample
-from labelcert.people import calibration
-from labelcert.people.calibration_measures import unsigned_gap
+from labelcert.stats.frame import Sample
+from labelcert.stats.people.calibration import unsigned_gap
 
 RNG = np.random.default_rng(0)
 STATED = RNG.uniform(0.5, 1, 400).round(2)
@@ -17,7 +16,7 @@ def table(confidence, right=RIGHT, machine=None, sample=None):
     """The bands, the calibration error and the AUROC of a model that always says 1."""
     machine = np.ones(len(right), int) if machine is None else machine
     data = study(machine, np.asarray(right, dtype=int)[:, None], confidence=np.asarray(confidence, dtype=float))
-    rows = calibration(contract("ppi"), data.cells, data.pool, sample or data.everything)
+    rows = diagnostic("calibration", contract("ppi"), data.evidence, sample or data.everything)
     assert_fits("calibration", rows)
     return rows[:-2], rows[-2], rows[-1]
 
@@ -36,7 +35,7 @@ def test_auroc_matches_scikit_learn_with_weights_ties_and_missing_confidences():
     confidence = np.where(np.arange(400) % 9, STATED, np.nan)
     stratum = (STATED < 0.7) * 1
     probability = np.array([0.01, 0.2])[stratum]
-    bands, _, auroc = table(confidence, sample=Sample(np.arange(400), stratum, ("a", "b"), probability))
+    bands, _, auroc = table(confidence, sample=Sample(np.arange(400), stratum, probability))
     assert auroc["estimate"] == pytest.approx(
         roc_auc_score(RIGHT, np.nan_to_num(confidence), sample_weight=1 / probability)
     )

@@ -2,12 +2,11 @@
 
 import numpy as np
 import pytest
+from harness.population import Population
 from scipy import stats
 
-from labelcert import people
-from labelcert.frame import NO_LABEL
-from labelcert.outcome import Sample
-from labelcert.simulation.population import Population
+from labelcert.contracts.diagnostics import confusion_rows
+from labelcert.stats.frame import NO_LABEL, Sample
 
 
 def errors_row(population, probability, rng):
@@ -16,10 +15,8 @@ def errors_row(population, probability, rng):
         population.answer(pool, items, np.arange(len(pool))),
         np.flatnonzero(rng.random(len(pool)) < probability[items]),
     )
-    sample = Sample(rows, np.zeros(len(rows), int), ("all",), probability[items][rows])
-    return next(
-        (row for row in people.confusion(population.cells, pool, sample, 0.9) if row["human_label"] == "b"), None
-    )
+    sample = Sample(rows, np.zeros(len(rows), int), probability[items][rows])
+    return next((row for row in confusion_rows(population.cells, pool, sample, 0.9) if row["human_label"] == "b"), None)
 
 
 def frame(wrong):
@@ -33,12 +30,17 @@ def test_intervals_cover_where_the_errors_are_sampled_thinly():
     assert np.mean([row["lower_bound"] <= wrong.sum() <= row["upper_bound"] for row in rows]) >= 0.9
 
 
-def test_equal_weights_give_the_exact_poisson_interval_and_a_census_none():
+def test_equal_weights_give_nearly_the_exact_poisson_interval_and_a_census_none():
     population, rng = frame(np.arange(4000) < 400), np.random.default_rng(0)
     row = errors_row(population, np.full(4000, 0.05), rng)
     count = row["raw_count"]
     ends = stats.chi2.ppf([0.05, 0.95], [2 * count, 2 * count + 2]) / 2
-    assert [row["lower_bound"], row["upper_bound"]] == pytest.approx(count + 19 * ends)
+    assert [row["lower_bound"], row["upper_bound"]] == pytest.approx(count + 19 * ends, rel=2e-4)
+    byar = [
+        n * (1 - 1 / (9 * n) + z / (3 * n**0.5)) ** 3
+        for n, z in zip((count, count + 1), stats.norm.ppf([0.05, 0.95]), strict=True)
+    ]
+    assert [row["lower_bound"], row["upper_bound"]] == pytest.approx(count + 19 * np.array(byar))
     census = errors_row(population, np.ones(4000), rng)
     assert census["lower_bound"] == census["weighted_count"] == census["upper_bound"] == 400
 
@@ -48,7 +50,5 @@ def test_an_unresolved_item_counts_towards_the_upper_end():
     pool, items = population.pool(np.arange(100), np.ones(1))
     pool = population.answer(pool, items, np.arange(100))
     pool.human[5:12] = NO_LABEL
-    rows = people.confusion(
-        population.cells, pool, Sample(np.arange(100), np.zeros(100, int), ("all",), np.ones(100)), 0.9
-    )
+    rows = confusion_rows(population.cells, pool, Sample(np.arange(100), np.zeros(100, int), np.ones(100)), 0.9)
     assert [(row["lower_bound"], row["upper_bound"]) for row in rows] == [(88, 95), (5, 12)]

@@ -1,26 +1,29 @@
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pytest
+from harness.evaluated import Evaluated
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial.distance import jensenshannon
-from unit.people.studies import FIRST_LEVEL, MISSING, assert_fits, contract, study, terms
+from unit.people.studies import FIRST_LEVEL, MISSING, assert_fits, contract, parameters, study
 
-from labelcert.people import distributional
-from labelcert.people.bounded_mean import lower_bound, upper_bound
+from labelcert.stats.people.bounded_mean import lower_bound, upper_bound
 
 
 def run(data, probabilities=None, max_distance=0.3, size=None, level=FIRST_LEVEL, **options):
     agreed = contract("distributional", max_distance=max_distance, **options)
-    outcome = distributional(agreed, *data.parts, terms(size or len(data.pool), level), probabilities)
-    assert_fits("distributional", outcome.tables["distributional"])
+    outcome = Evaluated(
+        agreed, replace(data.evidence, probabilities=probabilities), parameters(size or len(data.pool), level)
+    )
+    assert_fits("distributional", outcome.table("distributional"))
     return outcome
 
 
 def overall(outcome):
-    return outcome.tables["distributional"][0]
+    return outcome.table("distributional")[0]
 
 
 def test_distances_match_scipy_for_everyone_and_by_group():
@@ -29,7 +32,7 @@ def test_distances_match_scipy_for_everyone_and_by_group():
     machine, model = stated.argmax(axis=1), stated.copy()
     stated[:10], model[:10] = np.nan, np.eye(4)[machine[:10]]
     data = study(machine, votes, labels="abcd", groups=["all", "all", "lay", "lay", None])
-    rows = run(data, stated, annotators_per_item=5).tables["distributional"]
+    rows = run(data, stated, annotators_per_item=5).table("distributional")
     assert [row["annotator_group"] for row in rows] == ["all", "all (group)", "lay"]
     for row, given_votes in zip(rows, (votes, votes[:, :2], votes[:, 2:4]), strict=True):
         expected = jensenshannon(model, np.eye(4)[given_votes].mean(axis=1), base=2, axis=1).mean()
@@ -80,6 +83,7 @@ def test_a_pass_states_what_was_measured():
     assert (outcome.status, overall(outcome)["mean_distance"]) == ("met", 0)
     assert 0.05 < overall(outcome)["upper_bound"] < 0.15
     assert "90% confidence" in outcome.statement and "3 people per item is at most 0.3" in outcome.statement
+    assert outcome.contract.facts(outcome.tables)[1:] == [("Distance allowed", "0.3"), ("Split-half ceiling", "0")]
 
 
 def test_abstentions_are_at_the_greatest_distance():

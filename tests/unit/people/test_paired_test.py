@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from labelcert.people.paired_test import Contests, benjamini_yekutieli, exact_test, score, t_test
+from labelcert.stats.people.paired_test import Contests, benjamini_yekutieli, exact_test, score, t_test
 
 
 def every_outcome(items):

@@ -7,11 +7,10 @@ import krippendorff
 import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score, roc_auc_score
-from unit.people.studies import contract, noisy, study
+from unit.people.studies import contract, diagnostic, noisy, study
 
-from labelcert.frame import NO_LABEL, Answers
-from labelcert.outcome import Sample
-from labelcert.people import agreement, calibration
+from labelcert.contracts.outcome import Evidence
+from labelcert.stats.frame import NO_LABEL, Answers, Sample
 
 SIZE, RUNS = 30_000, 300
 ASKED = np.array([150, 100, 200])
@@ -40,13 +39,14 @@ def simulate(overconfidence):
     stratum = np.repeat(np.arange(3), ASKED)
     closed = np.concatenate([np.arange(n) < n * share for n, share in zip(ASKED, ANSWERED, strict=True)])
     probability = (ASKED / [len(items) for items in strata])[stratum]
-    sample = Sample(np.arange(len(stratum)), stratum, ("sure", "middle", "doubtful"), probability)
+    sample = Sample(np.arange(len(stratum)), stratum, probability)
     row, agreed, runs = np.repeat(np.flatnonzero(closed), 2), contract("ppi"), []
     for _ in range(RUNS):
         items = np.concatenate([rng.choice(each, n, replace=False) for each, n in zip(strata, ASKED, strict=True)])
         pool = replace(frame.pool.take(items), human=np.where(closed, votes[items, 0], NO_LABEL), closed=closed)
         answers = Answers(row, np.resize(["a", "b"], len(row)), np.full(len(row), None), votes[items[closed]].ravel())
-        rows = agreement(agreed, frame.cells, pool, answers, sample) + calibration(agreed, frame.cells, pool, sample)
+        evidence = Evidence(frame.cells, pool, answers)
+        rows = diagnostic("agreement", agreed, evidence, sample) + diagnostic("calibration", agreed, evidence, sample)
         runs.append({each["measure"]: each for each in rows})
     return true, runs
 

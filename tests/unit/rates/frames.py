@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
+from harness.evaluated import Evaluated
+from harness.population import Population
 
-from labelcert import rates
-from labelcert.contract import Contract
-from labelcert.outcome import Terms
-from labelcert.simulation.population import Population
+from labelcert.contracts.outcome import Evidence, Parameters
+from labelcert.contracts.rate import Rate
 
 EVERYTHING = slice(None)
 
@@ -27,23 +27,27 @@ def order(seed=0):
 
 
 def contract(**settings):
-    return Contract("rates", "ppi", **settings)
+    return Rate(id="rates", **settings)
 
 
-def terms(size, level=0.1, **more):
-    return Terms(level, size, size, size, **more)
+def evaluate(contract, cells, pool, parameters):
+    return Evaluated(contract, Evidence(cells, pool), parameters)
+
+
+def parameters(size, level=0.1, **more):
+    return Parameters(level, size, size, size, **more)
 
 
 def answered_pool(population, size, seed=0, **settings):
-    """The pool that a contract reaches, with every row answered."""
-    reach = rates.reach(contract(**settings), population.cells, terms(size))
-    pool, items = population.draw(order(seed), reach)
+    """A contract's pool, with every row answered."""
+    fractions = contract(**settings).sampling_fractions(population.cells, size)
+    pool, items = population.draw(order(seed), fractions)
     return population.answer(pool, items, EVERYTHING)
 
 
-def play(population, size, seed=0, level=0.1, forecast=False, **settings):
+def play(population, size, seed=0, level=0.1, **settings):
     pool = answered_pool(population, size, seed, **settings)
-    return rates.evaluate(contract(**settings), population.cells, pool, terms(size, level, forecast=forecast))
+    return evaluate(contract(**settings), population.cells, pool, parameters(size, level))
 
 
 def external_pool(population, probability, seed=0, stated=True):
@@ -57,7 +61,7 @@ def external_pool(population, probability, seed=0, stated=True):
 
 
 def evaluate_external(population, pool, **settings):
-    return rates.evaluate(contract(sample="external", **settings), population.cells, pool, terms(400))
+    return evaluate(contract(sample="external", **settings), population.cells, pool, parameters(400))
 
 
 def row(rows, **keys):
@@ -66,7 +70,7 @@ def row(rows, **keys):
 
 
 def rate(outcome, label, segment="all"):
-    return row(outcome.tables["prevalence"], label=label, segment=segment)
+    return row(outcome.table("prevalence"), label=label, segment=segment)
 
 
 def width(entry):

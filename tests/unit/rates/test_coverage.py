@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from harness.population import Population
 from scipy import special, stats
 from unit.rates.frames import (
     answered_pool,
@@ -11,18 +12,17 @@ from unit.rates.frames import (
     classifier,
     contract,
     covers,
+    evaluate,
     evaluate_external,
     external_pool,
+    parameters,
     play,
     rate,
     row,
-    terms,
     width,
 )
 
-from labelcert import rates
-from labelcert.frame import NO_LABEL
-from labelcert.simulation.population import Population
+from labelcert.stats.frame import NO_LABEL
 
 SIZE = 20_000
 RUNS = range(300)
@@ -67,7 +67,7 @@ def test_unresolved_items_count_against_each_end():
 
     def with_answer(code):
         changed = replace(pool, human=np.where(is_open, code, pool.human))
-        return rate(rates.evaluate(contract(), population.cells, changed, terms(200)), "1")
+        return rate(evaluate(contract(), population.cells, changed, parameters(200)), "1")
 
     unresolved = with_answer(NO_LABEL)
     assert unresolved["upper_bound"] == pytest.approx(with_answer(pool.labels.index("1"))["upper_bound"])
@@ -98,7 +98,7 @@ def test_segments_precision_and_recall():
         assert_coverage([covers(rate(o, "3", str(code)), np.mean(truth[segment == code] == "3")) for o in outcomes])
     assert rate(outcomes[0], "3", "2")["labels_used"] >= 50
     for label in "13":
-        rows = [row(outcome.tables["precision_recall"], label=label) for outcome in outcomes]
+        rows = [row(outcome.table("precision_recall"), label=label) for outcome in outcomes]
         for prefix, given in (("precision_", machine), ("recall_", truth)):
             true = np.mean((machine == truth)[given == label])
             assert_coverage([covers(entry, true, prefix) for entry in rows])
@@ -111,7 +111,7 @@ def test_changes_between_periods():
     true = np.mean(frames[1][1] == "2") - np.mean(frames[0][1] == "2")
     before, after = (Population.of(*frame) for frame in frames)
     pairs = [(play(before, 200, seed), play(after, 200, 1000 + seed)) for seed in RUNS]
-    rows = [row(rates.changes(contract(), *pair), label="2") for pair in pairs]
+    rows = [row(new.changes_since(old), label="2") for old, new in pairs]
     assert_coverage([covers(entry, true) for entry in rows])
     assert np.mean([entry["is_clear"] for entry in rows]) > 0.95
 

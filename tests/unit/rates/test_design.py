@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from harness.population import Population
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from unit.rates.frames import answered_pool, classifier, contract, order, play, rate, terms, width
+from unit.rates.frames import answered_pool, classifier, contract, evaluate, order, parameters, play, rate, width
 
-from labelcert import rates
-from labelcert.rates.allocation import apportion
-from labelcert.simulation.population import Population
+from labelcert.stats.rates.allocation import apportion
 
 MACHINE, TRUTH, CONFIDENCE = classifier(20_000)
 POPULATION = Population.of(MACHINE, TRUTH, CONFIDENCE)
@@ -18,7 +17,7 @@ POPULATION = Population.of(MACHINE, TRUTH, CONFIDENCE)
 
 def sampled(population, size=400, **settings):
     pool = answered_pool(population, size, **settings)
-    return pool.item_id[rates.evaluate(contract(**settings), population.cells, pool, terms(size)).sample.rows].astype(
+    return pool.item_id[evaluate(contract(**settings), population.cells, pool, parameters(size)).sample.rows].astype(
         int
     )
 
@@ -26,8 +25,8 @@ def sampled(population, size=400, **settings):
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.lists(st.tuples(st.floats(1e-6, 1e6), st.integers(1, 50)), min_size=1, max_size=12), st.integers(0, 300))
 def test_apportion_uses_the_whole_size_within_bounds(strata, size):
-    claim, items = (np.array(column) for column in zip(*strata, strict=True))
-    given_out, floor = apportion(claim, items, size, 2), np.minimum(items, 2)
+    allocation_weight, items = (np.array(column) for column in zip(*strata, strict=True))
+    given_out, floor = apportion(allocation_weight, items, size, 2), np.minimum(items, 2)
     assert given_out.sum() == min(size, items.sum())
     assert (given_out <= items).all()
     assert (given_out >= (floor if floor.sum() <= size else 0)).all()
@@ -35,12 +34,12 @@ def test_apportion_uses_the_whole_size_within_bounds(strata, size):
 
 def test_the_sample_ignores_answers_and_a_longer_pool():
     number = order().integers(2**52, size=len(MACHINE))
-    reach = rates.reach(contract(), POPULATION.cells, terms(400))
+    fractions = contract().sampling_fractions(POPULATION.cells, 400)
     outcomes = []
-    for share in (reach, np.ones_like(reach)):
+    for share in (fractions, np.ones_like(fractions)):
         pool, items = POPULATION.pool(number, share)
-        blank = rates.evaluate(contract(), POPULATION.cells, pool, terms(400))
-        full = rates.evaluate(contract(), POPULATION.cells, POPULATION.answer(pool, items, slice(None)), terms(400))
+        blank = evaluate(contract(), POPULATION.cells, pool, parameters(400))
+        full = evaluate(contract(), POPULATION.cells, POPULATION.answer(pool, items, slice(None)), parameters(400))
         assert blank.wants.tolist() == full.sample.rows.tolist()
         outcomes.append((items[blank.wants].tolist(), full.tables))
     assert outcomes[0] == outcomes[1]
@@ -48,12 +47,12 @@ def test_the_sample_ignores_answers_and_a_longer_pool():
 
 def test_inclusion_probabilities_expand_the_sample_to_the_frame_and_give_the_estimate():
     pool = answered_pool(POPULATION, 400)
-    outcome = rates.evaluate(contract(), POPULATION.cells, pool, terms(400))
+    outcome = evaluate(contract(), POPULATION.cells, pool, parameters(400))
     expansion = 1 / outcome.sample.inclusion_probability
     assert expansion.sum() == pytest.approx(len(MACHINE))
     is_first = pool.human[outcome.sample.rows] == pool.labels.index("1")
     assert rate(outcome, "1")["estimate"] == pytest.approx(expansion @ is_first / len(MACHINE))
-    assert len(set(outcome.sample.strata)) == len(outcome.sample.strata) > 3
+    assert len(set(outcome.strata)) == len(outcome.strata) > 3
 
 
 def test_every_prefix_of_the_requests_is_balanced():
@@ -76,7 +75,7 @@ def test_doubtful_items_are_favoured_but_sure_ones_are_not_starved():
 
 def test_abstentions_are_a_stratum_of_their_own():
     population = Population.of(np.where(np.arange(len(MACHINE)) < 40, "", MACHINE), TRUTH, CONFIDENCE)
-    assert sum("abstentions" in name for name in play(population, 200).sample.strata) == 1
+    assert sum("abstentions" in name for name in play(population, 200).strata) == 1
     assert (sampled(population, 200) < 40).sum() >= 2
 
 
@@ -101,9 +100,9 @@ def test_heavy_items_are_all_taken_and_weightless_ones_never():
 def test_small_segments_get_a_number_while_the_sample_can_afford_it(count):
     place = np.arange(len(MACHINE))
     population = Population.of(MACHINE, TRUTH, CONFIDENCE, segment=np.where(place < 2000, place % count, 0))
-    assert {entry["status"] for entry in play(population, 400, segment_by=("shop",)).tables["prevalence"]} == {"met"}
+    assert {entry["status"] for entry in play(population, 400, segment_by=("shop",)).table("prevalence")} == {"met"}
 
 
 def test_a_frame_of_a_hundred_million_needs_a_small_pool():
     cells = replace(POPULATION.cells, items=POPULATION.cells.items * 5000, weight=POPULATION.cells.weight * 5000)
-    assert 400 < rates.reach(contract(), cells, terms(400)) @ cells.items < 3000
+    assert 400 < contract().sampling_fractions(cells, 400) @ cells.items < 3000

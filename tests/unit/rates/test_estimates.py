@@ -2,11 +2,9 @@
 
 import numpy as np
 import pytest
+from harness.population import Population
 from ppi_py import ppi_mean_ci, ppi_mean_pointestimate
-from unit.rates.frames import answered_pool, classifier, contract, play, rate, row, terms, width
-
-from labelcert import rates
-from labelcert.simulation.population import Population
+from unit.rates.frames import answered_pool, classifier, contract, evaluate, parameters, play, rate, row, width
 
 MACHINE, TRUTH, CONFIDENCE = classifier(5000, (0.45, 0.3, 0.25))
 POPULATION = Population.of(MACHINE, TRUTH, CONFIDENCE)
@@ -14,7 +12,7 @@ POPULATION = Population.of(MACHINE, TRUTH, CONFIDENCE)
 
 def evaluated(population=POPULATION, **settings):
     pool = answered_pool(population, 400, **settings)
-    outcome = rates.evaluate(contract(**settings), population.cells, pool, terms(400))
+    outcome = evaluate(contract(**settings), population.cells, pool, parameters(400))
     return outcome, pool.item_id[outcome.sample.rows].astype(int)
 
 
@@ -27,7 +25,7 @@ def test_uniform_samples_agree_with_ppi_py(label, method, tuning):
     expected = np.r_[
         np.ravel(ppi_mean_pointestimate(*data, lam=tuning)), np.ravel(ppi_mean_ci(*data, alpha=0.1, lam=tuning))
     ]
-    found = row(outcome.tables["estimates"], label=label, method=method)
+    found = row(outcome.table("estimates"), label=label, method=method)
     assert [found["estimate"], found["lower_bound"], found["upper_bound"]] == pytest.approx(expected, abs=1e-9)
 
 
@@ -37,8 +35,8 @@ def test_the_difference_estimate_is_horvitz_thompsons():
     difference = weight * ((TRUTH == "3") * 1.0 - (MACHINE == "3"))
     machine = np.average(MACHINE == "3", weights=weight)
     expected = machine + np.sum(difference[items] / outcome.sample.inclusion_probability) / weight.sum()
-    assert row(outcome.tables["estimates"], label="3", method="ht_difference")["estimate"] == pytest.approx(expected)
-    assert row(outcome.tables["estimates"], label="3", method="machine_only")["estimate"] == pytest.approx(machine)
+    assert row(outcome.table("estimates"), label="3", method="ht_difference")["estimate"] == pytest.approx(expected)
+    assert row(outcome.table("estimates"), label="3", method="machine_only")["estimate"] == pytest.approx(machine)
 
 
 def test_a_uniform_sample_is_post_stratified_by_machine_label():
@@ -49,7 +47,7 @@ def test_a_uniform_sample_is_post_stratified_by_machine_label():
 
 def test_normal_bounds_are_withheld_with_few_disagreements():
     outcome = play(Population.of(MACHINE, MACHINE, CONFIDENCE), 400)
-    assert all(entry["estimate"] > 0 and entry["lower_bound"] is None for entry in outcome.tables["estimates"])
+    assert all(entry["estimate"] > 0 and entry["lower_bound"] is None for entry in outcome.table("estimates"))
 
 
 def test_every_method_widens_with_confidence():

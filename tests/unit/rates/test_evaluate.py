@@ -7,25 +7,27 @@ from pathlib import Path
 import numpy as np
 import pytest
 import yaml
+from harness.population import Population
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from unit.rates.frames import (
     classifier,
     constant,
     contract,
+    evaluate,
     evaluate_external,
     external_pool,
     order,
+    parameters,
     play,
     rate,
     row,
-    terms,
     width,
 )
 
-from labelcert import rates
+from labelcert.contracts import diagnostics, parse_contract
+from labelcert.contracts.outcome import RecordedTest
 from labelcert.errors import InputError
-from labelcert.simulation.population import Population
 
 MACHINE, TRUTH, CONFIDENCE = classifier(20_000)
 POPULATION = Population.of(MACHINE, TRUTH, CONFIDENCE)
@@ -50,13 +52,13 @@ def test_five_answers_give_no_number():
 
 
 def test_met_only_when_every_item_of_the_design_is_closed():
-    pool, items = POPULATION.draw(order(), rates.reach(contract(), POPULATION.cells, terms(100)))
-    wants = rates.evaluate(contract(), POPULATION.cells, pool, terms(100)).wants
+    pool, items = POPULATION.draw(order(), contract().sampling_fractions(POPULATION.cells, 100))
+    wants = evaluate(contract(), POPULATION.cells, pool, parameters(100)).wants
     pool = POPULATION.answer(pool, items, wants[:-1])
-    waiting = rates.evaluate(contract(), POPULATION.cells, pool, terms(100))
+    waiting = evaluate(contract(), POPULATION.cells, pool, parameters(100))
     assert (waiting.status, waiting.labels_needed, waiting.statement) == ("insufficient", 1, None)
     assert waiting.wants.tolist() == [wants[-1]]
-    skipped = rates.evaluate(contract(), POPULATION.cells, replace(pool, closed=np.ones(len(pool), bool)), terms(100))
+    skipped = evaluate(contract(), POPULATION.cells, replace(pool, closed=np.ones(len(pool), bool)), parameters(100))
     assert (skipped.status, skipped.labels_used, skipped.labels_needed, len(skipped.wants)) == ("met", 99, 0, 0)
     assert "90% confidence" in skipped.statement
     assert "99 blind answers" in skipped.statement
@@ -68,24 +70,24 @@ def test_a_fully_answered_frame_is_exact(size):
     weight = np.random.default_rng(0).lognormal(0, 2, size)
     outcome = play(Population.of(machine, truth, confidence, weight=weight), 400, weight="views")
     assert outcome.status == "met"
-    for entry in outcome.tables["prevalence"]:
+    for entry in outcome.table("prevalence"):
         true = np.average(truth == entry["label"], weights=weight)
         assert [entry["lower_bound"], entry["estimate"], entry["upper_bound"]] == pytest.approx([true] * 3, abs=1e-12)
-    for entry in outcome.tables["precision_recall"]:
+    for entry in outcome.table("precision_recall"):
         true = np.average(machine == truth, weights=weight * (machine == entry["label"]))
         assert [entry["precision_lower_bound"], entry["precision_upper_bound"]] == pytest.approx([true] * 2, abs=1e-12)
 
 
 def test_labels_that_only_people_give_and_that_nobody_gives_have_rows():
     outcome = play(constant(5000, positives=1000), 200, labels=("YES", "maybe"))
-    assert [entry["label"] for entry in outcome.tables["prevalence"]] == ["no", "yes", "maybe"]
+    assert [entry["label"] for entry in outcome.table("prevalence")] == ["no", "yes", "maybe"]
     assert rate(outcome, "yes")["machine_rate"] == 0 < rate(outcome, "yes")["lower_bound"]
     assert "'maybe'" in outcome.reason
     assert "YES" not in outcome.reason
 
 
 def test_a_thousand_labels_sum_to_one():
-    rows = play(Population.of(*classifier(50_000, [0.001] * 1000)), 1600).tables["prevalence"]
+    rows = play(Population.of(*classifier(50_000, [0.001] * 1000)), 1600).table("prevalence")
     assert len(rows) == 1000
     assert sum(entry["estimate"] for entry in rows) == pytest.approx(1)
 
@@ -95,7 +97,7 @@ def test_of_five_thousand_segments_only_the_large_get_a_number():
         np.arange(len(MACHINE)) < 10_002, np.arange(len(MACHINE)) % 2, np.arange(len(MACHINE)) % 4998 + 2
     )
     outcome = play(Population.of(MACHINE, TRUTH, CONFIDENCE, segment=segment), 400, segment_by=("shop",))
-    rows = [entry for entry in outcome.tables["prevalence"] if entry["label"] == "1"]
+    rows = [entry for entry in outcome.table("prevalence") if entry["label"] == "1"]
     assert len(rows) == 5001
     sampled = [entry for entry in rows if entry["status"] == "met" and entry["labels_used"] < entry["items"]]
     assert [entry["segment"] for entry in sampled] == ["all", "0", "1"]
@@ -157,7 +159,7 @@ def test_equal_stated_probabilities_are_the_same_as_none():
 
 
 def test_the_forecast_is_near_what_a_larger_sample_gives():
-    rows = [entry for entry in play(POPULATION, 400, forecast=True).tables["forecast"] if entry["label"] == "2"]
+    rows = [entry for entry in play(POPULATION, 400).table("forecast") if entry["label"] == "2"]
     assert [entry["further_answers"] for entry in rows] == [0, 400, 1200, 2800]
     assert rows[2]["expected_width"] == pytest.approx(width(rate(play(POPULATION, 1600), "2")), rel=0.2)
 
@@ -166,7 +168,8 @@ def test_changes_match_labels_by_key_and_allow_for_missing_ones():
     size = 2000
     before = Population.of(["OK"] * size, ["OK"] * size, np.ones(size), segment=np.resize(["eu", "us"], size))
     after = Population.of(["ok"] * size, np.resize(["ok", "spam"], size), np.ones(size), segment=["eu"] * size)
-    rows = rates.changes(contract(), *(play(frame, 200, segment_by=("region",)) for frame in (before, after)))
+    old, new = (play(frame, 200, segment_by=("region",)) for frame in (before, after))
+    rows = new.changes_since(old)
     assert [(entry["segment"], entry["label"]) for entry in rows] == [
         ("all", "ok"), ("all", "spam"), ("eu", "ok"), ("eu", "spam"), ("us", "OK"),
     ]  # fmt: skip
@@ -175,14 +178,46 @@ def test_changes_match_labels_by_key_and_allow_for_missing_ones():
     assert (lost_segment["change"], lost_segment["is_clear"], lost_segment["status"]) == (None, None, "insufficient")
 
 
+def test_changes_pass_over_a_period_that_was_not_tested():
+    first, last = replace(play(POPULATION, 100).recorded, period="1"), play(POPULATION, 100, seed=1).recorded
+    stale = RecordedTest(contract(), "2", None, "stale", POPULATION.cells, previous=first)
+    assert {entry["previous_period"] for entry in contract().tables["changes"](replace(last, previous=stale))} == {"1"}
+
+
+def test_the_tables_use_the_recorded_inclusion_probabilities():
+    test, prevalence = play(constant(5000, positives=2500), 200).recorded, contract().tables["prevalence"]
+    is_yes = test.evidence.pool.human == 1
+    sample = replace(test.sample, inclusion_probability=np.where(is_yes, 0.02, 0.04))
+    expected = 2 * is_yes.sum() / (200 + is_yes.sum())
+    assert row(prevalence(replace(test, sample=sample)), label="yes")["estimate"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("status", ["stale", "insufficient"])
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"kind": "ppi"},
+        {"kind": "selective_risk", "error": 0.1},
+        {"kind": "alt_test"},
+        {"kind": "distributional", "max_distance": 0.2},
+    ],
+)
+def test_a_test_that_did_not_run_has_no_rows_but_a_stale_rates_gaps(entry, status):
+    rules = parse_contract({"id": "c", **entry})
+    test = RecordedTest(rules, "all", None, status, POPULATION.cells)
+    rows = [each for table in {**rules.tables, **diagnostics.TABLES}.values() for each in table(test)]
+    gaps = [{"segment": "all", "label": label, "labels_used": 0, "status": "stale"} for label in "123"]
+    assert rows == (gaps if (rules.kind, status) == ("ppi", "stale") else [])
+
+
 COLUMNS = {
     name: {
         column["name"]: TYPES[column["data_type"]]
         for column in yaml.safe_load((RESULTS / f"labelcert_{name}.yml").read_text())["models"][0]["columns"]
-        if column["name"] not in ("contract_id", "task", "period", "source", "previous_period")
+        if column["name"] not in ("contract_id", "task", "period", "source")
     }
     for name in ("prevalence", "estimates", "precision_recall", "changes")
-} | {"forecast": {"further_answers": int, "label": str, "expected_width": float}}
+} | {"forecast": {"further_answers": int, "label": str, "expected_width": float, "is_forecast": bool}}
 LABEL = st.sampled_from(["", "1", "2", "5"])
 ITEM = st.tuples(
     LABEL,
@@ -205,16 +240,16 @@ def test_any_frame_gives_finite_ordered_rows_of_the_declared_types(items, copies
     pool, drawn = population.draw(rng, np.ones(len(population.cells.items)))
     pool = population.answer(pool, drawn, rng.random(len(pool)) < answered)
     pool = pool.take(pool.closed) if rules.is_external else pool
-    outcome = rates.evaluate(rules, population.cells, pool, terms(size, forecast=True))
+    outcome = evaluate(rules, population.cells, pool, parameters(size))
     if not rules.is_external:
         assert len(set(outcome.sample.rows)) == min(size, np.count_nonzero(weight))
-    for name, rows in (outcome.tables | {"changes": rates.changes(rules, outcome, outcome)}).items():
+    for name, rows in (outcome.tables | {"changes": outcome.changes_since(outcome)}).items():
         for entry in rows:
             assert entry.keys() == COLUMNS[name].keys()
             assert all(value is None or type(value) is COLUMNS[name][key] for key, value in entry.items())
             assert all(math.isfinite(value) for value in entry.values() if isinstance(value, float))
     for name, prefix in (("prevalence", ""), ("precision_recall", "precision_"), ("precision_recall", "recall_")):
-        for entry in (entry for entry in outcome.tables[name] if entry[f"{prefix}estimate"] is not None):
+        for entry in (entry for entry in outcome.table(name) if entry[f"{prefix}estimate"] is not None):
             low, high = rules.score_range or (0, 1)
             assert low <= entry[f"{prefix}lower_bound"] <= entry[f"{prefix}estimate"]
             assert entry[f"{prefix}estimate"] <= entry[f"{prefix}upper_bound"] <= high

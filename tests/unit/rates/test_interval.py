@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from labelcert.rates.interval import Evidence, margin
+from labelcert.stats.rates.interval import GroupSamples, margin
 
 
 def bounds(share, size, hits, level=0.1, items=np.inf):
     """The interval for each row of `hits`, which has a column per stratum."""
     share, size = np.asarray(share, dtype=float), np.asarray(size, dtype=float)
-    evidence = Evidence(np.zeros(len(size), dtype=int), share, 1 / size, size, 1 - size / items)
+    samples = GroupSamples(np.zeros(len(size), dtype=int), share, 1 / size, size, 1 - size / items)
     mean = hits / size
-    down, up = margin(evidence, np.stack([1 - mean, mean]), mean * (1 - mean), level)[..., 0]
+    down, up = margin(samples, np.stack([1 - mean, mean]), mean * (1 - mean), level)[..., 0]
     return mean @ share - down, mean @ share + up
 
 
@@ -90,8 +90,8 @@ def test_the_mean_of_three_scores_covers_at_every_mix(scores, size):
     mixes = mixes / mixes.sum(axis=1, keepdims=True)
     mean = counts @ scores / size
     spread = np.maximum(counts @ scores**2 / size - mean**2, 0)
-    evidence = Evidence(np.zeros(1, dtype=int), np.ones(1), np.array([1 / size]), np.array([size]), np.ones(1))
-    down, up = margin(evidence, np.stack([1 - mean, mean])[..., None], spread[:, None], 0.1)[..., 0]
+    samples = GroupSamples(np.zeros(1, dtype=int), np.ones(1), np.array([1 / size]), np.array([size]), np.ones(1))
+    down, up = margin(samples, np.stack([1 - mean, mean])[..., None], spread[:, None], 0.1)[..., 0]
     truth = (mixes @ scores)[:, None]
     log_chance = special.gammaln(size + 1) + (special.xlogy(counts, mixes[:, None]) - special.gammaln(counts + 1)).sum(
         2
@@ -109,7 +109,7 @@ def test_domains_solved_together_equal_domains_solved_apart():
     size, share, mean = np.array([20.0, 50, 30, 9]), np.array([0.3, 0.7, 0.9, 0.1]), np.array([0.1, 0, 0.5, 1])
 
     def solve(own, domain):
-        evidence = Evidence(np.array(domain), share[own], 1 / size[own], size[own], np.ones(4)[own])
-        return margin(evidence, mean[own], (mean * (1 - mean))[own], 0.1)
+        samples = GroupSamples(np.array(domain), share[own], 1 / size[own], size[own], np.ones(4)[own])
+        return margin(samples, mean[own], (mean * (1 - mean))[own], 0.1)
 
     assert solve(slice(4), [0, 0, 1, 1]) == pytest.approx(np.r_[solve(slice(2), [0, 0]), solve(slice(2, 4), [0, 0])])

@@ -7,43 +7,45 @@ import pytest
 from unit.risk.frames import (
     CONTRACT,
     FIRST_LOOK,
+    evaluate,
     first_answered,
     frame,
     is_false,
     kept_by_label,
+    parameters_for,
     play,
     rising,
     skipping,
-    terms_for,
 )
 
-from labelcert import risk
-from labelcert.risk.design import design_for
-from labelcert.risk.ladder import walks_of
-from labelcert.risk.sequential import fallback_levels, run_sequential
+from labelcert.contracts.outcome import Evidence
+from labelcert.contracts.selective_risk.evaluation import samples_for
+from labelcert.stats.risk.design import design_for
+from labelcert.stats.risk.previous import CertifiedThreshold, PreviousCertificate
+from labelcert.stats.risk.sequential import fallback_levels, run_sequential
 
 WORST = {
     "flat just over": lambda _: 0.1001,
-    "rises and falls": lambda doubt: 0.1001 + 0.04 * np.sin(6 * np.pi * doubt),
-    "confidently wrong": lambda doubt: np.where(doubt < 0.1, 0.3, 0.078),
-    "clean, then just over": lambda doubt: np.where(doubt < 0.3, 0, np.where(doubt < 0.34, 0.86, 0.1001)),
+    "rises and falls": lambda position: 0.1001 + 0.04 * np.sin(6 * np.pi * position),
+    "confidently wrong": lambda position: np.where(position < 0.1, 0.3, 0.078),
+    "clean, then just over": lambda position: np.where(position < 0.3, 0, np.where(position < 0.34, 0.86, 0.1001)),
 }
 
 
-def verdicts(population, pool, terms, contract=CONTRACT, anchor=None):
-    walks = walks_of(contract, population.cells, pool, terms)
-    return [run_sequential(w, design_for(w.ladder, 0.1, terms.level / len(walks), anchor)) for w in walks]
+def results_of(population, pool, parameters, contract=CONTRACT, previous=None):
+    samples = samples_for(contract, Evidence(population.cells, pool), parameters)
+    return [run_sequential(w, design_for(w.grid, 0.1, parameters.level / len(samples), previous)) for w in samples]
 
 
-def false_pass_rate(population, contract, runs, anchor=None):
-    """With every item in reach answered, which no planner and no way of skipping can beat."""
-    terms, false = terms_for(400), 0
+def false_pass_rate(population, contract, runs, previous=None):
+    """With every item of the pool answered, which no planner and no way of skipping can beat."""
+    parameters, false = parameters_for(400), 0
     for seed in range(runs):
-        pool = first_answered(population, contract, terms, population.cells.size, seed)
-        for verdict in verdicts(population, pool, terms, contract, anchor):
-            ladder = verdict.walk.ladder
-            errors = np.bincount(ladder.cell_rung, np.bincount(population.cell, population.wrong)[ladder.cells])
-            if (verdict.passed & (errors.cumsum() > 0.1 * ladder.items)).any():
+        pool = first_answered(population, contract, parameters, population.cells.size, seed)
+        for result in results_of(population, pool, parameters, contract, previous):
+            grid = result.sample.grid
+            errors = np.bincount(grid.cell_index, np.bincount(population.cell, population.wrong)[grid.cells])
+            if (result.passed & (errors.cumsum() > 0.1 * grid.items)).any():
                 false += 1
                 break
     return false / runs
@@ -62,31 +64,34 @@ def test_false_certificates_at_the_worst_cases(name):
 
 def test_false_certificates_per_class():
     population = frame(12_000, WORST["flat just over"], classes=4, levels=3)
-    assert within_level(false_pass_rate(population, replace(CONTRACT, per_class=True), 400), 400)
+    assert within_level(false_pass_rate(population, CONTRACT.changed(per_class=True), 400), 400)
 
 
-def test_false_certificates_from_a_misleading_anchor():
+def test_false_certificates_from_a_misleading_previous_certificate():
     population = frame(10_000, WORST["flat just over"], levels=10)
-    anchor = risk.Precedent((risk.precedent.Kept(None, float(population.cells.cuts[6]), 200, 10),))
-    assert within_level(false_pass_rate(population, CONTRACT, 600, anchor), 600)
+    previous = PreviousCertificate((CertifiedThreshold(None, float(population.cells.cuts[6]), 200, 10),))
+    assert within_level(false_pass_rate(population, CONTRACT, 600, previous), 600)
 
 
 @pytest.mark.parametrize("name", WORST)
 def test_false_certificates_in_any_build_of_the_loop(name):
     population = frame(5000, WORST[name], levels=12)
-    runs = [play(population, terms_for(600, queue_size=200), seed) for seed in range(80)]
+    runs = [play(population, parameters_for(600, queue_size=200), seed) for seed in range(80)]
     assert np.mean([any(is_false(population, outcome) for outcome in run.outcomes) for run in runs]) <= 0.1
 
 
 def test_a_build_after_every_answer_passes_nothing_that_the_last_build_does_not():
     """So the rates above hold however often people build. The seeds hold both lucky and unlucky samples."""
-    population, terms = frame(5000, WORST["flat just over"], levels=1), terms_for(150, queue_size=1)
-    finals = [verdicts(population, first_answered(population, CONTRACT, terms, 150, s), terms)[0] for s in range(400)]
-    passed = np.array([verdict.passed.any() for verdict in finals])
+    population, parameters = frame(5000, WORST["flat just over"], levels=1), parameters_for(150, queue_size=1)
+    finals = [
+        results_of(population, first_answered(population, CONTRACT, parameters, 150, s), parameters)[0]
+        for s in range(400)
+    ]
+    passed = np.array([result.passed.any() for result in finals])
     assert within_level(passed.mean(), 400)
     for seed in [*np.flatnonzero(passed)[:3], *np.flatnonzero(~passed)[:3]]:
-        run = play(population, terms, seed)
-        p_values = [outcome.tables["thresholds"][0]["p_value"] for outcome in run.outcomes]
+        run = play(population, parameters, seed)
+        p_values = [outcome.table("thresholds")[0]["p_value"] for outcome in run.outcomes]
         assert (np.diff(p_values) <= 1e-12).all()
         assert p_values[-1] >= finals[seed].p_value[0] - 1e-12
         assert any(outcome.kept for outcome in run.outcomes) == passed[seed]
@@ -94,31 +99,32 @@ def test_a_build_after_every_answer_passes_nothing_that_the_last_build_does_not(
 
 @pytest.mark.parametrize("leave_open", [False, True])
 def test_avoiding_exactly_the_wrong_items_gains_nothing(leave_open):
-    population, terms = frame(5000, rising(0.12)), terms_for(400)
+    population, parameters = frame(5000, rising(0.12)), parameters_for(400)
     for seed in range(15):
-        pool = first_answered(population, CONTRACT, terms, 5000, seed)
+        pool = first_answered(population, CONTRACT, parameters, 5000, seed)
         wrong = pool.human != population.cells.label[pool.cell]
         avoided = replace(skipping(pool, wrong), closed=~wrong | (not leave_open))
-        full, partial = verdicts(population, pool, terms)[0], verdicts(population, avoided, terms)[0]
+        full, partial = results_of(population, pool, parameters)[0], results_of(population, avoided, parameters)[0]
         assert full.passed.any()
         assert partial.p_value == pytest.approx(full.p_value)
 
 
 def test_any_part_of_the_answers_gives_no_smaller_p_value():
-    population, terms, rng = frame(3000, rising(0.05)), terms_for(300), np.random.default_rng(1)
+    population, parameters, rng = frame(3000, rising(0.05)), parameters_for(300), np.random.default_rng(1)
     for seed in range(30):
-        pool = first_answered(population, CONTRACT, terms, 3000, seed)
+        pool = first_answered(population, CONTRACT, parameters, 3000, seed)
         missing = (rng.random(len(pool)) < 0.02) | (np.arange(len(pool)) > rng.integers(len(pool)))
         partial = replace(skipping(pool, missing), closed=~missing | (rng.random(len(pool)) < 0.5))
         assert (
-            verdicts(population, partial, terms)[0].p_value >= verdicts(population, pool, terms)[0].p_value - 1e-12
+            results_of(population, partial, parameters)[0].p_value
+            >= results_of(population, pool, parameters)[0].p_value - 1e-12
         ).all()
 
 
 def test_a_larger_budget_changes_no_test():
     population = frame(20_000, rising(0.05))
-    pool = first_answered(population, CONTRACT, terms_for(3000), 300)
-    small, large = (verdicts(population, pool, terms_for(budget))[0] for budget in (300, 3000))
+    pool = first_answered(population, CONTRACT, parameters_for(3000), 300)
+    small, large = (results_of(population, pool, parameters_for(budget))[0] for budget in (300, 3000))
     assert small.passed.any()
     assert (small.p_value.tolist(), small.level.tolist()) == (large.p_value.tolist(), large.level.tolist())
 
@@ -131,12 +137,14 @@ def test_a_threshold_hands_its_level_on_only_if_it_passes():
 @pytest.mark.parametrize("size", [1, 40, 300, 10_000])
 def test_the_starts_share_out_the_level(size):
     population = frame(size, rising(0.05))
-    (walk,) = walks_of(
-        CONTRACT, population.cells, first_answered(population, CONTRACT, terms_for(50), 0), terms_for(50)
+    (sample,) = samples_for(
+        CONTRACT,
+        Evidence(population.cells, first_answered(population, CONTRACT, parameters_for(50), 0)),
+        parameters_for(50),
     )
-    for anchor in (None, risk.Precedent((risk.precedent.Kept(None, 0.4, 100, 3),))):
-        design = design_for(walk.ladder, 0.1, FIRST_LOOK, anchor)
-        assert (design.starts.sum(), sum(design.wager.stakes)) == pytest.approx((FIRST_LOOK, 1))
+    for previous in (None, PreviousCertificate((CertifiedThreshold(None, 0.4, 100, 3),))):
+        design = design_for(sample.grid, 0.1, FIRST_LOOK, previous)
+        assert (design.starts.sum(), sum(design.e_process.weights)) == pytest.approx((FIRST_LOOK, 1))
 
 
 def misses(population, outcome, answered):
@@ -150,15 +158,15 @@ def misses(population, outcome, answered):
 @pytest.mark.parametrize(("size", "budget"), [(300, 165), (481, 400), (700, 400)])
 def test_the_unanswered_labels_of_a_small_frame_meet_the_target(size, budget):
     population = frame(size, rising(0.04), levels=20)
-    runs = [play(population, terms_for(budget), seed) for seed in range(100)]
+    runs = [play(population, parameters_for(budget), seed) for seed in range(100)]
     assert np.mean([run.last.coverage for run in runs]) > 0.2
     assert np.mean([misses(population, run.last, run.items[run.pool.closed]) for run in runs]) <= 0.1
 
 
 def test_they_meet_it_too_when_most_of_the_frame_was_answered_in_advance():
-    population, terms, missed = frame(481, lambda _: 0.09, levels=1), terms_for(440), []
+    population, parameters, missed = frame(481, lambda _: 0.09, levels=1), parameters_for(440), []
     for seed in range(200):
         pool, items = population.draw(np.random.default_rng(seed), np.ones(len(population.cells.items)))
-        outcome = risk.evaluate(CONTRACT, population.cells, population.answer(pool, items, np.arange(440)), terms)
+        outcome = evaluate(CONTRACT, population.cells, population.answer(pool, items, np.arange(440)), parameters)
         missed.append(misses(population, outcome, items[:440]))
     assert np.mean(missed) <= 0.1

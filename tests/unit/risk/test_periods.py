@@ -1,74 +1,81 @@
 """Certificates over time."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
-from unit.risk.frames import CONTRACT, first_answered, frame, play, rising, skipping, terms_for
+from unit.risk.frames import CONTRACT, evaluate, first_answered, frame, parameters_for, play, rising, skipping
 
-from labelcert import risk
-from labelcert.risk.precedent import Kept
+from labelcert.stats.risk.previous import CertifiedThreshold, PreviousCertificate
 
 STEADY = frame(20_000, rising(0.05), levels=25)
-EARLIER = risk.Precedent((Kept(None, float(STEADY.cells.cuts[19]), 250, 14),))
+EARLIER = PreviousCertificate((CertifiedThreshold(None, float(STEADY.cells.cuts[19]), 250, 14),)).to_json()
 
 
-def test_a_precedent_survives_strict_json():
-    precedent = risk.Precedent((Kept('it\'s "a" 日本語', 0.1 + 0.2, 10, 1), Kept(None, -np.inf, 50, 0)))
-    json.loads(precedent.to_json(), parse_constant=pytest.fail)
-    assert risk.Precedent.from_json(precedent.to_json()) == precedent
+def test_a_previous_certificate_survives_strict_json():
+    certificate = PreviousCertificate(
+        (CertifiedThreshold('it\'s "a" 日本語', 0.1 + 0.2, 10, 1), CertifiedThreshold(None, -np.inf, 50, 0))
+    )
+    json.loads(certificate.to_json(), parse_constant=pytest.fail)
+    assert PreviousCertificate.from_json(certificate.to_json()) == certificate
 
 
 def test_a_steady_model_is_certified_again_on_fewer_answers():
-    firsts = [run for seed in range(30) if (run := play(STEADY, terms_for(400), seed)).last.kept]
+    firsts = [run for seed in range(30) if (run := play(STEADY, parameters_for(400), seed)).last.kept]
     seconds = [
-        play(STEADY, terms_for(400), 100 + seed, anchor=run.last.precedent, previous=run.last.precedent)
+        play(STEADY, parameters_for(400), 100 + seed, previous_at_start=run.last.summary, previous=run.last.summary)
         for seed, run in enumerate(firsts)
     ]
     assert sum(run.last.coverage for run in seconds) >= 0.93 * sum(run.last.coverage for run in firsts)
     assert sum(run.spent[-1] for run in seconds) <= 0.75 * sum(run.spent[-1] for run in firsts)
 
 
-@pytest.mark.parametrize("anchor", [EARLIER, None])
-def test_twice_the_target_is_violated_within_the_budget(anchor):
-    worse = frame(20_000, lambda doubt: 0.05 + 0.375 * doubt, levels=25)
-    outcomes = [play(worse, terms_for(400), seed, anchor=anchor, previous=EARLIER).last for seed in range(40)]
+@pytest.mark.parametrize("at_start", [EARLIER, None])
+def test_twice_the_target_is_violated_within_the_budget(at_start):
+    worse = frame(20_000, lambda position: 0.05 + 0.375 * position, levels=25)
+    outcomes = [
+        play(worse, parameters_for(400), seed, previous_at_start=at_start, previous=EARLIER).last for seed in range(40)
+    ]
     violated = [outcome for outcome in outcomes if outcome.status == "violated"]
     assert len(violated) >= 0.9 * len(outcomes)
     for outcome in violated:
-        assert (outcome.kept, outcome.coverage, outcome.precedent, len(outcome.wants)) == ({}, 0, None, 0)
-        assert not any(row["certified"] for row in outcome.tables["thresholds"])
+        assert (outcome.kept, outcome.coverage, outcome.summary, len(outcome.wants)) == ({}, 0, None, 0)
+        assert not any(row["certified"] for row in outcome.table("thresholds"))
+        assert outcome.table("forecast") == []
 
 
 def test_a_model_at_the_target_is_seldom_violated():
-    population, terms = frame(5000, lambda _: 0.1, levels=1), terms_for(400)
-    previous = risk.Precedent((Kept(None, 1.0, 200, 10),))
-    pools = (first_answered(population, CONTRACT, terms, 400, seed) for seed in range(300))
-    statuses = [risk.evaluate(CONTRACT, population.cells, pool, terms, previous=previous).status for pool in pools]
+    population, parameters = frame(5000, lambda _: 0.1, levels=1), parameters_for(400)
+    previous = PreviousCertificate((CertifiedThreshold(None, 1.0, 200, 10),)).to_json()
+    pools = (first_answered(population, CONTRACT, parameters, 400, seed) for seed in range(300))
+    statuses = [evaluate(CONTRACT, population.cells, pool, parameters, previous=previous).status for pool in pools]
     assert 0 < statuses.count("violated") <= 30
 
 
 def test_skips_count_for_the_machine_in_a_violation():
-    pool = skipping(first_answered(STEADY, CONTRACT, terms_for(400), 0), np.arange(300))
-    assert risk.evaluate(CONTRACT, STEADY.cells, pool, terms_for(400), previous=EARLIER).status == "insufficient"
+    pool = skipping(first_answered(STEADY, CONTRACT, parameters_for(400), 0), np.arange(300))
+    assert evaluate(CONTRACT, STEADY.cells, pool, parameters_for(400), previous=EARLIER).status == "insufficient"
 
 
-def test_only_the_anchor_steers_the_test_and_only_from_a_cut():
-    pool = first_answered(STEADY, CONTRACT, terms_for(400), 200)
+def test_only_the_certificate_at_the_start_steers_the_test_and_only_from_a_cut():
+    pool = first_answered(STEADY, CONTRACT, parameters_for(400), 200)
 
     def tested(**periods):
-        return risk.evaluate(CONTRACT, STEADY.cells, pool, terms_for(400), **periods).tables["thresholds"]
+        return evaluate(CONTRACT, STEADY.cells, pool, parameters_for(400), **periods).table("thresholds")
 
-    assert tested(previous=EARLIER) == tested() == tested(anchor=risk.Precedent((Kept(None, 0.123, 250, 14),)))
-    assert tested(anchor=EARLIER) != tested()
+    assert (
+        tested(previous=EARLIER)
+        == tested()
+        == tested(previous_at_start=PreviousCertificate((CertifiedThreshold(None, 0.123, 250, 14),)).to_json())
+    )
+    assert tested(previous_at_start=EARLIER) != tested()
 
 
 def test_one_broken_label_violates_a_per_class_certificate():
-    contract, population = replace(CONTRACT, per_class=True), frame(6000, lambda _: 0, classes=2, levels=1)
-    previous = play(population, terms_for(400), 0, contract).last.precedent
-    pool = first_answered(population, contract, terms_for(400), 200)
+    contract, population = CONTRACT.changed(per_class=True), frame(6000, lambda _: 0, classes=2, levels=1)
+    previous = play(population, parameters_for(400), 0, contract).last.summary
+    pool = first_answered(population, contract, parameters_for(400), 200)
     pool.human[:200] = 0
-    outcome = risk.evaluate(contract, population.cells, pool, terms_for(400), previous=previous)
+    outcome = evaluate(contract, population.cells, pool, parameters_for(400), previous=previous)
     assert outcome.status == "violated"
     assert "labelled '1' with confidence of at least 1," in outcome.reason

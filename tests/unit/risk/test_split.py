@@ -1,23 +1,29 @@
 """The split method, against its published figures."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from scipy import stats
-from unit.risk.frames import CONTRACT, FIRST_LOOK, first_answered, frame, is_false, rising, skipping, terms_for
+from unit.risk.frames import (
+    CONTRACT,
+    FIRST_LOOK,
+    evaluate,
+    first_answered,
+    frame,
+    is_false,
+    parameters_for,
+    rising,
+    skipping,
+)
 
-from labelcert import risk
-
-SPLIT = replace(CONTRACT, method="split")
+SPLIT = CONTRACT.changed(method="split")
 FLAWLESS = frame(20_000, lambda _: 0, levels=1)
 
 
 def with_cert_errors(error, cert_size, errors):
-    contract, terms = replace(SPLIT, error=error), terms_for(2 * cert_size)
-    pool = first_answered(FLAWLESS, contract, terms, 2 * cert_size)
+    contract, parameters = SPLIT.changed(error=error), parameters_for(2 * cert_size)
+    pool = first_answered(FLAWLESS, contract, parameters, 2 * cert_size)
     pool.human[: 2 * errors : 2] = 1
-    return risk.evaluate(contract, FLAWLESS.cells, pool, terms)
+    return evaluate(contract, FLAWLESS.cells, pool, parameters)
 
 
 def limit(error, cert_size):
@@ -37,30 +43,30 @@ def test_pass_rates_of_a_model_with_seven_percent_error(cert_size, rate):
 
 def test_a_sample_of_most_of_the_frame_must_speak_for_the_rest():
     """Its cert half passes with 5 errors in 100, which says little of 20 other items."""
-    small, terms = frame(220, lambda _: 0, levels=1), terms_for(200)
-    pool = first_answered(small, SPLIT, terms, 200)
+    small, parameters = frame(220, lambda _: 0, levels=1), parameters_for(200)
+    pool = first_answered(small, SPLIT, parameters, 200)
     pool.human[:10] = 1
-    outcome = risk.evaluate(SPLIT, small.cells, pool, terms)
-    assert outcome.tables["thresholds"][0]["p_value"] < FIRST_LOOK and not outcome.kept
+    outcome = evaluate(SPLIT, small.cells, pool, parameters)
+    assert outcome.table("thresholds")[0]["p_value"] < FIRST_LOOK and not outcome.kept
 
 
 def test_one_error_in_a_hundred():
-    (row,) = with_cert_errors(0.05, 100, 1).tables["thresholds"]
+    (row,) = with_cert_errors(0.05, 100, 1).table("thresholds")
     assert (row["n"], row["errors"], round(row["p_value"], 4), row["certified"]) == (100, 1, 0.0371, True)
 
 
 def test_nothing_is_tested_until_the_checkpoint_is_closed():
-    terms = terms_for(200)
-    outcome = risk.evaluate(SPLIT, FLAWLESS.cells, first_answered(FLAWLESS, SPLIT, terms, 197), terms)
+    parameters = parameters_for(200)
+    outcome = evaluate(SPLIT, FLAWLESS.cells, first_answered(FLAWLESS, SPLIT, parameters, 197), parameters)
     assert (outcome.status, outcome.labels_needed, outcome.wants.tolist()) == ("insufficient", 3, [197, 198, 199])
-    assert outcome.tables["thresholds"][0]["n"] == 0
+    assert outcome.table("thresholds")[0]["n"] == 0
 
 
 def test_answers_beyond_the_checkpoint_are_not_read():
-    terms = terms_for(200)
-    pool = first_answered(FLAWLESS, SPLIT, terms, 260)
+    parameters = parameters_for(200)
+    pool = first_answered(FLAWLESS, SPLIT, parameters, 260)
     pool.human[200:260] = 1
-    outcome = risk.evaluate(SPLIT, FLAWLESS.cells, pool, terms)
+    outcome = evaluate(SPLIT, FLAWLESS.cells, pool, parameters)
     assert (outcome.status, outcome.labels_used, len(outcome.wants)) == ("met", 200, 0)
 
 
@@ -72,20 +78,18 @@ def test_a_near_miss_needs_more_and_a_poor_model_is_infeasible():
 
 @pytest.mark.parametrize("rate", [lambda _: 0.1001, rising(0.1, 0.3)])
 def test_false_certificates(rate):
-    population, terms = frame(10_000, rate), terms_for(600)
-    pools = (first_answered(population, SPLIT, terms, 600, seed) for seed in range(200))
-    assert np.mean([is_false(population, risk.evaluate(SPLIT, population.cells, p, terms)) for p in pools]) <= 0.1
+    population, parameters = frame(10_000, rate), parameters_for(600)
+    pools = (first_answered(population, SPLIT, parameters, 600, seed) for seed in range(200))
+    assert np.mean([is_false(population, evaluate(SPLIT, population.cells, p, parameters)) for p in pools]) <= 0.1
 
 
 def test_no_choice_of_skips_passes_a_threshold_that_full_answers_would_not():
-    population, terms, passes = frame(5000, rising(0.06, 0.5)), terms_for(600), 0
+    population, parameters, passes = frame(5000, rising(0.06, 0.5)), parameters_for(600), 0
     for seed in range(60):
-        pool = first_answered(population, SPLIT, terms, 600, seed)
+        pool = first_answered(population, SPLIT, parameters, 600, seed)
         skipped = skipping(pool, np.random.default_rng(seed).choice(np.arange(1, 600, 2), 6))
         full, partial = (
-            np.array(
-                [row["certified"] for row in risk.evaluate(SPLIT, population.cells, p, terms).tables["thresholds"]]
-            )
+            np.array([row["certified"] for row in evaluate(SPLIT, population.cells, p, parameters).table("thresholds")])
             for p in (pool, skipped)
         )
         assert not (partial & ~full).any()

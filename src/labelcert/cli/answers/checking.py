@@ -18,7 +18,7 @@ _MAX_PROBLEMS = 5
 
 
 @dataclass(frozen=True)
-class Request:
+class ImportOptions:
     """The options of `labelcert import`."""
 
     blind: bool | None = None
@@ -38,28 +38,30 @@ class Known:
     labels: Labels
 
 
-def check_complete(answers: Sequence[Answer], request: Request) -> None:
+def check_complete(answers: Sequence[Answer], options: ImportOptions) -> None:
     """Ask at once for all that the file leaves unsaid."""
     lacks = []
-    if request.blind is None and any(answer.is_blind is None for answer in answers):
+    if options.blind is None and any(answer.is_blind is None for answer in answers):
         lacks.append(
             "The file does not show whether the answers are blind. Give --blind if the annotators saw nothing of the "
             "machine's labels, or --not-blind: such answers serve as final labels, but are no evidence."
         )
     unnamed = next((answer for answer in answers if not answer.annotator_id), None)
-    if unnamed and not (request.annotator or "").strip():
+    if unnamed and not (options.annotator or "").strip():
         lacks.append(f"{unnamed.where} does not say who answered. Give --annotator NAME, or fill in annotator_id.")
     if lacks:
         raise InputError("\n".join(lacks))
 
 
-def ledger_rows(answers: Sequence[Answer], tasks: Mapping[str, Known], request: Request, origin: str) -> list[Row]:
+def ledger_rows(
+    answers: Sequence[Answer], tasks: Mapping[str, Known], options: ImportOptions, origin: str
+) -> list[Row]:
     """One row for each answer, in their order."""
     now, rows, problems = datetime.now(timezone.utc), [], []
     at_one_time: dict[object, tuple[Answer, Row]] = {}
     for answer in answers:
         try:
-            row = _row(answer, tasks, request, now) | {"origin": origin}
+            row = _row(answer, tasks, options, now) | {"origin": origin}
         except InputError as problem:
             problems.append(str(problem))
             continue
@@ -78,16 +80,16 @@ def ledger_rows(answers: Sequence[Answer], tasks: Mapping[str, Known], request: 
     return rows
 
 
-def _row(answer: Answer, tasks: Mapping[str, Known], request: Request, now: datetime) -> Row:
+def _row(answer: Answer, tasks: Mapping[str, Known], options: ImportOptions, now: datetime) -> Row:
     if not answer.item_id:
         raise InputError(f"{answer.where} has a label but no item_id; fill it in, or remove the row")
-    name = _task(answer, list(tasks), request.task)
+    name = _task(answer, list(tasks), options.task)
     return {
         "task": name,
         "item_id": tasks[name].ids.match(answer.item_id, answer.where),
-        "annotator_id": (answer.annotator_id or request.annotator or "").strip(),
+        "annotator_id": (answer.annotator_id or options.annotator or "").strip(),
         "label": tasks[name].labels.match(answer.label, answer.where),
-        "is_blind": answer.is_blind is not False and request.blind is not False,
+        "is_blind": answer.is_blind is not False and options.blind is not False,
         "labeled_at": f"{_time(answer) or now:{TIME}}",
     }
 

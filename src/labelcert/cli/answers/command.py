@@ -8,7 +8,7 @@ from pathlib import Path
 
 from labelcert import checks
 from labelcert.cli.answers import ledger
-from labelcert.cli.answers.checking import Known, Request, check_complete, ledger_rows
+from labelcert.cli.answers.checking import ImportOptions, Known, check_complete, ledger_rows
 from labelcert.cli.answers.matching import Ids, Labels
 from labelcert.cli.choices import read_choices
 from labelcert.cli.formats.answer import Answer
@@ -47,19 +47,19 @@ def origin_of(path: Path) -> str:
     return f"{path.name}#{hashlib.sha256(path.read_bytes()).hexdigest()[:8]}"
 
 
-def import_file(flags: Mapping[str, str], path: Path, request: Request, dry_run: bool) -> Report:
+def import_file(flags: Mapping[str, str], path: Path, options: ImportOptions, dry_run: bool) -> Report:
     origin = origin_of(path)
-    everything = read_answers(path, request.question, request.encoding)
+    everything = read_answers(path, options.question, options.encoding)
     answers = [answer for answer in everything if answer.label.strip()]
     if not answers:
         raise InputError(f"{path.name} holds no answers; fill in the labels and save it, or export the tool's answers")
-    check_complete(answers, request)
+    check_complete(answers, options)
     warehouse = Warehouse(flags)
     with warehouse.connected(writes=not dry_run):
         warehouse.hold_lock()
         requested = warehouse.select("ledger_requests", columns=_PAIR)
-        rows = ledger_rows(answers, _tasks(warehouse, everything, request, requested), request, origin)
-        _check_not_renamed(rows, ledger.find(warehouse, origin=origin)[0], origin)
+        rows = ledger_rows(answers, _tasks(warehouse, everything, options, requested), options, origin)
+        _check_not_renamed(rows, ledger.find(warehouse, origin=origin), origin)
         plan = ledger.save(warehouse, rows, dry_run)
     plan.skipped["not answered"] = len(everything) - len(answers)
     for answer, row in zip(answers, rows, strict=True):
@@ -87,8 +87,10 @@ def _undo(origin: str) -> str:
     return f"`labelcert import --undo {shlex.quote(origin)}`"
 
 
-def _tasks(warehouse: Warehouse, answers: Sequence[Answer], request: Request, requested: list[Row]) -> dict[str, Known]:
-    choices = read_choices(warehouse, request.added_labels, request.task)
+def _tasks(
+    warehouse: Warehouse, answers: Sequence[Answer], options: ImportOptions, requested: list[Row]
+) -> dict[str, Known]:
+    choices = read_choices(warehouse, options.added_labels, options.task)
     if not choices:
         raise InputError("the last build saw no predictions; load them, and run `dbt build`")
     given = {answer.item_id for answer in answers}
@@ -99,7 +101,7 @@ def _tasks(warehouse: Warehouse, answers: Sequence[Answer], request: Request, re
     queued = warehouse.select("queue", columns=_PAIR)
     return {
         task: Known(
-            Ids(_ids(known, task), () if request.exact_ids else _ids(requested, task), _ids(queued, task), given),
+            Ids(_ids(known, task), () if options.exact_ids else _ids(requested, task), _ids(queued, task), given),
             Labels(choices[task]),
         )
         for task in choices
@@ -143,7 +145,8 @@ def undo_import(flags: Mapping[str, str], path: Path, dry_run: bool) -> Report:
     warehouse = Warehouse(flags)
     with warehouse.connected(writes=not dry_run):
         origin = _chosen_origin(path, ledger.imports(warehouse))
-        rows, frozen = ledger.find(warehouse, origin=origin)
+        rows = ledger.find(warehouse, origin=origin)
+        frozen = ledger.frozen_among(warehouse, rows)
         if not dry_run:
             ledger.remove(warehouse, origin=origin)
     lines = [f"{'Would take' if dry_run else 'Took'} back {counted(len(rows), 'answer')} from {origin}."]

@@ -92,12 +92,12 @@ def save(warehouse: Warehouse, rows: list[Row], dry_run: bool = False) -> Plan:
     names = {same_person(row["annotator_id"]): row["annotator_id"] for row in reversed(people)}
     rows = [row | {"annotator_id": names[same_person(row["annotator_id"])]} for row in rows]
     ids = [row["item_id"] for row in rows]
-    saved, staged, frozen = (warehouse.select_items(name, ids) for name in (_NAME, "stg_answers", "int_ranked_answers"))
+    saved, staged, frozen = (warehouse.select_items(name, ids) for name in (_NAME, "stg_answers", "int_answers"))
     result = plan(rows, saved, staged, frozen, warehouse.settings)
     if result.added and not dry_run:
         table = warehouse.table(_NAME)
         insert = f"insert into {table} ({', '.join(warehouse.node(_NAME).columns)})"
-        warehouse.commit(f"{insert}\n{warehouse.values(_NAME, result.added)}", _seal(warehouse, table))
+        warehouse.commit(f"{insert}\n{warehouse.values(_NAME, result.added)}", _row_count_sql(warehouse, table))
     return result
 
 
@@ -107,24 +107,28 @@ def imports(warehouse: Warehouse) -> list[Row]:
     return warehouse.select(_NAME, "group by origin order by last_time, origin", columns)
 
 
-def find(warehouse: Warehouse, **values: str) -> tuple[list[Row], list[Row]]:
-    """The rows with these values, and those of them that a build has frozen."""
+def find(warehouse: Warehouse, **values: str) -> list[Row]:
+    """The rows with these values."""
+    return warehouse.select(_NAME, f"where {_condition(warehouse, values)}")
+
+
+def frozen_among(warehouse: Warehouse, rows: list[Row]) -> list[Row]:
+    """Those of the ledger's rows that a build has frozen."""
     _guard(warehouse)
-    rows = warehouse.select(_NAME, f"where {_condition(warehouse, values)}")
-    frozen = warehouse.select_items("int_ranked_answers", (row["item_id"] for row in rows))
+    frozen = warehouse.select_items("int_answers", (row["item_id"] for row in rows))
     read = {(key(row), _label_key(row, warehouse.settings)) for row in frozen}
-    return rows, [row for row in rows if row["is_blind"] and (key(row), _label_key(row, warehouse.settings)) in read]
+    return [row for row in rows if row["is_blind"] and (key(row), _label_key(row, warehouse.settings)) in read]
 
 
 def remove(warehouse: Warehouse, **values: str) -> None:
-    """Delete the rows with these values. The seal comes first: a ledger may exceed its seal, but never fall short."""
+    """Delete the rows with these values. The row count is recorded first, since a ledger must never hold fewer."""
     _guard(warehouse)
     table, condition = warehouse.table(_NAME), _condition(warehouse, values)
     deletion = f"delete from {table} where {condition}"
     if warehouse.dialect == "spark":  # its plain tables have no DELETE, and cannot be overwritten from themselves
         kept = warehouse.select(_NAME, f"where not ({condition})")
         deletion = f"insert overwrite {table}\n{warehouse.values(_NAME, kept)}" if kept else f"truncate table {table}"
-    warehouse.commit(_seal(warehouse, f"(select * from {table} where not ({condition}))"), deletion)
+    warehouse.commit(_row_count_sql(warehouse, f"(select * from {table} where not ({condition}))"), deletion)
 
 
 def _people(warehouse: Warehouse, name: str) -> list[Row]:
@@ -136,10 +140,10 @@ def _condition(warehouse: Warehouse, values: dict[str, str]) -> str:
 
 
 def _guard(warehouse: Warehouse) -> None:
-    """Take the lock, and never seal over rows that were lost."""
+    """Take the lock, and never record a row count that would hide lost rows."""
     warehouse.hold_lock()
     warehouse.macro("_check_seals", names=[f"labelcert_{_NAME}"])
 
 
-def _seal(warehouse: Warehouse, relation: str) -> str:
+def _row_count_sql(warehouse: Warehouse, relation: str) -> str:
     return str(warehouse.macro("_seal", name=f"labelcert_{_NAME}", relation=relation))

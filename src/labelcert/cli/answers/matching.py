@@ -64,12 +64,12 @@ class Ids:
             )
         if not found:
             is_rounded = re.fullmatch(r"\d[.,]?\d*e\+?\d+|\d{15}0+", given, re.IGNORECASE)
-            cure = (
+            hint = (
                 "a spreadsheet has rounded it, so use the .xlsx export, which keeps ids as text"
                 if is_rounded
                 else "correct the id or remove the row, and check that the file is for this project"
             )
-            raise InputError(f"{where}: the predictions have no item '{given}'; {cure}")
+            raise InputError(f"{where}: the predictions have no item '{given}'; {hint}")
         return found[0]
 
 
@@ -92,9 +92,9 @@ class Labels:
         ends, offered = self._choices.score_range, self._choices.task.labels
         if ends and is_number(given) and ends[0] <= float(given) <= ends[1]:
             return given
-        cure = checks.nearest(given, offered) if offered else "it has none"
+        hint = checks.nearest(given, offered) if offered else "it has none"
         raise InputError(
-            f"{where}: '{given}' is not one of the task's labels; {cure}. Correct it, write {SKIP}, or accept it: in "
+            f"{where}: '{given}' is not one of the task's labels; {hint}. Correct it, write {SKIP}, or accept it: in "
             "labelcert_tasks as a label or an alias, or with --add-label"
         )
 

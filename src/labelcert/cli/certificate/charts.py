@@ -1,11 +1,36 @@
-"""The geometry of the page's plots. page.html draws them as SVG."""
+"""A chart, drawn by matplotlib as SVG that can stand inside the page."""
 
+import io
 import math
+import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any
+from xml.etree import ElementTree
 
-WIDTH, HEIGHT = 480, 250
-LEFT, RIGHT, TOP, BOTTOM = 52, 448, 14, 204
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+_GREY, _BLUE, _ORANGE, _GREEN, _RED = "#5b6675", "#1f5fbf", "#c2570c", "#17704a", "#b3261e"
+_MARKERS: dict[str, dict[str, Any]] = {
+    "found": {"marker": "o", "color": _BLUE},
+    "open": {"marker": "o", "color": _GREY, "markerfacecolor": "white"},
+    "machine": {"marker": "D", "color": _ORANGE, "markersize": 5.5},
+    "gap": {"marker": "s", "color": _GREY, "markersize": 10, "markeredgewidth": 0, "alpha": 0.14},
+}
+_SETTINGS = {
+    "svg.fonttype": "none",
+    "text.parse_math": False,
+    "font.size": 11,
+    "axes.formatter.useoffset": False,
+    "grid.color": "#e0e4ea",
+    **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), _GREY),
+}
+_NAME_ROOM = 56
+"""The characters that fit along the x axis."""
 
 
 @dataclass(frozen=True)
@@ -19,57 +44,114 @@ class Mark:
 
 @dataclass(frozen=True)
 class Chart:
-    """Everything is in the data's units. `x` and `y` turn those into pixels."""
-
     title: str
     caption: str
     legend: dict[str, str]
     """The meaning of each style of mark."""
     x_title: str
-    x_range: tuple[float, float]
-    x_ticks: list[tuple[float, str]]
-    y_ticks: list[tuple[float, str]]
     marks: list[Mark]
+    names: Sequence[str] = ()
+    """The names of the places 0, 1, ... on the x axis. Without them, x is a share."""
+    max_names: int = 6
+    y_includes: Sequence[float] = ()
+    y_is_share: bool = True
     joined: Sequence[str] = ()
-    """The styles whose marks a line joins."""
-    y_rules: list[tuple[float, str]] = field(default_factory=list)
-    x_rules: list[tuple[float, str]] = field(default_factory=list)
-    gaps: list[tuple[float, str]] = field(default_factory=list)
+    """The styles whose marks a line joins. No line crosses a place without a mark."""
+    y_rules: Sequence[tuple[float, str]] = ()
+    x_rules: Sequence[tuple[float, str]] = ()
+    gaps: Sequence[tuple[float, str]] = ()
     """The places that lack a result, each with a title."""
 
-    def lines(self, style: str) -> list[list[Mark]]:
-        """The runs of marks in neighbouring places. No line crosses a place without a mark."""
-        runs: list[list[Mark]] = []
-        for mark in self.marks:
-            if mark.style == style:
-                if not runs or mark.x != runs[-1][-1].x + 1:
-                    runs.append([])
-                runs[-1].append(mark)
-        return runs
 
-    def x(self, value: float) -> float:
-        least, most = self.x_range
-        return round(LEFT + (RIGHT - LEFT) * (value - least) / (most - least), 1)
+def as_svg(chart: Chart, number: int) -> str:
+    """`number` keeps the ids apart from those of the page's other charts."""
+    text = io.StringIO()
+    with style.context(["default", _SETTINGS, {"svg.hashsalt": str(number)}]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")  # the browser draws the text
+        figure(chart).savefig(text, format="svg", transparent=True, metadata={"Date": None})
+    svg = ElementTree.fromstring(text.getvalue())
+    titles = [mark.title for mark in chart.marks] + [title for _, title in chart.gaps]
+    for element in list(svg.iter()):
+        element.tag = element.tag.rpartition("}")[2]
+        element.attrib = {name.rpartition("}")[2]: value for name, value in element.items()}
+        # A style element would apply to the whole page.
+        element[:] = [child for child in element if not child.tag.endswith(("}style", "}metadata"))]
+        if element.tag == "g":  # every chart gives its groups the same ids
+            kind, has_class, place = element.attrib.pop("id", "").partition(":")
+            if has_class:
+                element.set("class", kind)
+            if place:
+                ElementTree.SubElement(element, "title").text = titles[int(place)]
+    svg.attrib = {"class": "chart", "viewBox": svg.attrib["viewBox"], "role": "img", "aria-label": chart.title}
+    return ElementTree.tostring(svg, encoding="unicode")
 
-    def y(self, value: float) -> float:
-        least, most = self.y_ticks[0][0], self.y_ticks[-1][0]
-        return round(BOTTOM - (BOTTOM - TOP) * (value - least) / (most - least), 1)
+
+def figure(chart: Chart) -> Figure:
+    """An artist's gid is its class in the SVG, a colon, and the index of its hover title if it has one."""
+    drawing = Figure(figsize=(6, 3.5))
+    axes = drawing.add_axes((0.115, 0.17, 0.81, 0.71), xlabel=chart.x_title, frame_on=False, axisbelow=True)
+    _scale(axes, chart)
+    _draw_rules(axes, chart)
+    for name in chart.joined:
+        heights = {mark.x: mark.y for mark in chart.marks if mark.style == name}
+        line = [heights.get(place, math.nan) for place in range(len(chart.names))]
+        axes.plot(line, color=_MARKERS[name]["color"], alpha=0.5, linewidth=1, gid=f"{name}-line:")
+    for index, mark in enumerate(chart.marks):
+        if mark.interval:
+            axes.plot([mark.x] * 2, mark.interval, "_-", color=_BLUE, markeredgewidth=1.5, clip_on=False)
+        axes.plot(mark.x, mark.y, clip_on=False, gid=f"{mark.style}:{index}", **_MARKERS[mark.style])
+    for index, (x, _) in enumerate(chart.gaps, start=len(chart.marks)):
+        axes.axvspan(x - 0.5, x + 0.5, color=_GREY, alpha=0.14, linewidth=0, gid=f"gap:{index}")
+    keys = [Line2D([], [], linestyle="", label=meaning, **_MARKERS[name]) for name, meaning in chart.legend.items()]
+    drawing.legend(handles=keys, loc="upper left", ncols=len(keys), frameon=False, borderaxespad=0, handlelength=0.6)
+    return drawing
 
 
-def ticks(values: Sequence[float], is_share: bool = True) -> list[tuple[float, str]]:
-    """About five round values that span the given ones."""
+def _scale(axes: Axes, chart: Chart) -> None:
+    heights = [height for mark in chart.marks for height in (mark.y, *(mark.interval or ()))]
+    y_ticks = _round_ticks([*heights, *chart.y_includes])
+    axes.set(yticks=y_ticks, ylim=(y_ticks[0], y_ticks[-1]))
+    if chart.y_is_share:
+        axes.yaxis.set_major_formatter(_percent)
+    if chart.names:
+        every = math.ceil(len(chart.names) / chart.max_names)
+        places = range(len(chart.names))[::-every][::-1]  # the last is always named
+        room = _NAME_ROOM * every // len(chart.names)
+        axes.set_xticks(places, [_fitted(chart.names[place], room) for place in places])
+        axes.set_xlim(-0.5, len(chart.names) - 0.5)
+    else:
+        x_ticks = _round_ticks([0, *(mark.x for mark in chart.marks)])
+        axes.set(xticks=x_ticks, xlim=(0, x_ticks[-1]))
+        axes.xaxis.set_major_formatter(_percent)
+    axes.tick_params(length=0, pad=7)
+    axes.grid(axis="y", clip_on=False)
+
+
+def _draw_rules(axes: Axes, chart: Chart) -> None:
+    for x, text in chart.x_rules:
+        axes.axvspan(0, x, color=_GREEN, alpha=0.07, linewidth=0)
+        axes.axvline(x, color=_GREEN, clip_on=False)
+        side, shift = ("right", -6) if x > axes.get_xlim()[1] / 2 else ("left", 6)
+        top = (x, axes.get_ylim()[1])
+        axes.annotate(text, top, (shift, -14), textcoords="offset points", ha=side, color=_GREEN, weight="bold")
+    for y, text in chart.y_rules:
+        axes.axhline(y, color=_RED, linestyle="--", linewidth=1)
+        axes.annotate(text, (0, y), (6, 5), textcoords="offset points", color=_RED)
+
+
+def _round_ticks(values: Sequence[float]) -> Sequence[float]:
+    """They span the values, and at least one percentage point without falling below zero for it."""
     least, most = min(values), max(values)
     if most - least < 0.01:
         least, most = (most - 0.01, most) if most >= 0.01 else (least, least + 0.01)
-    power = 10 ** math.floor(math.log10((most - least) / 5))
-    step = next(power * factor for factor in (1, 2, 5, 10) if 5 * power * factor >= most - least - 1e-12)
-    steps = range(math.floor(least / step + 1e-9), math.ceil(most / step - 1e-9) + 1)
-    return [(step * n, f"{100 * step * n:.6g}%" if is_share else f"{step * n:.6g}") for n in steps]
+    return MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(least, most)
 
 
-def category_ticks(names: Sequence[str], most: int) -> list[tuple[float, str]]:
-    """At most `most` of the names, the last among them, each cut to its room."""
-    every = math.ceil(len(names) / most)
-    room = 56 * every // len(names)
-    kept = list(enumerate(names))[::-every][::-1]
-    return [(place, name if len(name) <= room else name[: room - 1] + "…") for place, name in kept]
+def _percent(share: float, _: float) -> str:
+    return f"{100 * share:.6g}%"
+
+
+def _fitted(name: str, room: int) -> str:
+    """One line of at most `room` characters, with none that XML forbids."""
+    name = "".join(letter if letter.isprintable() else " " for letter in name)
+    return name if len(name) <= room else name[: room - 1] + "…"

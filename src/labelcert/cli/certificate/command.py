@@ -11,23 +11,24 @@ from labelcert.cli.certificate import page, wording
 from labelcert.cli.choices import read_slices
 from labelcert.cli.real_labels import item_counts, real_labels
 from labelcert.cli.report import Report, Row
+from labelcert.cli.rows import grouped
 from labelcert.cli.status import chosen_certificates, exit_code
 from labelcert.cli.warehouse import Warehouse
+from labelcert.contracts import Contract
 from labelcert.engine.keys import period_order
-from labelcert.engine.rows import grouped
-from labelcert.engine.slot import Slot
+from labelcert.engine.planned_test import contract_of
 from labelcert.errors import InputError
 from labelcert.tasks import Task
-from labelcert.vocabulary import label_key
 from labelcert.words import counted
 
-_TABLES: dict[str, dict[str, str]] = {
-    "selective_risk": {"thresholds": "source, label, coverage"},
-    "ppi": {},
-    "alt_test": {"alt_test": "period"},
-    "distributional": {"distributional": "annotator_group"},
-}
-_FOR_EVERY_KIND = {"confusion": "source, machine_label, human_label", "calibration": "source, measure, band"}
+_FOR_EVERY_KIND = ("confusion", "calibration")
+_ORDERS = {"thresholds": "source, label, coverage"}
+"""Any other table is sorted by all its columns."""
+
+_PRIVATE_COLUMNS = {"item_id", "annotator_id"}
+"""A certificate is handed on, so it leaves out the tables that have one of these."""
+
+_RULE_COLUMNS = "tier, source, model_version, prompt_version, label, threshold, keeps_all"
 _SUFFIXES = {".html": "html", ".htm": "html", ".json": "json"} | dict.fromkeys((".txt", ".md", ".tex", ""), "text")
 
 
@@ -62,26 +63,38 @@ def report_certificate(
 
 
 def _with_evidence(warehouse: Warehouse, certificate: Row, slices: list[Row]) -> Row:
-    """A certificate with the rows of the tables behind it."""
-    contract, period = (warehouse.literal(certificate[column]) for column in ("contract_id", "period"))
-    own = f"where contract_id = {contract} and period = {period}"
-    tables = _TABLES[certificate["kind"]] | _FOR_EVERY_KIND
-    evidence: Row = {name: warehouse.select(name, f"{own} order by {order}") for name, order in tables.items()}
-    if certificate["kind"] == "selective_risk":
-        columns = "tier, source, model_version, prompt_version, label, threshold"
-        evidence["rules"] = warehouse.select("int_rules", f"{own} order by tier, label", f"distinct {columns}")
-    if certificate["kind"] == "ppi":
-        evidence |= _rates_so_far(warehouse, certificate)
-    planned = [Slot.from_row(row).contract for row in warehouse.select("int_plan", own)]
-    task = warehouse.settings.task(certificate["task"])
-    evidence["is_external"] = any(tier.is_external for tier in planned)
-    evidence["named_labels"] = [
-        task.aliases.get(str(label_key(name)), name) for tier in planned for name in tier.labels
-    ]
-    evidence["machine_labels"] = _machine_labels(certificate, task, slices)
-    recorded = warehouse.select("certificate_history", own, "max(recorded_at) as recorded_at")[0]["recorded_at"]
-    certificate = certificate | {"recorded_at": recorded and f"{recorded:%Y-%m-%d %H:%M} UTC"} | evidence
-    return certificate | {"methods": wording.methods(certificate)}
+    """A certificate with its wording, and the rows of the tables behind it."""
+    own = " and ".join(f"{name} = {warehouse.literal(certificate[name])}" for name in ("contract_id", "period"))
+    contract, evidence = _contract_behind(warehouse, certificate, own), Row()
+    for name in (*contract.tables, *_FOR_EVERY_KIND):
+        columns = warehouse.node(name).columns
+        if name == "prevalence":  # its charts run over time
+            evidence |= _rates_so_far(warehouse, certificate)
+        elif _PRIVATE_COLUMNS.isdisjoint(columns):
+            evidence[name] = warehouse.select(name, f"where {own} order by {_ORDERS.get(name) or ', '.join(columns)}")
+    if contract.keeps_labels:
+        rules = f"where record = 'rule' and {own} order by tier, label"
+        evidence["rules"] = warehouse.select("int_decisions", rules, f"distinct {_RULE_COLUMNS}")
+    recorded = warehouse.select("certificate_history", f"where {own}", "max(recorded_at) as newest")[0]["newest"]
+    row = certificate | {"recorded_at": recorded and f"{recorded:%Y-%m-%d %H:%M} UTC"} | evidence
+    row |= {
+        "is_external": contract.is_external,
+        "named_labels": list(contract.named_labels),
+        "machine_labels": _machine_labels(certificate, warehouse.settings.task(certificate["task"]), slices),
+        "question": contract.question,
+    }
+    return row | {"facts": wording.facts(row, contract), "methods": wording.methods(row, contract)}
+
+
+def _contract_behind(warehouse: Warehouse, certificate: Row, own: str) -> Contract:
+    """The contract as it was tested. A build that stopped early may have decided what no ledger holds yet."""
+    decided = warehouse.select("int_decisions", f"where record = 'certificate' and {own}", ", ".join(certificate))
+    if decided != [certificate]:
+        raise InputError(
+            f"the last build stopped before it recorded the certificate of '{certificate['contract_id']}'; "
+            "run `dbt build --select package:labelcert`"
+        )
+    return contract_of(warehouse.select("int_decisions", f"where record = 'test' and {own}", "contract")[0]["contract"])
 
 
 def _rates_so_far(warehouse: Warehouse, certificate: Row) -> Row:

@@ -1,12 +1,17 @@
 """The certificate as one HTML page that loads nothing."""
 
+from itertools import count
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from labelcert.cli.certificate import charts, plots, wording
+from labelcert.cli.certificate import wording
 from labelcert.cli.report import Row
 
 
 def as_html(data: Row) -> str:
+    from labelcert.cli.certificate import charts, plots  # matplotlib is slow to import
+
+    numbers = count()
     templates = Environment(
         loader=PackageLoader(__package__, "."),
         autoescape=True,
@@ -14,4 +19,6 @@ def as_html(data: Row) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return templates.get_template("page.html").render(data, box=charts, plots=plots, wording=wording)
+    return templates.get_template("page.html").render(
+        data, svg=lambda chart: charts.as_svg(chart, next(numbers)), plots=plots, wording=wording
+    )

@@ -1,14 +1,14 @@
 """What the page plots for one certificate."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from labelcert.cli.certificate.charts import Chart, Mark, category_ticks, ticks
+from labelcert.cli.certificate.charts import Chart, Mark
 from labelcert.cli.certificate.ranking import cut_note, foremost, machine_rates, ranked
 from labelcert.cli.certificate.wording import dated, interval, rate_form
 from labelcert.cli.report import Row
-from labelcert.engine.rows import grouped
-from labelcert.engine.rules import KEEP_ALL
+from labelcert.cli.rows import grouped
 from labelcert.vocabulary import label_key
 from labelcert.words import percent
 
@@ -18,7 +18,7 @@ OTHER = "(other)"
 
 
 @dataclass(frozen=True)
-class Confusion:
+class ConfusionTable:
     title: str
     labels: list[str]
     rows: list[tuple[str, list[tuple[int, float]]]]
@@ -51,26 +51,19 @@ def _error_chart(certificate: Row, rows: list[Row], subject: str, note: str) -> 
     ]
     # The rules in force, not the last row that passed: a cascade's earlier tiers keep the thresholds that they froze.
     in_force = [
-        rule["threshold"]
+        _lowest_kept(rule)
         for rule in certificate["rules"]
-        if rule["threshold"] is not None
+        if (rule["keeps_all"] or rule["threshold"] is not None)
         and rule["source"] == rows[0]["source"]
         and rows[0]["label"] in (None, rule["label"])
     ]
-    passed = [
-        row
-        for row in rows
-        if in_force and (KEEP_ALL if row["threshold"] is None else row["threshold"]) >= min(in_force)
-    ]
-    x_ticks = ticks([0, rows[-1]["coverage"]])
+    passed = [row for row in rows if in_force and _lowest_kept(row) >= min(in_force)]
     return Chart(
         title=f"Error against coverage{subject}",
         caption=f"The sample's error from each threshold up, with skips and ties as errors.{note}",
         legend={"found": "Passed", "open": "Did not pass"},
         x_title="Coverage: the share of items kept",
-        x_range=(0, x_ticks[-1][0]),
-        x_ticks=x_ticks,
-        y_ticks=ticks([0, min(1, 1.2 * certificate["error"]), *(mark.y for mark in marks)]),
+        y_includes=(0, min(1, 1.2 * certificate["error"])),
         marks=marks,
         y_rules=[(certificate["error"], f"target {percent(certificate['error'])}")],
         x_rules=[
@@ -78,6 +71,10 @@ def _error_chart(certificate: Row, rows: list[Row], subject: str, note: str) -> 
             for row in passed[-1:]
         ],
     )
+
+
+def _lowest_kept(row: Row) -> float:
+    return -math.inf if row["threshold"] is None else float(row["threshold"])
 
 
 def rate_charts(certificate: Row) -> list[Chart]:
@@ -123,9 +120,9 @@ def _rate_chart(certificate: Row, points: dict[str, Row], axis: str, form: str, 
         caption=f"Each bar is a {percent(certificate['confidence'])} interval, taken alone.{note}",
         legend={"found": "Corrected", "machine": "Machine"} | ({"gap": "No corrected rate"} if gaps else {}),
         x_title=axis.capitalize(),
-        x_range=(-0.5, len(points) - 0.5),
-        x_ticks=category_ticks(list(points), most=MAX_PANELS if axis == "label" else 4),
-        y_ticks=ticks(_heights(marks), is_share=form.endswith("%")),
+        names=list(points),
+        max_names=MAX_PANELS if axis == "label" else 4,
+        y_is_share=form.endswith("%"),
         marks=marks,
         joined=("found", "machine") if axis == "period" else (),
         gaps=gaps,
@@ -158,14 +155,14 @@ def _calibration_chart(rows: list[Row], subject: str) -> Chart:
         caption="The bars are approximate intervals, and certify nothing.",
         legend={"found": "Measured accuracy"} | ({"machine": "Stated confidence"} if len(marks) > len(rows) else {}),
         x_title="Band of confidence",
-        x_range=(-0.5, len(rows) - 0.5),
-        x_ticks=category_ticks(names, most=5),
-        y_ticks=ticks([1, *_heights(marks)]),
+        names=names,
+        max_names=5,
+        y_includes=(1,),
         marks=marks,
     )
 
 
-def confusions(certificate: Row) -> list[Confusion]:
+def confusions(certificate: Row) -> list[ConfusionTable]:
     groups, named = _by_source(certificate, certificate["confusion"]), certificate["named_labels"]
     return [
         _confusion(cells, named, certificate["machine_labels"].get(source, {}), _of(groups, source))
@@ -173,7 +170,7 @@ def confusions(certificate: Row) -> list[Confusion]:
     ]
 
 
-def _confusion(cells: list[Row], named: list[str], counts: dict[str, int], subject: str) -> Confusion:
+def _confusion(cells: list[Row], named: list[str], counts: dict[str, int], subject: str) -> ConfusionTable:
     """Where the labels are too many, those that are cut share one row and one column."""
     given = [label for cell in cells for label in (cell["machine_label"], cell["human_label"]) if label]
     everything = ranked([*given, *counts, *named], named, counts)
@@ -195,7 +192,7 @@ def _confusion(cells: list[Row], named: list[str], counts: dict[str, int], subje
         rows.append(([*labels, "(no label)"][number], shares))
     note = cut_note(len(shown), len(everything), named)
     caption = f"Shares of each row, weighted for the sampling design (sampled items).{note}"
-    return Confusion(f"Confusion{subject}", labels, rows, caption)
+    return ConfusionTable(f"Confusion{subject}", labels, rows, caption)
 
 
 def _sum(cells: list[Row], column: str) -> float:
@@ -206,10 +203,6 @@ def _by_source(certificate: Row, rows: Iterable[Row]) -> dict[str, list[Row]]:
     """In the order of a cascade's tiers."""
     tiers = {rule["source"]: rule["tier"] for rule in certificate.get("rules", [])}
     return grouped(sorted(rows, key=lambda row: tiers.get(row["source"], 0)), "source")
-
-
-def _heights(marks: list[Mark]) -> list[float]:
-    return [height for mark in marks for height in (mark.y, *(mark.interval or ()))]
 
 
 def _of(groups: dict[str, list[Row]], source: str, label: str | None = None) -> str:

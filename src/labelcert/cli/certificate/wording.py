@@ -6,47 +6,15 @@ import textwrap
 from labelcert import __version__
 from labelcert.cli.certificate.ranking import machine_rates, ranked
 from labelcert.cli.report import Row, aligned
-from labelcert.engine.rules import KEEP_ALL
+from labelcert.contracts import Contract
 from labelcert.words import counted, percent
-
-KINDS = {
-    "selective_risk": "Which machine labels may be kept",
-    "ppi": "How common each label is",
-    "alt_test": "Whether the model can stand in for an annotator",
-    "distributional": "Whether the model divides as people do",
-}
-
-_SELECTIVE = (
-    "Confidence thresholds were fixed without sight of any answer, and tested against an error rate above {error} "
-    "by Learn-then-Test"
-)
-_INTERVALS = (
-    "a form of prediction-powered inference, and are given with {confidence} score intervals, each taken alone. "
-    "Sampled items without a reference label counted against each end of an interval."
-)
-_REWEIGHTED = "Rates were corrected by weighting the sample to the frame's shares of the machine's labels, "
-_METHODS = {
-    "sequential": _SELECTIVE + ", with an anytime-valid sequential test of each threshold (Ville's inequality), in "
-    "fixed sequence with fallback. Sampled items that were skipped, tied or left open counted against the machine.",
-    "split": _SELECTIVE + ": one half of the sample ordered them, and the other tested them in that order with the "
-    "exact one-sided binomial test. Sampled items that were skipped, tied or left open counted against the machine.",
-    "stratified": "Rates were corrected with a stratified estimator whose strata use the machine's labels, "
-    + _INTERVALS,
-    "uniform": _REWEIGHTED + _INTERVALS,
-    "external": _REWEIGHTED + _INTERVALS,
-    "alt_test": "The model was compared with each annotator in turn by the alternative annotator test (Calderon, "
-    "Reichart and Dror, 2025), with the Benjamini-Yekutieli correction across annotators. An annotator counted as "
-    "beaten only where an exact test confirmed the published t-test.",
-    "distributional": "The Jensen-Shannon distance between the model's probabilities and the shares of people's "
-    "answers was averaged over items, and its mean was bounded without an assumption on its distribution.",
-}
 
 
 def number(value: float | None, form: str = ".3g") -> str:
     return "-" if value is None else format(value, form)
 
 
-def facts(row: Row) -> list[tuple[str, str]]:
+def facts(row: Row, contract: Contract) -> list[tuple[str, str]]:
     """What was tested, and on what. Facts that do not apply are left out."""
     found = [
         ("Task", row["task"] != "default" and row["task"]),
@@ -58,9 +26,9 @@ def facts(row: Row) -> list[tuple[str, str]]:
         ("Later items, not certified", row["items_outside_frame"] and f"{row['items_outside_frame']:,}"),
         ("Items answered blind", f"{row['labels_used'] or 0:,}"),
         ("Answered before the sample", row["items_known"] and f"{row['items_known']:,}"),
-        ("Sample", row["is_external"] and "drawn elsewhere"),
+        ("Sample", contract.is_external and "drawn elsewhere"),
         ("Error target", row["error"] and percent(row["error"])),
-        ("Confidence", row["kind"] != "alt_test" and percent(row["confidence"])),
+        ("Confidence", contract.states_confidence and percent(row["confidence"])),
         ("Method", row["method"]),
         ("Look", row["look"] and f"{row['look']}, at level {number(row['level'])}"),
         ("Threshold", row["threshold"] is not None and repr(row["threshold"])),
@@ -68,21 +36,9 @@ def facts(row: Row) -> list[tuple[str, str]]:
         ("Coverage", row["items_kept"] and f"{row['coverage']:.1%}"),
     ]
     if row["threshold"] is None:  # under `per_class`
-        kept = (rule for rule in row.get("rules", []) if rule["threshold"] not in (None, KEEP_ALL))
+        kept = (rule for rule in row.get("rules", []) if rule["threshold"] is not None)
         found += [(f"Threshold for {rule['label']}", repr(rule["threshold"])) for rule in kept]
-    for test in row.get("alt_test", []):
-        found += [
-            ("Annotators tested", number(test["annotators_tested"], ",")),
-            ("Winning rate", number(test["winning_rate"])),
-            ("Confirmed winning rate", number(test["confirmed_winning_rate"])),
-            ("Advantage probability", number(test["advantage_probability"])),
-        ]
-    for test in (own for own in row.get("distributional", []) if own["annotator_group"] == "all"):
-        found += [
-            ("Mean distance", f"{number(test['mean_distance'])}, at most {number(test['upper_bound'])}"),
-            ("Distance allowed", number(test["max_distance"])),
-            ("Split-half ceiling", number(test["split_half_ceiling"])),
-        ]
+    found += contract.facts({name: row[name] for name in contract.tables if name in row})
     return [(name, str(value)) for name, value in [*found, ("Recorded", row["recorded_at"])] if value]
 
 
@@ -103,7 +59,7 @@ def dated(row: Row) -> str:
 
 
 def rate_table(row: Row) -> list[list[str]]:
-    """The period's rates under a header, or nothing for another kind of contract."""
+    """The period's rates under a header, or nothing where the contract has none."""
     rates = [rate for rate in row.get("prevalence", []) if rate["period"] == row["period"]]
     if not rates or row["status"] == "stale":
         return []
@@ -131,29 +87,28 @@ def as_text(row: Row) -> str:
         textwrap.indent(textwrap.fill(verdict, 98), "  "),
         "",
     ]
-    lines += aligned([list(fact) for fact in facts(row)], "  ")
+    lines += aligned([list(fact) for fact in row["facts"]], "  ")
     if rates := rate_table(row):
         lines += ["", *aligned(rates, "  ")]
     return "\n".join(lines)
 
 
-def methods(row: Row) -> str:
+def methods(row: Row, contract: Contract) -> str:
     if not row["items_in_frame"] or row["status"] == "stale":
         return f"The contract '{row['contract_id']}' has no result to report ({row['status']}). {row['reason']}"
     tiers = list(dict.fromkeys(map(_subject, row.get("rules") or [row])))
     source = tiers[0] if len(tiers) == 1 else f"a cascade of {', then '.join(tiers)},"
     places = [f"{name} {row[name]}" for name, none in (("task", "default"), ("period", "all")) if row[name] != none]
     scope = f" ({', '.join(places)})" if places else ""
-    method = _METHODS[row["method"] or row["kind"]]
     sentences = [
         f"We assessed the labels that {source} gave {row['items_in_frame']:,} items{scope} "
         f"with labelcert {__version__}.",
-        *_answers(row),
-        method.format(error=percent(row["error"] or 0), confidence=percent(row["confidence"])),
+        *_answers(row, contract),
+        contract.method_in_words(),
     ]
     if len(tiers) > 1:
         sentences.append("Each tier had an equal part of the level, and a fresh sample of the items left to it.")
-    if row["kind"] != "ppi" and row["look"]:
+    if contract.pays_for_looks and row["look"]:
         sentences.append(
             f"This was look {row['look']}, tested at level {row['level']:.3g}; look k gets at most the share "
             f"6/(π²k²) of {1 - row['confidence']:.3g}, which allows for repeated attempts."
@@ -163,15 +118,15 @@ def methods(row: Row) -> str:
     return " ".join([*sentences, row["statement"] or f"The contract is not met (its status is {row['status']})."])
 
 
-def _answers(row: Row) -> list[str]:
-    known, is_rate = row["items_known"], row["kind"] == "ppi"
-    sampled = "items" if known and is_rate else counted(row["labels_used"], "item")
+def _answers(row: Row, contract: Contract) -> list[str]:
+    known, in_full = row["items_known"], contract.counts_known_items
+    sampled = "items" if known and in_full else counted(row["labels_used"], "item")
     sentences = [
-        f"The labels were frozen, and the result rests on a {'sample' if row['is_external'] else 'random sample'} of "
+        f"The labels were frozen, and the result rests on a {'sample' if contract.is_external else 'random sample'} of "
         f"{sampled} that annotators answered without sight of the machine's label."
     ]
     if known:
-        use = "counted in full, and the sample stands for the rest" if is_rate else "were left out of the test"
+        use = "counted in full, and the sample stands for the rest" if in_full else "were left out of the test"
         sentences.append(f"Answers that predated the sample, on {counted(known, 'other item')}, {use}.")
     return sentences
 

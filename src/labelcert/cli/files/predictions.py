@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from labelcert import checks
-from labelcert.cli.files.tables import Record, Table, column_name, read_table
+from labelcert.cli.files.tables import FileRecord, FileTable, column_name, read_table
 from labelcert.engine.periods import check_period
 from labelcert.errors import InputError
 
@@ -48,43 +48,46 @@ def renamed(name: str, columns: Sequence[str], renames: Mapping[str, str], requi
     return kept
 
 
-def read_by_item(path: Path, encoding: str, renames: Mapping[str, str], required: Sequence[str]) -> Table:
+def read_by_item(path: Path, encoding: str, renames: Mapping[str, str], required: Sequence[str]) -> FileTable:
     """A file whose rows each have an item_id, with any confidence written as a plain number."""
     table = read_table(path, {*_TRIMMED, "id", *renames.values()}, encoding)
     names = renamed(path.name, table.columns, renames, required)
     trimmed = [name for name in names if name in _TRIMMED]
     filled = [name for name in ("item_id", "source", "task", "period") if name in names]
 
-    def records() -> Iterator[Record]:
+    def records() -> Iterator[FileRecord]:
+        periods = set[str]()
         for record in table.records:
             cells = {name: record.cells[old] for name, old in names.items()}
             cells.update({name: cells[name].strip() for name in trimmed})
             for name in filled:
                 if not cells[name]:
                     raise InputError(f"{record.where} has no {name}; fill it in, or remove the row")
-            _check_keys(cells, record.where)
+            _check_id(cells, record.where)
+            if "period" in cells and cells["period"] not in periods:
+                check_period(cells["period"], record.where)
+                periods.add(cells["period"])
             if "confidence" in cells:
                 cells["confidence"] = _number(cells["confidence"], record.where, table.has_decimal_comma)
-            yield Record(record.where, cells)
+            yield FileRecord(record.where, cells)
 
-    return Table(list(names), records())
+    return FileTable(list(names), records())
 
 
-def read_predictions(path: Path, encoding: str, renames: Mapping[str, str], source: str | None = None) -> Table:
+def read_predictions(path: Path, encoding: str, renames: Mapping[str, str], source: str | None = None) -> FileTable:
     table = read_by_item(path, encoding, renames, ("item_id", "label"))
     if "source" in table.columns:
         return table
     named = {"source": source or DEFAULT_SOURCE}
-    return Table([*table.columns, "source"], (Record(row.where, row.cells | named) for row in table.records))
+    return FileTable([*table.columns, "source"], (FileRecord(row.where, row.cells | named) for row in table.records))
 
 
-def _check_keys(cells: Mapping[str, str], where: str) -> None:
+def _check_id(cells: Mapping[str, str], where: str) -> None:
     item_id = cells["item_id"]
     if item_id.lower().rstrip(":") in _TOTALS and cells.get("label") == "":
         raise InputError(f"{where} is a total, not an item; remove the row")
     if _ROUNDED.fullmatch(item_id):
         raise InputError(f"{where}: a spreadsheet has rounded the id to '{item_id}'; save the ids again, as text")
-    check_period(cells.get("period", ""), where)
 
 
 def _number(cell: str, where: str, has_decimal_comma: bool) -> str:

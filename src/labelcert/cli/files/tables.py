@@ -22,16 +22,16 @@ _Lines = Iterable[tuple[str, list[str]]]
 
 
 @dataclass(frozen=True)
-class Record:
+class FileRecord:
     where: str
     """The file and its line or row, for messages."""
     cells: dict[str, str]
 
 
 @dataclass(frozen=True)
-class Table:
+class FileTable:
     columns: list[str]
-    records: Iterator[Record]
+    records: Iterator[FileRecord]
     has_decimal_comma: bool = False
 
 
@@ -47,7 +47,7 @@ def as_text(value: Any) -> str:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def read_table(path: Path, known: Collection[str], encoding: str) -> Table:
+def read_table(path: Path, known: Collection[str], encoding: str) -> FileTable:
     """The header is the first line with the most `known` column names. Titles and empty lines are passed over."""
     suffix = path.suffix.lower()
     if suffix in (".xls", ".ods", ".numbers", ".zip", ".gz", ".json", ".jsonl"):
@@ -60,7 +60,7 @@ def read_table(path: Path, known: Collection[str], encoding: str) -> Table:
     start = list(islice(text_lines(path, encoding), _HEADER_WITHIN))
     delimiter = max(_DELIMITERS, key=lambda mark: max([_fit(row, known) for row in _split(start, mark)] or [(0, 0)]))
     table = _table(path, _csv_lines(path, encoding, delimiter), known, _split(start, delimiter))
-    return Table(table.columns, table.records, has_decimal_comma=delimiter == ";")
+    return FileTable(table.columns, table.records, has_decimal_comma=delimiter == ";")
 
 
 def text_lines(path: Path, encoding: str) -> Iterator[str]:
@@ -120,7 +120,7 @@ def _parquet_lines(path: Path) -> _Lines:
         raise InputError(f"{path.name} cannot be read as Parquet ({error}); write the file again") from None
 
 
-def _workbook(path: Path, known: Collection[str]) -> Table:
+def _workbook(path: Path, known: Collection[str]) -> FileTable:
     """The sheet that has the known columns."""
     import openpyxl
 
@@ -142,7 +142,7 @@ def _workbook(path: Path, known: Collection[str]) -> Table:
     return _table(path, best, known, [row for _, row in best[:_HEADER_WITHIN]])
 
 
-def _table(path: Path, lines: _Lines, known: Collection[str], start: list[list[str]] | None = None) -> Table:
+def _table(path: Path, lines: _Lines, known: Collection[str], start: list[list[str]] | None = None) -> FileTable:
     """`start` holds the lines among which to look for the header, if it need not be the first."""
     titles = max(range(len(start)), key=lambda number: _fit(start[number], known)) if start else 0
     rest = islice(lines, titles, None)
@@ -154,10 +154,10 @@ def _table(path: Path, lines: _Lines, known: Collection[str], start: list[list[s
         if name in columns and name in known:
             raise InputError(f"{where}: two columns are named '{name}'; rename or remove one")
         columns.append(name if name and name not in columns else f"column_{number}")
-    return Table(columns, _records(rest, header, columns))
+    return FileTable(columns, _records(rest, header, columns))
 
 
-def _records(lines: _Lines, header: list[str], columns: list[str]) -> Iterator[Record]:
+def _records(lines: _Lines, header: list[str], columns: list[str]) -> Iterator[FileRecord]:
     width = len(columns)
     for where, cells in lines:
         if any(map(str.strip, cells[width:])):
@@ -166,4 +166,4 @@ def _records(lines: _Lines, header: list[str], columns: list[str]) -> Iterator[R
                 "separator, or name the extra column"
             )
         if cells != header and any(map(str.strip, cells)):
-            yield Record(where, dict(zip(columns, cells + [""] * (width - len(cells)), strict=False)))
+            yield FileRecord(where, dict(zip(columns, cells + [""] * (width - len(cells)), strict=False)))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from labelcert.cli.files.tables import Record, as_text, column_name, read_table, text_lines
+from labelcert.cli.files.tables import FileRecord, as_text, column_name, read_table, text_lines
 from labelcert.cli.formats import argilla, label_studio, potato, sheets
 from labelcert.cli.formats.answer import QUESTION, Answer, chosen_question
 from labelcert.cli.report import Row
@@ -21,7 +21,7 @@ def read_answers(path: Path, question: str | None, encoding: str) -> list[Answer
     tool = next((tool for tool in (label_studio, potato, argilla) if any(map(tool.recognises, records.values()))), None)
     if tool is None:
         flat = [
-            Record(where, {column_name(key): as_text(value) for key, value in record.items()})
+            FileRecord(where, {column_name(key): as_text(value) for key, value in record.items()})
             for where, record in records.items()
         ]
         columns = list(dict.fromkeys(column for record in flat for column in record.cells))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from labelcert import checks
 from labelcert.cli.files.cells import to_cell
-from labelcert.cli.files.tables import Record, column_name
+from labelcert.cli.files.tables import FileRecord, column_name
 from labelcert.cli.formats.answer import INSTRUCTION, QUESTION, SKIP, Answer, described
 from labelcert.errors import InputError
 from labelcert.tasks import Task
@@ -125,15 +125,15 @@ def _put_text(cell: Any, text: str) -> Any:
     return cell
 
 
-def read(name: str, columns: Sequence[str], records: Iterable[Record], question: str | None) -> Iterator[Answer]:
+def read(name: str, columns: Sequence[str], records: Iterable[FileRecord], question: str | None) -> Iterator[Answer]:
     """Label Studio's CSV and JSON-MIN exports are flat tables too, with names of their own for who and when.
 
     An answer that its editor did not time was not given there, and may be a prediction made into an annotation.
     """
     label = column_name(question or QUESTION)
-    for column, cure in (("item_id", "keep the header that `export` wrote"), (label, "name yours with --question")):
+    for column, hint in (("item_id", "keep the header that `export` wrote"), (label, "name yours with --question")):
         if column not in columns:
-            raise InputError(f"{name} has no column '{column}' (it has {checks.listed(columns, most=30)}); {cure}")
+            raise InputError(f"{name} has no column '{column}' (it has {checks.listed(columns, most=30)}); {hint}")
     # Where the answers are in another column, `label` is as in the predictions.
     machine = [
         column for column in columns if column != label and (column == QUESTION or MACHINE_COLUMN.fullmatch(column))

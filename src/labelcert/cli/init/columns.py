@@ -39,24 +39,24 @@ def shown_columns(columns: Sequence[str], items: _Rows, predictions: _Rows, show
         named = list(dict.fromkeys(map(column_name, show)))
         for column in named:
             if column not in extra:
-                cure = checks.nearest(column, extra) if extra else "the input has no other columns, so give --items"
-                raise InputError(f"--show cannot show '{column}'; {cure}")
+                hint = checks.nearest(column, extra) if extra else "the input has no other columns, so give --items"
+                raise InputError(f"--show cannot show '{column}'; {hint}")
         return Shown(named, {column: "not named by --show" for column in extra if column not in named})
     labels: _Labels = {}
     for row in predictions:
         if key := label_key(row["label"]):
             labels.setdefault((row.get("task"), row.get("source")), {})[row["item_id"]] = key
-    left_out = {column: reason for column in extra if (reason := _objection(column, items, labels))}
+    keys = {key for own in labels.values() for key in own.values()}
+    left_out = {column: reason for column in extra if (reason := _objection(column, items, labels, keys))}
     return Shown([column for column in extra if column not in left_out], left_out)
 
 
-def _objection(column: str, rows: _Rows, labels: _Labels) -> str | None:
+def _objection(column: str, rows: _Rows, labels: _Labels, keys: set[str]) -> str | None:
     values = [value for row in rows if (value := row[column].strip())]
     if not values:
         return "it is empty"
     if _MACHINE_WORDS.search(column):
         return "its name suggests the machine's output"
-    keys = {key for own in labels.values() for key in own.values()}
     if 2 * sum(label_key(value) in keys for value in values) > len(values):
         return "it holds labels"
     if 2 * sum(bool(re.fullmatch(r"[-+\d\s.,eE%\[\]()]+|(?i:true|false)", value)) for value in values) > len(values):
@@ -74,10 +74,10 @@ def _objection(column: str, rows: _Rows, labels: _Labels) -> str | None:
 
 
 def _is_code_for_label(pairs: list[tuple[str, str]]) -> bool:
-    """Whether a few values, each often repeated, leave little doubt about the label."""
+    """Whether a few values, each often repeated, predict the label far better than always guessing the commonest."""
     commonest = {value: count for (value, _), count in reversed(Counter(pairs).most_common())}
-    doubt = len(pairs) - max(Counter(key for _, key in pairs).values(), default=0)
-    return 2 * len(commonest) <= len(pairs) and 5 * (len(pairs) - sum(commonest.values())) < doubt
+    errors_without = len(pairs) - max(Counter(key for _, key in pairs).values(), default=0)
+    return 2 * len(commonest) <= len(pairs) and 5 * (len(pairs) - sum(commonest.values())) < errors_without
 
 
 def _names_label(pairs: list[tuple[str, str]]) -> bool:

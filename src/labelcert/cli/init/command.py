@@ -10,7 +10,7 @@ from pathlib import Path
 from labelcert import checks
 from labelcert.cli.init import from_file, package
 from labelcert.cli.init.columns import Shown
-from labelcert.cli.init.request import Inputs, Request, project_vars
+from labelcert.cli.init.options import InitOptions, InputTables, project_vars
 from labelcert.cli.init.yaml_text import loaded, with_entries
 from labelcert.cli.report import Report, Row
 from labelcert.errors import InputError
@@ -19,7 +19,7 @@ _PROJECT_FILE = "dbt_project.yml"
 
 
 @dataclass
-class Changes:
+class FileChanges:
     folder: Path
     created: dict[str, str | bytes | Path] = field(default_factory=dict)
     """New files, from text, from bytes, or from a file to move."""
@@ -53,16 +53,16 @@ class Changes:
                 path.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-def initialise(flags: Mapping[str, str], request: Request) -> Report:
-    changes = Changes(Path(flags.get("--project-dir") or os.environ.get("DBT_PROJECT_DIR") or ".").resolve())
+def initialise(flags: Mapping[str, str], options: InitOptions) -> Report:
+    changes = FileChanges(Path(flags.get("--project-dir") or os.environ.get("DBT_PROJECT_DIR") or ".").resolve())
     flags = {**flags, "--project-dir": str(changes.folder)}
     is_new = not (changes.folder / _PROJECT_FILE).exists()
     with tempfile.TemporaryDirectory() as scratch:
         if is_new:
-            _make_project(changes, request, Path(scratch))
+            _make_project(changes, options, Path(scratch))
         else:
-            _join_project(changes, request, flags)
-        _add_package(changes, request)
+            _join_project(changes, options, flags)
+        _add_package(changes, options)
         changes.apply()
     _install_packages(flags)
     created = sorted({package.COPY if name.startswith(package.COPY) else name for name in changes.created})
@@ -75,33 +75,33 @@ def initialise(flags: Mapping[str, str], request: Request) -> Report:
     return Report("\n".join(lines), data | changes.data | {"notes": changes.notes})
 
 
-def _make_project(changes: Changes, request: Request, scratch: Path) -> None:
-    if request.predictions is None or not Path(request.predictions).suffix:
+def _make_project(changes: FileChanges, options: InitOptions, scratch: Path) -> None:
+    if options.predictions is None or not Path(options.predictions).suffix:
         raise InputError(
             f"{changes.folder} has no {_PROJECT_FILE}; give a file to make a project from, as in "
             "`labelcert init predictions.csv`, or name your project with --project-dir"
         )
-    inputs = from_file.file_inputs(request, Path(request.predictions), scratch)
+    inputs = from_file.file_inputs(options, Path(options.predictions), scratch)
     changes.created |= {_PROJECT_FILE: from_file.PROJECT, "profiles.yml": from_file.PROFILES}
     changes.created |= {f"data/{path.name}": path for path in scratch.iterdir()}
     if not (changes.folder / ".gitignore").exists():
         changes.created[".gitignore"] = from_file.IGNORED
-    _add_vars(changes, request, inputs)
+    _add_vars(changes, options, inputs)
 
 
-def _join_project(changes: Changes, request: Request, flags: Mapping[str, str]) -> None:
+def _join_project(changes: FileChanges, options: InitOptions, flags: Mapping[str, str]) -> None:
     from labelcert.cli.init.from_project import project_inputs
     from labelcert.cli.warehouse import Warehouse
 
     is_set_up = "labelcert_predictions" in _held_vars(changes)
-    if is_set_up and request.predictions:
+    if is_set_up and options.predictions:
         raise InputError(
             f"{changes.folder} already certifies predictions, and nothing is overwritten; change its vars in "
             f"{_PROJECT_FILE}, or make another project with --project-dir"
         )
     if is_set_up:
         changes.notes.append(f"{_PROJECT_FILE} already has labelcert's vars, which were left as they are.")
-    elif request.predictions and Path(request.predictions).is_file():
+    elif options.predictions and Path(options.predictions).is_file():
         raise InputError(
             f"{changes.folder} is a dbt project already; load the file as a seed and give the seed's name, or make a "
             "project of its own with --project-dir NEW_FOLDER"
@@ -109,18 +109,18 @@ def _join_project(changes: Changes, request: Request, flags: Mapping[str, str]) 
     else:
         if _has_packages(changes) and not any(changes.folder.glob("dbt_packages/*")):
             _install_packages(flags)
-        _add_vars(changes, request, project_inputs(request, Warehouse(flags)))
+        _add_vars(changes, options, project_inputs(options, Warehouse(flags)))
 
 
-def _held_vars(changes: Changes) -> Row:
+def _held_vars(changes: FileChanges) -> Row:
     """The project's vars as the package sees them."""
     variables: Row = loaded(_PROJECT_FILE, changes.text(_PROJECT_FILE)).get("vars") or {}
     return variables | (variables.get("labelcert") or {})
 
 
-def _add_vars(changes: Changes, request: Request, inputs: Inputs) -> None:
+def _add_vars(changes: FileChanges, options: InitOptions, inputs: InputTables) -> None:
     held = _held_vars(changes)
-    variables, notes = project_vars(request, replace(inputs, labels={}) if "labelcert_tasks" in held else inputs)
+    variables, notes = project_vars(options, replace(inputs, labels={}) if "labelcert_tasks" in held else inputs)
     changes.add_entries(_PROJECT_FILE, "vars", {name: value for name, value in variables.items() if name not in held})
     changes.created |= inputs.files
     shown, contracts = inputs.shown, [contract["id"] for contract in (variables | held)["labelcert_contracts"]]
@@ -138,7 +138,7 @@ def _add_vars(changes: Changes, request: Request, inputs: Inputs) -> None:
     changes.data = {"contracts": contracts, "shown": shown.columns, "not_shown": shown.left_out}
 
 
-def _packages_file(changes: Changes) -> tuple[str, list[Row]]:
+def _packages_file(changes: FileChanges) -> tuple[str, list[Row]]:
     """dbt takes packages from either of two files, but not from both."""
     names = ("dependencies.yml", "packages.yml")
     documents = {name: loaded(name, changes.text(name)) for name in names}
@@ -146,13 +146,13 @@ def _packages_file(changes: Changes) -> tuple[str, list[Row]]:
     return name, documents[name].get("packages") or []
 
 
-def _has_packages(changes: Changes) -> bool:
+def _has_packages(changes: FileChanges) -> bool:
     return bool(_packages_file(changes)[1])
 
 
-def _add_package(changes: Changes, request: Request) -> None:
+def _add_package(changes: FileChanges, options: InitOptions) -> None:
     name, entries = _packages_file(changes)
-    entry = package.package_entry(changes.folder, request.package, request.revision)
+    entry = package.package_entry(changes.folder, options.package, options.revision)
     is_installed = (changes.folder / "dbt_packages" / "labelcert").exists()
     if entry not in entries and not (entries and is_installed) and not any("labelcert" in str(own) for own in entries):
         changes.add_entries(name, "packages", [entry])

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from labelcert.cli.files.predictions import parse_renames, read_by_item, read_predictions
-from labelcert.cli.files.tables import Record, Table
+from labelcert.cli.files.tables import FileRecord, FileTable
 from labelcert.cli.init.columns import SAMPLE_ROWS, shown_columns
-from labelcert.cli.init.request import Inputs, Request
+from labelcert.cli.init.options import InitOptions, InputTables
 from labelcert.errors import InputError
 from labelcert.vocabulary import label_key
 from labelcert.words import counted
@@ -51,36 +51,36 @@ from read_csv(
 _KEY = ("task", "period", "source", "model_version", "prompt_version", "item_id")
 
 
-def file_inputs(request: Request, path: Path, data: Path) -> Inputs:
+def file_inputs(options: InitOptions, path: Path, data: Path) -> InputTables:
     """Check the files, and write their clean copies into the folder `data`."""
-    renames = parse_renames(request.columns)
-    table = read_predictions(path, request.encoding, renames, request.source)
+    renames = parse_renames(options.columns)
+    table = read_predictions(path, options.encoding, renames, options.source)
     sources = Counter[tuple[str | None, str]]()
     labelled = defaultdict[tuple[str | None, str], set[int]](set)
 
-    def tallied() -> Iterator[Record]:
+    def tallied() -> Iterator[FileRecord]:
         for record in _agreeing(table.records):
             cells = record.cells
             sources[cells.get("task"), cells["source"]] += 1
             labelled[cells.get("task"), cells["label"]].add(hash(cells["item_id"]))
             yield record
 
-    predictions = _copy(Table(table.columns, tallied()), path, data / "predictions.csv")
+    predictions = _copy(FileTable(table.columns, tallied()), path, data / "predictions.csv")
     columns, sample = table.columns, predictions
     notes = [f"Copied {counted(sources.total(), 'prediction')} to data/predictions.csv, which each build reads."]
-    if request.items:
+    if options.items:
         own = {name: yours for name, yours in renames.items() if name == "item_id"}
-        items = read_by_item(Path(request.items), request.encoding, own, ["item_id"])
-        columns, sample = items.columns, _copy(items, Path(request.items), data / "items.csv")
-    models = ["predictions", "items"] if request.items else ["predictions"]
+        items = read_by_item(Path(options.items), options.encoding, own, ["item_id"])
+        columns, sample = items.columns, _copy(items, Path(options.items), data / "items.csv")
+    models = ["predictions", "items"] if options.items else ["predictions"]
     files = {f"models/{name}.sql": _MODEL.replace("NAME", name) for name in models}
-    shown = shown_columns(columns, sample, predictions, request.show)
+    shown = shown_columns(columns, sample, predictions, options.show)
     labels = {pair: len(ids) for pair, ids in labelled.items()}
     wired_items = f"ref('{models[-1]}')"
-    return Inputs("ref('predictions')", wired_items, table.columns, sources, labels, shown, files, notes, True)
+    return InputTables("ref('predictions')", wired_items, table.columns, sources, labels, shown, files, notes, True)
 
 
-def _agreeing(records: Iterable[Record]) -> Iterator[Record]:
+def _agreeing(records: Iterable[FileRecord]) -> Iterator[FileRecord]:
     """Refuse now what would stop the first build."""
     seen: dict[int, int] = {}
     for record in records:
@@ -94,7 +94,7 @@ def _agreeing(records: Iterable[Record]) -> Iterator[Record]:
         yield record
 
 
-def _copy(table: Table, original: Path, copy: Path) -> list[dict[str, str]]:
+def _copy(table: FileTable, original: Path, copy: Path) -> list[dict[str, str]]:
     """Write the table as plain CSV, and return a sample of its rows."""
     with copy.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)

@@ -9,7 +9,7 @@ from labelcert import checks
 from labelcert.cli.files.predictions import COLUMNS, DEFAULT_SOURCE, parse_renames, renamed
 from labelcert.cli.files.tables import as_text, column_name
 from labelcert.cli.init.columns import SAMPLE_ROWS, Shown, shown_columns
-from labelcert.cli.init.request import Inputs, Request
+from labelcert.cli.init.options import InitOptions, InputTables
 from labelcert.cli.warehouse import Warehouse
 from labelcert.errors import InputError
 
@@ -53,33 +53,33 @@ class _Input:
         return "select\n" + ",\n".join(columns) + f"\nfrom {relation}"
 
 
-def project_inputs(request: Request, warehouse: Warehouse) -> Inputs:
-    renames = parse_renames(request.columns)
-    node = _find(warehouse, request.predictions)
-    items_node = _find(warehouse, request.items) if request.items else node
+def project_inputs(options: InitOptions, warehouse: Warehouse) -> InputTables:
+    renames = parse_renames(options.columns)
+    node = _find(warehouse, options.predictions)
+    items_node = _find(warehouse, options.items) if options.items else node
     with warehouse.connected():
         if unbuilt := next((own for own in (node, items_node) if not warehouse.exists(own)), None):
             if renames or unbuilt.resource_type == "source":
                 raise InputError(f"{unbuilt.name} is not in the warehouse; build or load it, and run this again")
             note = f"{unbuilt.name} is not built yet, so it was not checked. Predictions need item_id, source, label."
-            shown = Shown(list(request.show), {})
-            return Inputs(_reference(node), _reference(items_node), (), {}, {}, shown, notes=[note])
+            shown = Shown(list(options.show), {})
+            return InputTables(_reference(node), _reference(items_node), (), {}, {}, shown, notes=[note])
         predictions = items = _Input(warehouse, node, renames, ["item_id", "label"])
-        predictions.expressions.setdefault("source", warehouse.literal(request.source or DEFAULT_SOURCE))
-        if request.items:
+        predictions.expressions.setdefault("source", warehouse.literal(options.source or DEFAULT_SOURCE))
+        if options.items:
             own = {name: yours for name, yours in renames.items() if name == "item_id"}
             has_own_id = "item_id" in map(column_name, warehouse.column_names(items_node.relation_name))
             items = _Input(warehouse, items_node, {} if has_own_id else own, ["item_id"])
         sources = predictions.tally("source", "count(*)")
         labels = predictions.tally("label", "count(distinct item_id)")
         sample = predictions.sample()
-        item_sample = items.sample() if request.items else sample
-    shown = shown_columns(list(items.expressions), item_sample, sample, request.show)
+        item_sample = items.sample() if options.items else sample
+    shown = shown_columns(list(items.expressions), item_sample, sample, options.show)
     files: dict[str, str] = {}
     wired = predictions.wired("predictions_for_labelcert", files)
-    wired_items = items.wired("items_for_labelcert", files) if request.items else wired
+    wired_items = items.wired("items_for_labelcert", files) if options.items else wired
     notes = [f"The predictions are those of {_reference(node)}."]
-    return Inputs(wired, wired_items, predictions.expressions, sources, labels, shown, files, notes)
+    return InputTables(wired, wired_items, predictions.expressions, sources, labels, shown, files, notes)
 
 
 def _find(warehouse: Warehouse, name: str | None) -> Any:
@@ -93,8 +93,8 @@ def _find(warehouse: Warehouse, name: str | None) -> Any:
         among = f", such as one of {checks.listed(likely or nodes)}" if nodes else ""
         raise InputError(f"name the model that holds the machine's labels{among}: `labelcert init MODEL`")
     if (name := name or likely[0]) not in nodes:
-        cure = checks.nearest(name, nodes) if nodes else "add one that holds the machine's labels"
-        raise InputError(f"the project has no model, seed or source '{name}'; {cure}")
+        hint = checks.nearest(name, nodes) if nodes else "add one that holds the machine's labels"
+        raise InputError(f"the project has no model, seed or source '{name}'; {hint}")
     if nodes[name].config.get("materialized") == "ephemeral":
         raise InputError(f"{name} is ephemeral; materialize it as a view, and build it")
     return nodes[name]

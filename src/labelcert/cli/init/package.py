@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
-import labelcert
 from labelcert.cli.report import Row
+from labelcert.dbt_files import ROOT
 from labelcert.errors import InputError
 
 COPY = "vendor/labelcert"
@@ -29,11 +29,9 @@ def package_entry(project: Path, package: str | None, revision: str | None) -> R
 
 def package_files() -> dict[str, bytes]:
     """The installed version's files, by their paths in a project."""
-    installed = Path(labelcert.__file__).parent
-    root = installed / "dbt_package" if (installed / "dbt_package").is_dir() else installed.parents[1]  # editable
-    paths = [path for part in PARTS for path in (root / part, *(root / part).rglob("*"))]
+    paths = [path for part in PARTS for path in (ROOT / part, *(ROOT / part).rglob("*"))]
     return {
-        f"{COPY}/{path.relative_to(root).as_posix()}": path.read_bytes()
+        f"{COPY}/{path.relative_to(ROOT).as_posix()}": path.read_bytes()
         for path in paths
         if path.is_file() and "__pycache__" not in path.parts
     }

@@ -5,7 +5,7 @@ from datetime import datetime, timezone
 
 from labelcert.cli import queue
 from labelcert.cli.answers import ledger
-from labelcert.cli.choices import read_choices
+from labelcert.cli.choices import Choices, choices_key, read_choices
 from labelcert.cli.page.keys import number_keys
 from labelcert.cli.report import Row
 from labelcert.cli.warehouse import Warehouse
@@ -26,10 +26,14 @@ class Desk:
         """The answers of this run that stand."""
         self.notes: list[str] = []
         self._offered: dict[tuple[str, str], list[str]] = {}
+        self._choices: dict[str, Choices] = {}
+        self._choices_key: list[Row] | None = None
 
     def state(self) -> Row:
         with self._warehouse.connected():
-            return self._state()
+            self._warehouse.check_ledgers()
+            self._choices_key = None
+            return self._state(self._answers())
 
     def answer(self, task: str, item_id: str, label: str | None) -> Row:
         """Save an answer, or with None a skip, to an item that the page has shown."""
@@ -37,24 +41,27 @@ class Desk:
             raise InputError("this item or label is not one that the page showed; reload the page")
         row = {"task": task, "item_id": item_id, "annotator_id": self.annotator, "label": label, "is_blind": True}
         with self._warehouse.connected(writes=True):
+            answers = self._answers()
             # The ledger keeps whole seconds, and only their order tells which answer was the last.
-            after = [ledger.next_second(last["labeled_at"]) for last in self._answers()[-1:]]
+            after = [ledger.next_second(last["labeled_at"]) for last in answers[-1:]]
             time = max([f"{datetime.now(timezone.utc):{ledger.TIME}}", *after])
             plan = ledger.save(self._warehouse, [row | {"labeled_at": time, "origin": self.origin}])
             notice = None if plan.added else "You had answered that item before, and the first answer stands."
-            return self._state() | {"notice": notice}
+            return self._state(answers + plan.added) | {"notice": notice}
 
     def take_back(self, task: str, item_id: str, label: str | None) -> Row:
         """Remove this answer if it is the last, unless a build has frozen it. Asking twice removes nothing more."""
         with self._warehouse.connected(writes=True):
-            last = next(reversed(self._answers()), None)
+            answers = self._answers()
+            last = answers[-1] if answers else None
             if not last or (last["task"], last["item_id"], last["label"]) != (task, item_id, label):
-                return self._state() | {"notice": "That is no longer your last answer, so nothing was taken back."}
+                notice = "That is no longer your last answer, so nothing was taken back."
+                return self._state(answers) | {"notice": notice}
             values = {name: last[name] for name in ("origin", "task", "item_id", "labeled_at")}
-            if ledger.find(self._warehouse, **values)[1]:
-                return self._state() | {"notice": f"A build has read {_named(last)}, so it stands."}
+            if ledger.frozen_among(self._warehouse, [last]):
+                return self._state(answers) | {"notice": f"A build has read {_named(last)}, so it stands."}
             ledger.remove(self._warehouse, **values)
-            return self._state(first=(task, item_id)) | {"notice": f"Took back {_named(last)}."}
+            return self._state(answers[:-1], first=(task, item_id)) | {"notice": f"Took back {_named(last)}."}
 
     def _answers(self) -> list[Row]:
         """What this person has answered on the page, in this run or an earlier one, oldest first."""
@@ -63,8 +70,15 @@ class Desk:
         own = (row for row in rows if queue.same_person(row["annotator_id"]) == queue.same_person(self.annotator))
         return [row for row in own if self._task in (None, row["task"])]
 
-    def _state(self, first: tuple[str, str] | None = None) -> Row:
-        choices, answers = read_choices(self._warehouse, self._added_labels, self._task), self._answers()
+    def _current_choices(self) -> dict[str, Choices]:
+        """Read again only once a build or an import has changed them, since a machine may give thousands of labels."""
+        key = choices_key(self._warehouse)
+        if key != self._choices_key:
+            self._choices, self._choices_key = read_choices(self._warehouse, self._added_labels, self._task), key
+        return self._choices
+
+    def _state(self, answers: list[Row], first: tuple[str, str] | None = None) -> Row:
+        choices = self._current_choices()
         items = queue.open_items(self._warehouse, self._task, self.annotator)
         self.saved = sum(row["origin"] == self.origin for row in answers)
         self.notes = [note for name in sorted({item.task for item in items}) for note in choices[name].notes]

@@ -1,29 +1,27 @@
 """The page's server. It listens on loopback, and takes answers only from its own page."""
 
 import contextvars
-import json
+import os
 import secrets
+import socket
 import threading
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
-from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from importlib.resources import files
 from typing import Any
 
 import click
+from flask import Flask, Response, abort, request, send_from_directory
+from werkzeug.exceptions import HTTPException
+from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from labelcert.cli.page.desk import Desk
 from labelcert.cli.report import Row
 from labelcert.errors import InputError
 from labelcert.words import counted
 
-_FILES = {
-    "": ("page.html", "text/html"),
-    "page.css": ("page.css", "text/css"),
-    "page.js": ("page.js", "text/javascript"),
-}
+_FILE_TYPES = {"page.html": "text/html", "page.css": "text/css", "page.js": "text/javascript"}
+"""Stated here, since a machine's own table of types may be wrong, and the browser is told not to guess."""
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -34,90 +32,78 @@ _HEADERS = {
 _MAX_BYTES = 100_000
 
 
-class Server(ThreadingHTTPServer):
-    def __init__(self, desk: Desk, port: int) -> None:
-        super().__init__(("127.0.0.1", port), _Handler)
-        self.desk = desk
-        self.secret = secrets.token_urlsafe(16)
-        """Part of every address, so that other pages and other users of the machine cannot know one."""
-        self.url = f"http://127.0.0.1:{self.server_port}/{self.secret}/"
-        self.one_step = threading.Lock()
-        self.dbt_context = contextvars.copy_context()
+def make_app(desk: Desk, secret: str, one_step: threading.Lock) -> Flask:
+    """`secret` is part of every address, so that other pages and other users of the machine cannot know one."""
+    app, dbt_context = Flask(__name__, static_folder=None), contextvars.copy_context()
+    app.config.update(MAX_CONTENT_LENGTH=_MAX_BYTES, DEBUG=False)
+
+    def step(action: Callable[..., Row], *arguments: Any) -> Row:
+        with one_step:
+            return dbt_context.run(action, *arguments)
+
+    @app.before_request
+    def admit() -> None:
+        host = request.headers.get("Host", "")
+        is_loopback = host.partition(":")[0] in ("127.0.0.1", "localhost")  # a tunnel may have changed the port
+        has_secret = secrets.compare_digest(request.path.split("/")[1].encode(), secret.encode())
+        if not (is_loopback and has_secret and (request.method == "GET" or request.origin == f"http://{host}")):
+            abort(403)
+
+    @app.get(f"/{secret}/")
+    @app.get(f"/{secret}/<any(page.css, page.js):name>")
+    def file(name: str = "page.html") -> Response:
+        return send_from_directory(app.root_path, name, mimetype=_FILE_TYPES[name])
+
+    @app.get(f"/{secret}/state")
+    def state() -> Row:
+        return step(desk.state)
+
+    @app.post(f"/{secret}/<any(answer, undo):name>")
+    def change(name: str) -> Row | tuple[Row, int]:
+        try:
+            body = request.get_json(force=True)
+            answer = str(body["task"]), str(body["item_id"]), body["label"]
+        except (HTTPException, KeyError, TypeError):
+            return {"error": "the request is not an answer; reload the page"}, 400
+        return step(desk.answer if name == "answer" else desk.take_back, *answer)
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    app.register_error_handler(InputError, lambda error: ({"error": str(error)}, 409))
+    for code in (403, 404, 405):
+        app.register_error_handler(code, lambda _: ({"error": "open the address that `labelcert label` printed"}, 403))
+    return app
 
 
-class _Handler(BaseHTTPRequestHandler):
-    server: Server
+class _QuietHandler(WSGIRequestHandler):
     timeout = 30
 
-    def do_GET(self) -> None:
-        name = self._name()
-        if name in _FILES:
-            file, kind = _FILES[name]
-            self._send(HTTPStatus.OK, kind, files(__package__).joinpath(file).read_bytes())
-        elif name == "state":
-            self._step(self.server.desk.state)
-        else:
-            self._refuse()
-
-    def do_POST(self) -> None:
-        name, desk = self._name(), self.server.desk
-        if name not in ("answer", "undo") or self.headers["Origin"] != f"http://{self.headers['Host']}":
-            return self._refuse()
-        try:
-            body = json.loads(self.rfile.read(min(abs(int(self.headers["Content-Length"])), _MAX_BYTES)))
-            answer = str(body["task"]), str(body["item_id"]), body["label"]
-        except (KeyError, TypeError, ValueError):
-            return self._reply(HTTPStatus.BAD_REQUEST, {"error": "the request is not an answer; reload the page"})
-        self._step(lambda: desk.answer(*answer) if name == "answer" else desk.take_back(*answer))
-
-    def _name(self) -> str | None:
-        """What is asked for, if the address is this server's own. A tunnel may have changed the port."""
-        _, secret, name = [*self.path.split("/", 2), None, None][:3]
-        is_loopback = self.headers.get("Host", "").partition(":")[0] in ("127.0.0.1", "localhost")
-        return (
-            name
-            if is_loopback and secrets.compare_digest((secret or "").encode(), self.server.secret.encode())
-            else None
-        )
-
-    def _step(self, step: Callable[[], Row]) -> None:
-        try:
-            with self.server.one_step:
-                state = self.server.dbt_context.run(step)
-        except InputError as error:
-            return self._reply(HTTPStatus.CONFLICT, {"error": str(error)})
-        self._reply(HTTPStatus.OK, state)
-
-    def _refuse(self) -> None:
-        self._reply(HTTPStatus.FORBIDDEN, {"error": "open the address that `labelcert label` printed"})
-
-    def _reply(self, status: HTTPStatus, body: Row) -> None:
-        self._send(status, "application/json", json.dumps(body).encode())
-
-    def _send(self, status: HTTPStatus, kind: str, content: bytes) -> None:
-        self.send_response(status)
-        for name, value in (_HEADERS | {"Content-Type": f"{kind}; charset=utf-8"}).items():
-            self.send_header(name, value)
-        self.send_header("Content-Length", str(len(content)))
-        with suppress(ConnectionError):  # the page was closed
-            self.end_headers()
-            self.wfile.write(content)
-
-    def log_message(self, format: str, *args: Any) -> None:
+    def log(self, type: str, message: str, *args: Any) -> None:
         pass
 
 
-def serve(desk: Desk, port: int, opens_browser: bool) -> None:
-    left = desk.state()["left"]
+def listen(app: Flask, port: int) -> BaseWSGIServer:
+    """The socket is bound here, since werkzeug ends the process if it cannot bind one."""
     try:
-        server = Server(desk, port)
+        listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        raise InputError(f"port {port} cannot be used ({error.strerror}); leave out --port to get a free one") from None
-    with server, suppress(KeyboardInterrupt):
-        click.echo(f"{counted(left, 'item')} for {desk.annotator} at {server.url}")
+        reason = os.strerror(error.errno or 0)
+        raise InputError(f"port {port} cannot be used ({reason}); leave out --port to get a free one") from None
+    with listener:
+        return make_server("127.0.0.1", port, app, threaded=True, request_handler=_QuietHandler, fd=listener.fileno())
+
+
+def serve(desk: Desk, port: int, opens_browser: bool) -> None:
+    left, secret, one_step = desk.state()["left"], secrets.token_urlsafe(16), threading.Lock()
+    with listen(make_app(desk, secret, one_step), port) as server, suppress(KeyboardInterrupt):
+        url = f"http://127.0.0.1:{server.port}/{secret}/"
+        click.echo(f"{counted(left, 'item')} for {desk.annotator} at {url}")
         click.echo("\n".join([*desk.notes, "Press Ctrl-C to stop."]))
         if opens_browser:
-            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         server.serve_forever()
-    with server.one_step:
+    with one_step:
         click.echo(f"\nSaved {counted(desk.saved, 'answer')} as {desk.origin}.\nNext: run `dbt build`.")

@@ -1,0 +1,5 @@
+{{ config(materialized='labelcert_ledger') }}
+{% do labelcert._check_materializations() %}
+
+-- depends_on: {{ ref('labelcert_ledger_requests') }}
+{{ labelcert._unrecorded(model.name, ref('labelcert_int_decisions')) }}

@@ -1,0 +1,22 @@
+{#- Views read these, so a rule keeps nothing until the history holds its certificate. -#}
+-- depends_on: {{ ref('labelcert_certificates') }}
+select
+    rules.contract_id,
+    rules.task,
+    rules.period,
+    rules.source,
+    rules.tier,
+    rules.test_key,
+    rules.frame_id,
+    rules.model_version,
+    rules.prompt_version,
+    rules.spelling,
+    rules.label,
+    rules.next_source,
+    rules.is_last_certified,
+    case when history.revision is not null then rules.threshold end as threshold,
+    rules.keeps_all and history.revision is not null as keeps_all
+from {{ ref('labelcert_int_decisions') }} as rules
+left join {{ ref('labelcert_certificate_history') }} as history
+    on rules.contract_id = history.contract_id and rules.period = history.period and rules.revision = history.revision
+where rules.record = 'rule'

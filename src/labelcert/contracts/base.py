@@ -1,0 +1,221 @@
+"""What all contracts share, and every question that the engine puts to one."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+from pydantic import model_validator
+
+from labelcert.checks import Checked, Flag, Share, Text, Texts, Whole, share, whole
+from labelcert.contracts.census import Measures, PlayedTest
+from labelcert.contracts.outcome import Evidence, Outcome, Parameters, RecordedTest, Row, TierOutcome
+from labelcert.errors import InputError
+from labelcert.stats.frame import MAX_ANSWERS, Bools, Cells, Floats, Sample, sampling_fraction
+
+TableRows = Callable[[RecordedTest], list[Row]]
+"""One test's rows in a result table, without the columns contract_id, task, period and source."""
+
+_OUTSIDE_THE_TEST = frozenset(
+    (
+        "id",
+        "source",
+        "task",
+        "frame",
+        "model_version",
+        "prompt_version",
+        "reuse_sample",
+        "since",
+        "segment_by",
+        "weight",
+    )
+)
+"""The settings that name a contract or choose its frames."""
+
+
+class Contract(Checked):
+    """One entry of `labelcert_contracts`. docs/settings.md explains each key.
+
+    A kind is a subclass. It adds its settings as fields, and overrides what differs from these defaults, which are
+    those of a test on a uniform sample of fixed size.
+    """
+
+    id: Text
+    kind: str
+    source: Texts = ()
+    task: Text | None = None
+    confidence: Share = share(0.9, example=0.9)
+    frame: Text = "1"
+    sample: Literal["queue", "external"] = "queue"
+    model_version: Text | None = None
+    prompt_version: Text | None = None
+    reuse_sample: Flag = False
+    since: Text | None = None
+    annotators_per_item: Whole = whole(1, 1, 25)
+    sample_size: Whole | None = whole(None, 1, MAX_ANSWERS)
+
+    question: ClassVar[str]
+    """What the kind finds out, as a heading."""
+    tables: ClassVar[Mapping[str, TableRows]] = {}
+    """The kind's own result tables, by name without the prefix."""
+    targets: ClassVar[tuple[str, ...]] = ()
+    """The kind's settings that do not bear on which items a fixed sample holds."""
+    min_annotators_per_item: ClassVar[int] = 1
+    keeps_labels: ClassVar[bool] = False
+    """Whether a certificate hands machine labels over. Only then can the contract be a cascade."""
+    pays_for_looks: ClassVar[bool] = True
+    """Whether each further chance to pass gets a smaller level."""
+    reads_single_answers: ClassVar[bool] = True
+    """Whether it needs all of an item's answers, and not only their majority."""
+    reads_late_answers: ClassVar[bool] = True
+    """Whether an answer counts if it makes up for a skip after the item was closed."""
+    reads_probabilities: ClassVar[bool] = False
+    takes_unequal_probabilities: ClassVar[bool] = False
+    """Whether an external sample may have drawn some items with a greater chance than others."""
+    counts_known_items: ClassVar[bool] = False
+    """Whether the answers of `known_cells` count in full. Otherwise their items are left out of the test."""
+    states_confidence: ClassVar[bool] = True
+    """Whether `confidence` is the confidence of its result, and so is shown on the certificate."""
+    max_share_outside: ClassVar[float] = 1
+    """The share of a period that may lie outside the frame before the result is stale."""
+
+    # Settings
+
+    @model_validator(mode="after")
+    def _check(self) -> "Contract":
+        if conflict := self.conflict():
+            raise InputError(conflict)
+        return self
+
+    def conflict(self) -> str | None:
+        """Why the settings do not fit together, if they do not."""
+        if len(self.source) > 1 and not self.keeps_labels:
+            return "source is a list, but only selective_risk can be a cascade; give one source"
+        if self.sample_size and (self.is_sequential or self.is_external):
+            return "sample_size applies only to a fixed sample that the queue draws; remove it, or set labelcert_budget"
+        if self.annotators_per_item < (least := self.min_annotators_per_item):
+            return f"annotators_per_item is {self.annotators_per_item}; {self.kind} needs at least {least}"
+        return None
+
+    def changed(self, **settings: Any) -> "Contract":
+        return self.model_copy(update=settings)
+
+    def resolved(self, task: str, source: tuple[str, ...], rename: Callable[[str], str]) -> "Contract":
+        """The contract with its task and source filled in. `rename` applies the task's aliases to a label."""
+        return self.changed(task=task, source=source)
+
+    @property
+    def is_external(self) -> bool:
+        return self.sample == "external"
+
+    @property
+    def is_sequential(self) -> bool:
+        """Whether the test reads answers as they come, so that more of them cost no look."""
+        return False
+
+    @property
+    def named_labels(self) -> tuple[str, ...]:
+        """The labels that results put first."""
+        return ()
+
+    @property
+    def scores(self) -> tuple[float, float] | None:
+        """Where labels are numbers, the least and the greatest that are allowed."""
+        return None
+
+    @property
+    def item_columns(self) -> tuple[tuple[str, ...], str | None]:
+        """The columns of the items table that are frozen with the frame: those of the segment, and the weight."""
+        return (), None
+
+    # The test's key
+
+    def test_settings(self) -> dict[str, Any]:
+        """The settings that bear on the test. To change one is a new chance to pass."""
+        return {name: value for name, value in self if name not in _OUTSIDE_THE_TEST}
+
+    def draws_like(self) -> object:
+        """Equal for contracts that draw the same items, and so share one part of the budget."""
+        if self.is_sequential:
+            return "sequential"
+        return tuple(pair for pair in self if pair[0] not in ("id", "confidence", "since", "frame", *self.targets))
+
+    # The sample
+
+    def planned_size(self, part: int, affordable: int, begun: int, *, is_purged: bool) -> int:
+        """How many items a fixed sample may read.
+
+        `part` is its part of the budget and `affordable` the whole, both in items. `begun` is the largest size at
+        which it has spent a look.
+        """
+        return self.sample_size or begun or part
+
+    def sampling_fractions(self, cells: Cells, sample_size: int) -> Floats:
+        """The share of the order that the pool must hold of each cell."""
+        return np.full(len(cells.items), 1.0 if self.is_external else sampling_fraction(sample_size, cells.size))
+
+    def known_cells(self, cells: Cells) -> Bools:
+        """The cells whose answers predate the sample, where the kind treats them apart."""
+        return np.zeros(len(cells.items), dtype=bool)
+
+    def eligible_cells(self, cells: Cells) -> Bools:
+        """The cells that bear on the result, which an external sample must therefore have drawn from."""
+        return np.asarray(cells.weight > 0)
+
+    # Looks
+
+    def can_start(self, evidence: Evidence) -> bool:
+        """A fixed test of an external sample has no size, and so no look, until there is a sample to test."""
+        return not self.is_external or len(evidence.pool) > 0
+
+    def checkpoint(self, evidence: Evidence, planned: int, begun: int) -> int:
+        """The size that a look is spent on, or 0 where more answers cost no look."""
+        return len(evidence.answers.row) if self.is_external else begun or self.sample_size or planned
+
+    def next_checkpoint(self, evidence: Evidence, outcome: Outcome, checkpoint: int, planned: int) -> int | None:
+        """The larger size that an insufficient test moves on to by itself, at a new look."""
+        return None
+
+    def tested_size(self, evidence: Evidence, checkpoint: int, planned: int) -> int:
+        """`Parameters.sample_size` at a checkpoint."""
+        return len(evidence.pool) if self.is_external else checkpoint or planned
+
+    # Evaluation
+
+    @abstractmethod
+    def evaluate(self, evidence: Evidence, parameters: Parameters) -> Outcome:
+        """The contract's state on one frame."""
+
+    def combine(self, tiers: Sequence[TierOutcome]) -> Outcome:
+        """The contract's state on a period."""
+        return tiers[0].outcome
+
+    @abstractmethod
+    def measures(self, played: PlayedTest) -> Measures:
+        """How a simulated result compares with the truth."""
+
+    # Wording
+
+    def notes(self, evidence: Evidence, sample: Sample) -> list[str]:
+        """Sentences that end the reason."""
+        return []
+
+    def awaited_budget(self, outcome: Outcome, checkpoint: int, budget: int) -> str | None:
+        """For an insufficient test that asks for nothing, a sentence on the budget that it waits for."""
+        return None
+
+    def budget_hint(self, checkpoint: int) -> str:
+        """The words that follow the advice to raise the budget."""
+        return ""
+
+    def certificate_columns(self) -> Row:
+        """Its values of `error` and `method` in labelcert_certificates."""
+        return {"error": None, "method": None}
+
+    @abstractmethod
+    def method_in_words(self) -> str:
+        """One or two sentences for a methods paragraph."""
+
+    def facts(self, rows: Mapping[str, list[Row]]) -> list[tuple[str, str]]:
+        """Named figures for the certificate page, from the period's rows in each of `tables`."""
+        return []

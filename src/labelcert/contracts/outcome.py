@@ -1,0 +1,116 @@
+"""What every kind of contract is given and what it returns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from labelcert.stats.frame import NO_ANSWERS, Answered, Answers, Bools, Cells, Floats, Ints, Pool, Sample, no_rows
+
+if TYPE_CHECKING:
+    from labelcert.contracts.base import Contract
+
+Row = dict[str, Any]
+"""A row of a result table."""
+
+Status = Literal["met", "insufficient", "infeasible", "stale", "violated"]
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """One frame, with the answers that a contract may see."""
+
+    cells: Cells
+    pool: Pool
+    answers: Answers = NO_ANSWERS
+    answered: Answered | None = None
+    awaited: Bools | None = None
+    """For each pool row, whether its request is open in a batch that people have begun."""
+    probabilities: Floats | None = None
+    """The source's own, as pool rows by labels. A row of NaN states none."""
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """What the engine grants one test. Sizes count items, not answers."""
+
+    level: float
+    """The chance of a false pass that this test may spend. For rates it is 1 - confidence."""
+    sample_size: int
+    """The size of a fixed design. For a sequential test: the most items that one threshold's test reads."""
+    budget_left: int = 0
+    """How many more items people can be asked about for this contract, open requests included."""
+    queue_size: int = 0
+    """How many items are asked about before the next plan."""
+    look: int = 1
+    subject: str = "the model"
+    """The source as statements name it, such as `llm (model m1, prompt v3)`."""
+    earlier_sizes: tuple[int, ...] = ()
+    """The sizes of the other samples from which this contract has had a result."""
+    previous: str | None = None
+    """The previous period's `Outcome.summary` as it stands now."""
+    previous_at_start: str | None = None
+    """The same as it stood when this look began. Only this one may steer the test."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A contract's state on one frame."""
+
+    status: Status
+    reason: str
+    """What to do next. The engine adds whether that is to answer the queue or to raise the budget."""
+    statement: str | None = None
+    """The finding for a paper or an audit file, where the contract is met. The engine adds the user's assumptions."""
+    labels_used: int = 0
+    labels_needed: int | None = None
+    """Further items that people must answer before the contract is met: 0 once it is, None if none will do."""
+    is_guess: bool = False
+    """Whether `labels_needed` rests on no answer yet."""
+    wants: Ints = field(default_factory=no_rows)
+    """Pool rows that are not closed and are worth an answer, the most useful first. Empty once more will not help."""
+    sample: Sample = field(default_factory=Sample)
+    strata: tuple[str, ...] = ()
+    """A name for each of the sample's strata."""
+    kept: Mapping[str | None, float] = field(default_factory=dict)
+    """The certified threshold by machine label, or under the key None for all. It is one of the frame's cuts, or -inf
+    for every item whatever its confidence."""
+    threshold: float | None = None
+    """The one threshold to show. None where each label has its own, and where kept items have no confidence."""
+    summary: str | None = None
+    """What a certificate tells the next period's test. The looks ledger stores it."""
+
+
+@dataclass(frozen=True, eq=False)
+class TierOutcome:
+    """One source's part in a contract. Only a cascade has several."""
+
+    source: str
+    subject: str
+    outcome: Outcome
+    look: int | None
+    threshold: float | None
+    kept_items: int
+    certified_items: int
+    """The kept items that the test speaks for."""
+    is_closed: bool
+    """Whether its threshold is frozen."""
+    is_handing_on: bool
+    """Whether it is closed, and leaves some items to the next source."""
+
+
+@dataclass(frozen=True, eq=False)
+class RecordedTest:
+    """A test as the ledgers record it, from which the result tables are computed."""
+
+    contract: "Contract"
+    period: str
+    source: str | None
+    status: Status
+    cells: Cells | None
+    """None where the test has no frame."""
+    parameters: Parameters | None = None
+    """None where nothing was tested, like `evidence`."""
+    evidence: Evidence | None = None
+    sample: Sample = field(default_factory=Sample)
+    previous: "RecordedTest | None" = None
+    """The contract's test in the last period before this one in which it had any."""

@@ -1,0 +1,36 @@
+"""A rates contract's sampling design on one frame."""
+
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
+
+from labelcert.contracts.rate.labels import named_labels, scaled_scores
+from labelcert.contracts.rate.stratum_names import stratum_names
+from labelcert.stats.frame import Cells
+from labelcert.stats.rates.design import RateDesign, stratified_design
+
+if TYPE_CHECKING:
+    from labelcert.contracts.rate import Rate
+
+
+class NamedDesign(NamedTuple):
+    design: RateDesign
+    strata: tuple[str, ...]
+
+
+_designs: WeakKeyDictionary[Cells, dict[tuple["Rate", int], NamedDesign]] = WeakKeyDictionary()
+
+
+def design_for(contract: "Rate", cells: Cells, size: int) -> NamedDesign:
+    """The design of `size` answers and the names of its strata, cached for as long as `cells` lives."""
+    cached = _designs.setdefault(cells, {})
+    if not (found := cached.get((contract, size))):
+        design = stratified_design(
+            cells,
+            0 if contract.is_external else size,
+            contract.known_cells(cells),
+            is_uniform=contract.design == "uniform",
+            named=named_labels(contract, cells.labels) if contract.labels else None,
+            scores=scaled_scores(cells.labels, *contract.score_range) if contract.score_range else None,
+        )
+        found = cached[contract, size] = NamedDesign(design, stratum_names(design, is_weighted=bool(contract.weight)))
+    return found

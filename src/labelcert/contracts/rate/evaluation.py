@@ -1,0 +1,65 @@
+"""A rates contract's state on one frame."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from labelcert.contracts.outcome import Evidence, Outcome, Parameters
+from labelcert.contracts.rate import wording
+from labelcert.contracts.rate.design import design_for
+from labelcert.contracts.rate.labels import scale_of
+from labelcert.errors import InputError
+from labelcert.stats.frame import Pool, no_rows
+from labelcert.stats.rates.means import MIN_REPORTED, progress
+from labelcert.stats.rates.prevalence import estimate_rates
+from labelcert.stats.rates.sampling import draw
+
+if TYPE_CHECKING:
+    from labelcert.contracts.rate import Rate
+
+MAX_ROWS = 1_000_000
+
+
+def evaluate(contract: "Rate", evidence: Evidence, parameters: Parameters) -> Outcome:
+    """The contract is met once every item of the design's sample is closed, and enough of them are resolved."""
+    cells, pool = evidence.cells, evidence.pool
+    scale = scale_of(contract, cells, pool)
+    if len(cells.segments) * len(scale.names) > MAX_ROWS:
+        raise InputError(
+            f"contract '{contract.id}': {len(cells.segments):,} segments and {len(scale.names):,} labels make over "
+            f"{MAX_ROWS:,} rates a period; give segment_by fewer or coarser columns"
+        )
+    if contract.is_external:
+        _check_probabilities(contract, pool)
+    design, strata = design_for(contract, cells, parameters.sample_size)
+    if not design.cells.size:
+        return Outcome("infeasible", wording.no_weight(contract))
+
+    drawn = draw(design, pool, is_external=contract.is_external)
+    state = progress(drawn, np.zeros_like(design.stratum))
+    used, is_met = int(state.used[0]), bool(state.is_met[0])
+    overall = estimate_rates(drawn, scale, parameters.level) if is_met else None
+    open_rows = drawn.sample.rows[~drawn.closed]
+    needed = max(len(open_rows), min(MIN_REPORTED, design.cells.size) - used)
+    return Outcome(
+        status="met" if is_met else "insufficient",
+        reason=wording.reason(contract, pool, drawn, is_met=is_met),
+        statement=wording.statement(contract, cells, drawn, overall, parameters) if overall else None,
+        labels_used=used,
+        labels_needed=None if contract.is_external and not len(drawn.cell) else needed,
+        wants=no_rows() if contract.is_external else open_rows,
+        sample=drawn.sample,
+        strata=strata,
+    )
+
+
+def _check_probabilities(contract: "Rate", pool: Pool) -> None:
+    stated = pool.inclusion_probability
+    if np.isnan(stated).all():
+        return
+    for row in np.flatnonzero(~((stated > 0) & (stated <= 1)))[:1]:
+        raise InputError(
+            f"contract '{contract.id}': the inclusion_probability of item '{pool.item_id[row]}' is "
+            f"{'NULL' if np.isnan(stated[row]) else stated[row]}; give every answer one above 0 and at most 1, "
+            "or give none"
+        )

@@ -1,0 +1,101 @@
+"""The reason and the statement of a rates contract."""
+
+import math
+from typing import TYPE_CHECKING
+
+from labelcert.contracts.outcome import Parameters
+from labelcert.contracts.rate.labels import leading_measures, unseen_labels
+from labelcert.stats.arrays import crossed
+from labelcert.stats.frame import Cells, Pool
+from labelcert.stats.rates.means import MIN_REPORTED, progress
+from labelcert.stats.rates.prevalence import Rates
+from labelcert.stats.rates.sampling import Drawn
+from labelcert.words import counted, percent
+
+if TYPE_CHECKING:
+    from labelcert.contracts.rate import Rate
+
+OVERALL = "all"
+"""The segment of the overall rates, and the only segment of a frame without `segment_by`."""
+
+MAX_STATED = 3
+"""A statement gives this many labels at most."""
+
+MAX_SIZES = 6
+
+
+def no_weight(contract: "Rate") -> str:
+    return f"No item has a {contract.weight or 'weight'} above 0, so there is no rate. Check the items table."
+
+
+def reason(contract: "Rate", pool: Pool, drawn: Drawn, *, is_met: bool) -> str:
+    """What to do next, and what widens or limits the result."""
+    size, still_open = len(drawn.cell), int((~drawn.closed).sum())
+    unresolved = int((drawn.closed & ~drawn.resolved).sum())
+    if still_open:
+        sampled = size - int((drawn.is_known & drawn.closed).sum())
+        sentences = [f"{still_open:,} of the sample's {sampled:,} items are still open."]
+    elif contract.is_external and not size:
+        sentences = ["The sample has no answers. Load blind answers to a few hundred random items."]
+    elif is_met:
+        sentences = ["The sample is complete. Read the rates in labelcert_prevalence."]
+    else:
+        hint = "Load more answers" if contract.is_external else "Raise sample_size or labelcert_budget"
+        sentences = [f"The sample has {size - unresolved:,} resolved items, and a rate needs {MIN_REPORTED}. {hint}."]
+    if unresolved:
+        sentences.append(f"Skips and ties ({unresolved:,}) widen the intervals; answer those items to narrow them.")
+    if not still_open and drawn.design.cells.segments != (OVERALL,):
+        has_enough = progress(drawn, crossed(drawn.design.cells.segment)).has_enough
+        if short := int((~has_enough).sum()):
+            sentences.append(
+                f"Segments with too few answers for a number: {short:,} of {len(has_enough):,}. "
+                "Enlarge the sample or use fewer segments."
+            )
+    if unseen := unseen_labels(contract, pool.labels):
+        sentences.append(f"Neither the machine nor people have given {_quoted(unseen)}; check the spelling in labels.")
+    return " ".join(sentences)
+
+
+def statement(contract: "Rate", cells: Cells, drawn: Drawn, overall: Rates, parameters: Parameters) -> str:
+    scale, means = overall.scale, overall.means
+    unit, factor = ("", 1) if contract.score_range else ("%", 100)
+    findings = []
+    for measure in leading_measures(contract, overall)[:MAX_STATED]:
+        estimate, lower, upper = (
+            factor * scale.shown(values)[measure, 0] for values in (means.estimate, means.lower, means.upper)
+        )
+        subject = "a mean score of" if contract.score_range else f"'{scale.names[measure]}' to"
+        findings.append(f"{subject} {_figure(estimate, lower, upper, unit)}")
+    weighted = f", weighted by {contract.weight}" if contract.weight else ""
+    known = int((drawn.is_known & drawn.resolved).sum())
+    answers = counted(int(overall.progress.used[0]) - known, "blind answer")
+    answers += f", and {counted(known, 'earlier one')} counted in full" * bool(known)
+    alone = " for each interval alone" * (len(findings) != 1)
+    text = (
+        f"Of the {cells.size:,} items that {parameters.subject} labelled{weighted}, one round of answers by the "
+        f"annotators would give {_joined(findings) if findings else 'the rates in labelcert_prevalence'}, with "
+        f"{percent(1 - parameters.level)} confidence{alone} "
+        f"({answers})."
+    )
+    if sizes := parameters.earlier_sizes:
+        listed = _joined([f"{size:,}" for size in sizes])
+        listed = listed if len(sizes) <= MAX_SIZES else f"{len(sizes):,} sizes, from {min(sizes):,} to {max(sizes):,}"
+        text += f" Earlier samples had {listed} items; this assumes that their results did not decide when to stop."
+    return text
+
+
+def _joined(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def _figure(estimate: float, lower: float, upper: float, unit: str) -> str:
+    """Rounded to two digits of the width, and outwards, so that the printed interval holds the computed one."""
+    if upper == lower:
+        return f"{estimate:.4g}{unit} (every item answered)"
+    digits = max(1 - math.floor(math.log10(upper - lower)), 0)
+    lower, upper = math.floor(lower * 10**digits) / 10**digits, math.ceil(upper * 10**digits) / 10**digits
+    return f"{estimate:.{digits}f}{unit} ({lower:.{digits}f}{unit} to {upper:.{digits}f}{unit})"
+
+
+def _quoted(labels: tuple[str, ...]) -> str:
+    return ", ".join(f"'{label}'" for label in labels)

@@ -1,0 +1,22 @@
+"""Helpers for the functions that give a test's rows in a result table."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar, cast
+
+from labelcert.contracts.base import Contract, TableRows
+from labelcert.contracts.outcome import Evidence, Parameters, RecordedTest, Row
+
+Kind = TypeVar("Kind", bound=Contract)
+
+
+def when_tested(rows: Callable[[RecordedTest, Kind, Evidence, Parameters], list[Row]]) -> TableRows:
+    """Give no rows for a test that did not run. Otherwise call `rows` with the test and its parts."""
+
+    @wraps(rows)
+    def guarded(test: RecordedTest) -> list[Row]:
+        if test.evidence is None or test.parameters is None:
+            return []
+        return rows(test, cast(Kind, test.contract), test.evidence, test.parameters)
+
+    return guarded

@@ -1,0 +1,70 @@
+"""The outcome of a test that passed, with its statement."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from labelcert.contracts.outcome import Outcome, Parameters
+from labelcert.stats.frame import Cells
+from labelcert.stats.risk.previous import CertifiedThreshold, PreviousCertificate
+from labelcert.stats.risk.results import GridResult
+from labelcert.stats.risk.thresholds import ThresholdGrid
+from labelcert.words import counted, percent
+
+if TYPE_CHECKING:
+    from labelcert.contracts.selective_risk import SelectiveRisk
+
+MAX_LABELS_NAMED = 5
+"""A statement lists the thresholds of at most this many labels, so that it stays one readable sentence."""
+
+WITHOUT_KNOWN = " with no earlier answer"
+
+
+def certify(
+    contract: "SelectiveRisk", cells: Cells, parameters: Parameters, results: list[GridResult], reason: str
+) -> Outcome:
+    """The certificate of the grids that passed."""
+    passed = [result for result in results if result.passed.any()]
+    kept = tuple(_kept(result) for result in passed)
+    tested, covered = sum(each.kept_items for each in passed), sum(each.covered_items for each in passed)
+    shown = {each.sample.grid.label: shown_threshold(cells, each.sample.grid, each.index) for each in passed}
+    statement = (
+        f"Of the {counted(tested, 'item')}{WITHOUT_KNOWN * (tested < covered)} that {parameters.subject} labelled"
+        f"{scope(shown)}, "
+        f"at most {percent(contract.error)}{' under each label' if contract.per_class else ''} carry a label that the "
+        f"annotators would not give, with {percent(contract.confidence)} confidence "
+        f"({counted(answers_used(results), 'blind answer')}, look {parameters.look})."
+    )
+    thresholds, summary = {each.label: each.threshold for each in kept}, PreviousCertificate(kept).to_json()
+    return Outcome(
+        "met", reason, statement, labels_needed=0, kept=thresholds, threshold=shown.get(None), summary=summary
+    )
+
+
+def _kept(result: GridResult) -> CertifiedThreshold:
+    grid, index = result.sample.grid, result.index
+    return CertifiedThreshold(
+        grid.label, float(grid.thresholds[index]), int(result.sample_size[index]), int(result.errors[index])
+    )
+
+
+def answers_used(results: list[GridResult]) -> int:
+    return sum(int(result.used.sum()) for result in results)
+
+
+def shown_threshold(cells: Cells, grid: ThresholdGrid, index: int) -> float | None:
+    """The threshold as users see it. For the one that keeps every item, that is the least confidence, or None."""
+    value = grid.thresholds[index]
+    least = cells.lowest[grid.cells].min() if value == -np.inf else value
+    return float(least) if np.isfinite(least) else None
+
+
+def scope(shown: dict[str | None, float | None]) -> str:
+    """The words that follow `labelled` in a statement, for thresholds by machine label."""
+    if len(shown) > MAX_LABELS_NAMED:
+        return f" with one of {len(shown):,} labels at or above that label's certified threshold"
+    return " or".join(
+        ("" if label is None else f" '{label}'")
+        + ("" if value is None else f" with confidence of at least {repr(value).removesuffix('.0')}")
+        for label, value in shown.items()
+    )

@@ -1,0 +1,78 @@
+"""The rows of labelcert_thresholds and labelcert_forecast. Both are computed from the whole pool."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from labelcert.contracts.outcome import Evidence, Parameters, RecordedTest, Row
+from labelcert.contracts.rows import when_tested
+from labelcert.contracts.selective_risk.certificate import shown_threshold
+from labelcert.contracts.selective_risk.evaluation import previous_at_start, run_tests, samples_for
+from labelcert.stats.levels import next_level
+from labelcert.stats.risk.forecast import sequential_items
+from labelcert.stats.risk.split import split_items
+
+if TYPE_CHECKING:
+    from labelcert.contracts.selective_risk import SelectiveRisk
+
+FURTHER_ANSWERS = np.array([100, 200, 400, 800, 1600])
+"""The numbers of further answers that are forecast."""
+
+TARGETS = (0.5, 1.0, 1.5, 2.0)
+"""The error targets that are forecast, as multiples of the contract's."""
+
+
+@when_tested
+def threshold_rows(
+    test: RecordedTest, contract: "SelectiveRisk", evidence: Evidence, parameters: Parameters
+) -> list[Row]:
+    """A row for each threshold. Under `per_class`, only the labels with a sampled item are listed."""
+    samples = samples_for(contract, evidence, parameters)
+    if not samples:
+        return []
+    results, _ = run_tests(contract, samples, evidence, parameters)
+    rows, cells, size = [], evidence.cells, evidence.cells.size
+    for result in results:
+        grid = result.sample.grid
+        if grid.label is not None and not result.sample_size.any():
+            continue
+        columns = {
+            "label": [grid.label] * len(grid),
+            "threshold": [*grid.thresholds[:-1].tolist(), shown_threshold(cells, grid, len(grid) - 1)],
+            "coverage": (grid.covered / size).tolist(),
+            "n": result.sample_size.tolist(),
+            "errors": result.errors.tolist(),
+            "p_value": result.p_value.tolist(),
+            "level": result.level.tolist(),
+            "certified": (result.passed & (test.status != "violated")).tolist(),
+        }
+        rows += [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+    return rows
+
+
+@when_tested
+def forecast_rows(
+    test: RecordedTest, contract: "SelectiveRisk", evidence: Evidence, parameters: Parameters
+) -> list[Row]:
+    """The coverage that further answers should buy. Another target, or a later checkpoint, would be a new look."""
+    samples = [sample.as_resolved() for sample in samples_for(contract, evidence, parameters)]
+    if not samples or test.status == "violated":
+        return []
+    answers, size = sum(int(sample.closed.sum()) for sample in samples), evidence.cells.size
+    previous = previous_at_start(evidence.cells, parameters)
+    rows = []
+    for multiple in TARGETS:
+        error = contract.error if multiple == 1 else float(f"{multiple * contract.error:.6g}")
+        if error >= 1:
+            continue
+        is_this_look = not answers or (multiple == 1 and (contract.is_sequential or answers < parameters.sample_size))
+        level = (parameters.level if is_this_look else next_level(parameters.level, parameters.look)) / len(samples)
+        if contract.is_sequential:
+            kept = sequential_items(samples, FURTHER_ANSWERS, error, level, previous)
+        else:
+            kept = split_items(samples, answers + FURTHER_ANSWERS, error, level).mean(axis=1)
+        rows += [
+            {"further_answers": further, "error": error, "expected_coverage": items / size, "is_forecast": True}
+            for further, items in zip(FURTHER_ANSWERS.tolist(), np.maximum.accumulate(kept).tolist(), strict=True)
+        ]
+    return rows

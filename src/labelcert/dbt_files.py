@@ -1,0 +1,26 @@
+"""The dbt package, as it is installed with the Python one."""
+
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+_INSTALLED = Path(__file__).parent
+ROOT = _INSTALLED / "dbt_package" if (_INSTALLED / "dbt_package").is_dir() else _INSTALLED.parents[1]  # editable
+
+
+@cache
+def model_files() -> dict[str, Path]:
+    """By file name."""
+    return {path.name: path for folder in ("models", "python_models") for path in (ROOT / folder).glob("*/*.*")}
+
+
+@cache
+def column_types(model: str) -> dict[str, str]:
+    """A model's columns in order, each with its `data_type`."""
+    texts = (path.read_text("utf-8") for name, path in model_files().items() if name.endswith(".yml"))
+    entries = (
+        entry for text in texts if f"name: {model}\n" in text for entry in yaml.load(text, yaml.CSafeLoader)["models"]
+    )
+    entry = next(entry for entry in entries if entry["name"] == model)
+    return {column["name"]: column["data_type"] for column in entry["columns"]}

@@ -1,0 +1,130 @@
+"""A frame's cells, from the rows that SQL tallied."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from labelcert.engine.grouping import by
+from labelcert.engine.planned_test import PlannedTest
+from labelcert.engine.records import AnsweredCell, CellTally, PoolItem
+from labelcert.engine.session import Session, Table
+from labelcert.engine.spellings import Vocabulary
+from labelcert.errors import PARTIAL_BUILD, InputError
+from labelcert.stats.frame import NO_LABEL, Cells, Floats, Ints
+
+MAX_CELLS = 2_000_000
+
+CellKey = tuple[int, int, int, int, int]
+InCell = CellTally | PoolItem | AnsweredCell
+
+
+class FrameHeader(NamedTuple):
+    """What it takes to find a frame's cells."""
+
+    frame_id: int
+    task: str
+    content_key: str
+    cuts: str
+    item_count: int
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Cells, with what it takes to go between their codes and the text that SQL holds."""
+
+    header: FrameHeader
+    cells: Cells
+    label_keys: tuple[str, ...]
+    code_of_spelling: dict[str, int]
+    code_of_segment: dict[str, int]
+    cell_of_key: dict[CellKey, int]
+
+    def cells_of(self, records: Sequence[InCell]) -> Ints:
+        keys = (_key(record, self.code_of_spelling, self.code_of_segment) for record in records)
+        return np.array([self.cell_of_key[key] for key in keys], dtype=np.int64)
+
+    def label_of(self, spelling: str) -> str | None:
+        code = self.code_of_spelling[spelling]
+        return None if code == NO_LABEL else self.cells.labels[code]
+
+
+def planned_frames(
+    session: Session, tests: list[PlannedTest], frames: Table, cells: Table, vocabulary: Vocabulary
+) -> dict[int | None, Frame]:
+    """The planned frames that are frozen, by id."""
+    planned = {test.frame_id for test in tests}
+    headers = (header for header in frames.records(FrameHeader) if header.frame_id in planned)
+    return load_frames(session, headers, cells, vocabulary)
+
+
+def load_frames(
+    session: Session, headers: Iterable[FrameHeader], cells: Table, vocabulary: Vocabulary
+) -> dict[int | None, Frame]:
+    keys = {header: ("frame", header, vocabulary.cache_key) for header in headers}
+    unread = {header.content_key for header, key in keys.items() if key not in session.cache}
+    tallies = cells.where(content_key=unread).records(CellTally)
+    if len(tallies) > MAX_CELLS:
+        raise InputError(
+            f"the frames have over {MAX_CELLS:,} combinations of period, label, segment, weight and confidence band; "
+            "set `since` to a later period, or use fewer segments"
+        )
+    tallied = by(tallies, "content_key")
+    return {
+        header.frame_id: session.cache.get(key, partial(_frame, header, tallied[header.content_key], vocabulary))
+        for header, key in keys.items()
+    }
+
+
+def _frame(header: FrameHeader, tallies: list[CellTally], vocabulary: Vocabulary) -> Frame:
+    if not tallies:
+        raise InputError(PARTIAL_BUILD)
+    if sum(each.item_count for each in tallies) != header.item_count:
+        raise InputError(
+            f"labelcert_ledger_frame_items does not hold the {header.item_count:,} items of frame "
+            f"{header.frame_id}; restore all the ledgers from one backup, and build with --full-refresh"
+        )
+    spellings = sorted({each.label for each in tallies}, reverse=True)
+    key_of = {spelling: vocabulary.task(header.task).key(spelling) for spelling in spellings}
+    shown = {key: vocabulary.shown(header.task, spelling) for spelling, key in key_of.items() if key}
+    keys = tuple(sorted(shown))
+    code_of_key = {key: code for code, key in enumerate(keys)}
+    labels = {spelling: code_of_key.get(key or "", NO_LABEL) for spelling, key in key_of.items()}
+    segments = {name: code for code, name in enumerate(sorted({each.segment for each in tallies}))}
+    cell_keys = [_key(each, labels, segments) for each in tallies]
+    cell_of_key = {key: cell for cell, key in enumerate(sorted(set(cell_keys)))}
+    cell = np.array([cell_of_key[key] for key in cell_keys])
+
+    def column(name: str) -> Floats:
+        return np.array([getattr(each, name) for each in tallies], dtype=float)
+
+    lowest, highest = np.full((2, len(cell_of_key)), np.nan)
+    np.fmin.at(lowest, cell, column("lowest"))
+    np.fmax.at(highest, cell, column("highest"))
+    items = np.bincount(cell, column("item_count"))
+    weight = items.astype(float)
+    if tallies[0].weight is not None:  # rounded, since the last bits of a sum depend on the order of its rows
+        weight = np.array([float(f"{total:.9g}") for total in np.bincount(cell, column("weight"))])
+    label, band, segment, weight_class, earlier_answers = np.array(list(cell_of_key), dtype=np.int64).T
+    cells = Cells(
+        labels=tuple(shown[key] for key in keys),
+        segments=tuple(segments),
+        cuts=np.array(json.loads(header.cuts), dtype=float),
+        label=label,
+        band=band,
+        segment=segment,
+        weight_class=weight_class,
+        earlier_answers=earlier_answers,
+        items=items.astype(np.int64),
+        weight=weight,
+        lowest=lowest,
+        highest=highest,
+    )
+    return Frame(header, cells, keys, labels, segments, cell_of_key)
+
+
+def _key(record: InCell, labels: dict[str, int], segments: dict[str, int]) -> CellKey:
+    return labels[record.label], record.band, segments[record.segment], record.weight_class, record.earlier_class

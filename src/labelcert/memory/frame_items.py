@@ -1,0 +1,104 @@
+"""A frame's frozen items, and what is tallied and drawn from them: models/frames and models/sampling."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from labelcert.engine.ledgers import FrameRecord, FrozenThreshold
+from labelcert.engine.records import CellTally, Cutoff, Drift, PoolItem, Quantile
+from labelcert.engine.rules import Rules
+from labelcert.memory.columns import Coded, combined, with_none
+from labelcert.memory.predictions import NO_ITEM, ItemIds, MachineLabels
+from labelcert.stats import grid
+from labelcert.stats.frame import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class FrameItems:
+    """One frame's rows in `labelcert_ledger_frame_items`. Each item comes once."""
+
+    labels: MachineLabels
+    random_number: Ints
+    segment: Coded[str]
+    weight: Floats | None
+    earlier_answers: Ints
+
+    def quantiles(self, frame_id: int) -> list[Quantile]:
+        size, whole = len(self.random_number), int(self.labels.fingerprints.sum())
+        ranked = grid.pilot(self.labels.confidence, self.random_number)
+        ranks = np.unique(grid.quantile_ranks(len(ranked)))
+        pairs = zip(ranks.tolist(), ranked[ranks - 1].tolist(), strict=True)
+        rows = [Quantile(frame_id, size, whole, len(ranked), *pair) for pair in pairs]
+        return rows or [Quantile(frame_id, size, whole, None, None, None)]
+
+    def drift(self, frame: FrameRecord, live: MachineLabels, fingerprint: int, ids: ItemIds) -> Drift:
+        """`live` has each item once."""
+        rows = live.rows_of(self.labels.item)
+        before, now = self.labels.take(rows != NO_ITEM), live.take(rows[rows != NO_ITEM])
+        changed = ids.texts[
+            before.item[before.differs_in_confidence(now) | (before.label.array() != now.label.array())]
+        ]
+        outside, removed = len(live.item) - len(now.item), len(rows) - len(now.item)
+        return Drift(frame.content_key, fingerprint, len(changed), outside, removed, min(changed, default=None))
+
+    def left_over(self, thresholds: Sequence[FrozenThreshold]) -> Ints:
+        """The items that a closed tier of a cascade does not keep."""
+        return self.labels.item[~is_kept(self.labels, {each.spelling: each.rule for each in thresholds})]
+
+
+def is_kept(labels: MachineLabels, rules: Rules) -> Bools:
+    least = np.array([rules.get(spelling) for spelling in labels.label.values], dtype=float)[labels.label.codes]
+    return np.asarray((least == -np.inf) | (labels.confidence >= least))
+
+
+@dataclass(frozen=True, eq=False)
+class BandedFrame:
+    """A frame whose cuts are chosen, so that each item has a cell."""
+
+    record: FrameRecord
+    items: FrameItems
+
+    @cached_property
+    def _cells(self) -> tuple[list[tuple[str, int, str, int, int]], Ints]:
+        items, labels = self.items, self.items.labels
+        band = grid.band_of(labels.confidence, np.array(json.loads(self.record.cuts), dtype=float))
+        weight_class = grid.band_of(np.array([np.nan]) if items.weight is None else items.weight, grid.WEIGHT_CUTS)
+        weight_class = np.broadcast_to(weight_class, len(band))
+        first, cell = combined(labels.label.codes, band, items.segment.codes, weight_class, items.earlier_answers + 1)
+        label, segment = labels.label.take(first).array(), items.segment.take(first).array()
+        columns = (label, band[first], segment, weight_class[first], items.earlier_answers[first])
+        return list(zip(*(column.tolist() for column in columns), strict=True)), cell
+
+    def cell_keys(self, rows: Ints) -> list[tuple[str, int, str, int, int]]:
+        """Each row's label, band, segment, weight class and earlier answers."""
+        keys, cell = self._cells
+        return [keys[each] for each in cell[rows].tolist()]
+
+    def tallies(self) -> list[CellTally]:
+        (keys, cell), weight = self._cells, self.items.weight
+        lowest, highest = np.full((2, len(keys)), np.nan)
+        np.fmin.at(lowest, cell, self.items.labels.confidence)
+        np.fmax.at(highest, cell, self.items.labels.confidence)
+        weights = [None] * len(keys) if weight is None else np.bincount(cell, weight).tolist()
+        columns = (np.bincount(cell).tolist(), weights, with_none(lowest), with_none(highest))
+        return [CellTally(self.record.content_key, *key, *rest) for key, *rest in zip(keys, *columns, strict=True)]
+
+    def rows_below(self, cutoffs: list[Cutoff]) -> Ints:
+        keys, cell = self._cells
+        own = {(each.spelling, each.band, *each[-3:]): each.cutoff for each in cutoffs}
+        cutoff = np.array([own.get(key, own[None, key[1], None, None, None]) for key in keys])
+        return np.flatnonzero(self.items.random_number < cutoff[cell])
+
+    def pool(self, pool_key: str, rows: Ints, ids: ItemIds) -> list[PoolItem]:
+        items = self.items
+        rows = rows[np.argsort(items.random_number[rows])]
+        columns = (
+            ids.texts[items.labels.item[rows]].tolist(),
+            with_none(items.labels.confidence[rows]),
+            [None] * len(rows) if items.weight is None else items.weight[rows].tolist(),
+            items.random_number[rows].tolist(),
+        )
+        return [PoolItem(pool_key, *key, *rest) for key, *rest in zip(self.cell_keys(rows), *columns, strict=True)]

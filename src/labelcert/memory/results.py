@@ -1,0 +1,108 @@
+"""A build's result tables, each computed when it is asked for."""
+
+import runpy
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
+from typing import Any
+
+from labelcert import checks, dbt_files
+from labelcert.contracts import diagnostics
+from labelcert.contracts.outcome import Row
+from labelcert.engine.design import decided_test, sampled_items
+from labelcert.engine.records import SampledItem
+from labelcert.engine.session import Table
+from labelcert.engine.settings import PREFIX
+from labelcert.engine.tier import Tier
+from labelcert.errors import InputError
+from labelcert.memory import item_tables
+from labelcert.memory.build import Build
+from labelcert.memory.tables import Lookup, Records
+
+
+class Results:
+    """It runs the package's own Python models, and stands in for their `dbt` argument."""
+
+    def __init__(self, build: Build) -> None:
+        self._build = build
+
+    def config(self, **_: Any) -> None:
+        """Nothing is materialized."""
+
+    def ref(self, model: str) -> Table | None:
+        """None for a model that is named only to be built first."""
+        return self._models.get(model.removeprefix(PREFIX))
+
+    def rows(self, name: str) -> list[Row]:
+        columns = self.columns(name)
+        return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+
+    def types(self, name: str) -> dict[str, str | None]:
+        """The table's columns, each with its `data_type`. The queue's own columns have none."""
+        if name not in table_names():
+            raise InputError(f"there is no table '{name}'; {checks.nearest(name, table_names())}")
+        types: list[tuple[str, str | None]] = list(dbt_files.column_types(PREFIX + name).items())
+        if name == "queue":
+            types[3:3] = [(column, None) for column in self._build.session.settings.queue_columns]
+        return dict(types)
+
+    def columns(self, name: str) -> dict[str, list[Any]]:
+        build = self._build
+        columns: dict[str, list[Any]] = {column: [] for column in self.types(name)}
+        if name in _IN_BLOCKS:
+            for block in _IN_BLOCKS[name](build):
+                for column, values in columns.items():
+                    own = block[column]
+                    values += own if isinstance(own, list) else [own] * len(block["item_id"])
+            return columns
+        rows = list(_IN_ROWS[name](build) if name in _IN_ROWS else _python_model(name)(self, build.session))
+        return {column: [row.get(column) for row in rows] for column in columns}
+
+    @cached_property
+    def _models(self) -> dict[str, Table]:
+        samples = _samples(self._build)
+        tests = [decided_test(tier, sample) for tier, sample in samples.items()]
+        sample = [item for own in samples.values() for item in own]
+        return self._build.models | {"int_decisions": Lookup(lambda _: tests), "sample": Records(sample)}
+
+
+def _samples(build: Build) -> dict[Tier, list[SampledItem]]:
+    return {tier: sampled_items(tier.evaluation) if tier.evaluation else [] for tier in build.decisions.tiers}
+
+
+def _sample(build: Build) -> Iterable[Row]:
+    return (item._asdict() for own in _samples(build).values() for item in own)
+
+
+def _confusion(build: Build) -> Iterable[Row]:
+    for tier in build.decisions.tiers:
+        if tier.evaluation:
+            test, evidence = tier.test, tier.evaluation.inputs.evidence
+            names = {"contract_id": test.contract.id, "task": test.task, "period": test.period, "source": test.source}
+            pairs = diagnostics.confusion_rows(
+                evidence.cells, evidence.pool, tier.outcome.sample, test.contract.confidence
+            )
+            yield from (names | pair for pair in pairs)
+
+
+_IN_BLOCKS = {"labels": item_tables.labels, "escalations": item_tables.escalations}
+_IN_ROWS: dict[str, Callable[[Build], Iterable[Row]]] = {
+    "queue": item_tables.queue,
+    "excluded_answers": item_tables.excluded_answers,
+    "certificates": lambda build: build.decisions.certificate_rows(),
+    "certificate_history": lambda build: (each._asdict() for each in build.ledgers.history),
+    "sample": _sample,
+    "confusion": _confusion,
+}
+
+
+@cache
+def table_names() -> list[str]:
+    models = [
+        path for path in dbt_files.model_files().values() if (path.parent.name, path.suffix) == ("results", ".py")
+    ]
+    return sorted([*_IN_BLOCKS, *_IN_ROWS, *(path.stem.removeprefix(PREFIX) for path in models)])
+
+
+@cache
+def _python_model(name: str) -> Any:
+    return runpy.run_path(str(dbt_files.model_files()[f"{PREFIX}{name}.py"]))["model"]

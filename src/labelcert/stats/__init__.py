@@ -1,0 +1,1 @@
+"""The statistics: arrays in, small result objects out. Nothing here knows of contracts, tables or sentences."""

@@ -1,0 +1,91 @@
+"""How much of the sample each cell deserves, judged from the machine's output alone.
+
+A poor guess here costs width, never coverage.
+"""
+
+import numpy as np
+
+from labelcert.stats.arrays import crossed, parent_of, sum_before, total
+from labelcert.stats.frame import NO_LABEL, Cells, Floats, Ints
+from labelcert.stats.rates.allocation import fill
+
+DOUBTFUL_END = 0.08
+"""The chance of an error is taken to halve over this share of the least sure items, or less for a rare label."""
+
+SURE_ERRORS = 0.1
+"""A chance of an error that every item has, relative to the mean, in case the machine is wrong where it is sure."""
+
+FEW_HITS = 15
+"""A sample that should meet a label less often than this is spread evenly. The interval's width is then set by what
+could hide in the stratum that is sampled most thinly."""
+
+ABSTENTION_ERRORS = 3.0
+"""An abstention counts as this many times as likely to be wrong as the average label."""
+
+IMPACT_POWER = 0.8
+"""Below 1, since a rare machine label is wrong less often than `_error_impact` assumes."""
+
+SEGMENT_ANSWERS = (12, 20)
+"""The least that a segment is given if it is sampled on its own: the first in a crowd of segments, else the second."""
+
+SEGMENT_PART = 0.6
+"""With few segments, each is given at least an equal share of this part of the sample."""
+
+MAX_FOR_SEGMENTS = 0.8
+"""The most of the sample that may go to segments' least shares."""
+
+
+def allocation_weights(cells: Cells, machine_class: Ints, size: int, named: Ints | None, *, is_score: bool) -> Floats:
+    """Neyman allocation: weight × the standard deviation that a cell's confidence rank and machine label suggest."""
+    share = cells.weight / cells.weight.sum()
+    if is_score:
+        return np.asarray(share * np.sqrt(_prior_error_rate(cells, machine_class, DOUBTFUL_END) + SURE_ERRORS))
+    least = min(1 / size, 0.5)
+    rate = np.clip(total(cells.label + 1, share, len(cells.labels) + 1)[1:], least, 1 - least)
+    aimed = np.flatnonzero(rate) if named is None else named
+    variance = (rate * (1 - rate))[aimed] if len(aimed) else np.array([least])
+    prior_error = _prior_error_rate(cells, machine_class, DOUBTFUL_END * min(4 * variance.sum(), 1))
+    hits = size * np.exp(np.log(variance).mean())
+    impact = _error_impact(rate, aimed)[cells.label]
+    return np.asarray(share * np.sqrt((prior_error + SURE_ERRORS + (FEW_HITS / hits) ** 2) * impact**IMPACT_POWER))
+
+
+def segment_blocks(cells: Cells, allocation_weight: Floats, size: int) -> tuple[Ints, Floats]:
+    """Each cell's block, and each block's answers. A block is one segment, or all that are too small to serve."""
+    segment = crossed(cells.segment)
+    earned, items = total(segment, allocation_weight) / allocation_weight.sum() * size, total(segment, cells.items)
+    affordable = MAX_FOR_SEGMENTS * size
+    each = max(float(np.clip(affordable / len(items), *SEGMENT_ANSWERS)), SEGMENT_PART * size / len(items))
+    cost = np.minimum(items, each)
+    served = np.ones(len(items), dtype=bool)
+    if cost.sum() > affordable + 1e-6:
+        # Serve the largest, for at most a quarter of the sample, and none at over four times what it earns.
+        order = np.argsort(-np.round(earned, 6), kind="stable")
+        extra = np.cumsum(np.maximum(cost - earned, 0)[order])
+        served[order] = (extra <= size / 4) & (np.cumsum(cost[order]) <= affordable)
+        served &= earned >= each / 4
+    block = crossed(np.where(served, np.arange(len(items)), len(items)))
+    return block[segment], fill(total(block, earned), total(block, cost * served), total(block, items), size)
+
+
+def _prior_error_rate(cells: Cells, machine_class: Ints, end: float) -> Floats:
+    """The relative chance of an error: 1 / (u + end) at the share u of a label's items from the least sure.
+
+    It averages 1 in each label, and reads only ranks, so the scale of the confidences does not matter.
+    """
+    band = crossed(machine_class, -cells.band)
+    label, items = parent_of(band, crossed(machine_class)), total(band, cells.items)
+    width = items / total(label, items)[label]
+    prior_error = np.log1p(width / (sum_before(label, width) + end)) / width / np.log1p(1 / end)
+    return np.where(cells.label == NO_LABEL, ABSTENTION_ERRORS, prior_error[band])
+
+
+def _error_impact(rate: Floats, aimed: Ints) -> Floats:
+    """What an error does to the rates that the contract aims at, per machine label and lastly for an abstention.
+
+    If an erring machine label is replaced by one drawn at the machine's rates r, it adds variance r to the rate of
+    another label and 1 - r to its own. The impact sums these over the labels, each relative to r (1 - r).
+    """
+    impact = np.full(len(rate) + 1, max(np.sum(1 / (1 - rate[aimed])), 1.0))
+    impact[aimed] += 1 / rate[aimed] - 1 / (1 - rate[aimed])
+    return impact

@@ -1,0 +1,160 @@
+"""The strata and their sample sizes. Nothing here reads an answer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from labelcert.stats.arrays import crossed, parent_of, ratio, sum_before, total
+from labelcert.stats.frame import NO_LABEL, Bools, Cells, Floats, Ints, sampling_fraction
+from labelcert.stats.rates.allocation import apportion, fill
+from labelcert.stats.rates.allocation_weights import allocation_weights, segment_blocks
+
+MIN_ANSWERS = 2
+"""The fewest answers that show a variance."""
+
+LABEL_ANSWERS = 4
+"""A machine label gets strata of its own if the allocation gives it this many answers."""
+
+BAND_ANSWERS = 15
+"""A label gets one confidence stratum for each this many answers, up to MAX_BANDS."""
+
+MAX_BANDS = 32
+
+MAX_STRATA = 2000
+"""Confidence bands are fewer where they would make more strata than this."""
+
+SCORE_STEPS = 10
+"""Machine scores are rounded to this many steps of their range to form strata."""
+
+LIGHT_TAIL = 0.01
+"""The lightest items, up to this share of the weight, form one weight group."""
+
+
+@dataclass(frozen=True, eq=False)
+class RateDesign:
+    """A stratified sample of the cells that have weight. The others bear on no rate, and are never sampled."""
+
+    cells: Cells
+    """The cells that have weight. `stratum` and the three arrays after it have an entry for each."""
+    place: Ints
+    """For each cell of the frame, its index in `cells`, or -1."""
+    stratum: Ints
+    weight_group: Ints
+    """Items in one weight group differ in weight by less than a factor of four, except in the group of the lightest."""
+    machine_class: Ints
+    """The machine's label, or its rounded score."""
+    is_known: Bools
+    """The known cells are the last stratum, which is taken whole."""
+    items: Ints
+    """Per stratum, like `sample_size`."""
+    sample_size: Ints
+    least_apart: int
+    """How many sampled items of a stratum a machine label needs to be estimated apart from the stratum's others."""
+
+    @property
+    def sampling_fractions(self) -> Floats:
+        """For each cell of the frame, the share of the order that holds its stratum's sample."""
+        return np.asarray(np.r_[sampling_fraction(self.sample_size, self.items)[self.stratum], 0.0][self.place])
+
+
+def stratified_design(
+    frame: Cells,
+    size: int,
+    is_known: Bools,
+    *,
+    is_uniform: bool = False,
+    named: Ints | None = None,
+    scores: Floats | None = None,
+) -> RateDesign:
+    """Cut the frame into strata, and share `size` answers among them by Neyman allocation.
+
+    The cells that are `is_known` are taken whole, on top of `size`. `named` holds the labels whose rates matter, where
+    not all do. Where labels are numbers, `scores` gives each one's value from 0 to 1.
+    """
+    has_weight = frame.weight > 0
+    cells, is_known = frame.take(has_weight), is_known[has_weight]
+    machine_class = _machine_classes(cells, scores)
+    unknown = cells.take(~is_known)
+    size = min(max(size, 0), unknown.size)
+    is_uniform = is_uniform or not size
+    own_stratum, own_group, expected = _strata(
+        unknown, machine_class[~is_known], 0 if is_uniform else size, named, is_score=scores is not None
+    )
+    own_items = total(own_stratum, unknown.items).astype(np.int64)
+    sample_size = apportion(total(own_stratum, expected), own_items, size, MIN_ANSWERS)
+    stratum, weight_group = np.full(len(is_known), len(own_items)), np.zeros(len(is_known), dtype=np.int64)
+    stratum[~is_known], weight_group[~is_known] = own_stratum, own_group
+    items = total(stratum, cells.items).astype(np.int64)
+    return RateDesign(
+        cells=cells,
+        place=np.where(has_weight, np.cumsum(has_weight) - 1, -1),
+        stratum=stratum,
+        weight_group=weight_group,
+        machine_class=machine_class,
+        is_known=is_known,
+        items=items,
+        sample_size=np.r_[sample_size, items[len(own_items) :]],
+        least_apart=MIN_ANSWERS if is_uniform else BAND_ANSWERS,
+    )
+
+
+def _machine_classes(cells: Cells, scores: Floats | None) -> Ints:
+    """What the machine said of each cell, as far as strata tell it apart: its label, or its rounded score."""
+    if scores is None:
+        return cells.label
+    steps = np.rint(np.nan_to_num(scores) * SCORE_STEPS)
+    return np.asarray(np.r_[steps, NO_LABEL].astype(np.int64)[cells.label])
+
+
+def _strata(
+    cells: Cells, machine_class: Ints, size: int, named: Ints | None, *, is_score: bool
+) -> tuple[Ints, Ints, Floats]:
+    """Each cell's stratum, its weight group, and its allocated answers. A size of 0 gives one stratum."""
+    if not size:
+        stratum = np.zeros(len(cells.items), dtype=np.int64)
+        return stratum, _weight_groups(cells, stratum), cells.items.astype(float)
+    allocation_weight = np.maximum(allocation_weights(cells, machine_class, size, named, is_score=is_score), 1e-100)
+    block, expected = _expected_answers(cells, allocation_weight, size)
+    weight_group = _weight_groups(cells, block)
+    by_label = _split_by_label(cells, crossed(block, weight_group), machine_class, expected, named)
+    return _split_by_confidence(cells, by_label, expected), weight_group, expected
+
+
+def _expected_answers(cells: Cells, allocation_weight: Floats, size: int) -> tuple[Ints, Floats]:
+    """Each cell's block of segments, and its allocated answers, which never exceed its items."""
+    block, answers = segment_blocks(cells, allocation_weight, size)
+    expected = np.zeros(len(allocation_weight))
+    members = np.split(np.argsort(block, kind="stable"), np.cumsum(np.bincount(block))[:-1])
+    for own, count in zip(members, answers, strict=True):
+        expected[own] = fill(allocation_weight[own], np.zeros(len(own)), cells.items[own].astype(float), count)
+    return block, np.maximum(expected, 1e-100)
+
+
+def _weight_groups(cells: Cells, block: Ints) -> Ints:
+    """Pairs of weight classes, with the light tail of each block as one."""
+    lightest_first = crossed(block, -(cells.weight_class // 2))
+    parent = parent_of(lightest_first, block)
+    share = total(lightest_first, cells.weight) / total(block, cells.weight)[parent]
+    in_tail = np.round(sum_before(parent, share) + share, 9) < LIGHT_TAIL
+    return np.where(in_tail[lightest_first], -1, cells.weight_class // 2)
+
+
+def _split_by_label(cells: Cells, parent: Ints, machine_class: Ints, expected: Floats, named: Ints | None) -> Ints:
+    """Set apart the abstentions, the labels aimed at, and every other label that is allocated enough answers."""
+    child = crossed(parent, machine_class)
+    is_special = (machine_class == NO_LABEL) | np.isin(cells.label, [] if named is None else named)
+    can_afford = np.round(total(parent, expected), 6)[parent] >= 2 * LABEL_ANSWERS
+    earns = np.round(total(child, expected), 6)[child] >= LABEL_ANSWERS
+    is_apart = can_afford & (is_special | (earns & (named is None)))
+    return crossed(parent, np.where(is_apart, machine_class, NO_LABEL - 1))
+
+
+def _split_by_confidence(cells: Cells, parent: Ints, expected: Floats) -> Ints:
+    """Cut each parent into runs of confidence bands that are allocated about equal answers."""
+    band = crossed(parent, -cells.band)
+    owner, earned = parent_of(band, parent), total(band, expected)
+    whole = total(owner, earned)
+    count = np.clip(np.round(whole, 6) // BAND_ANSWERS, 1, max(min(MAX_BANDS, MAX_STRATA // len(whole)), 1))[owner]
+    middle = ratio(sum_before(owner, earned) + earned / 2, whole[owner])
+    run = np.clip(np.floor(np.round(middle * count, 6)), 0, count - 1).astype(np.int64)
+    return crossed(parent, run[band])

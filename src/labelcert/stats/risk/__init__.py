@@ -1,0 +1,1 @@
+"""Selective risk: tests of confidence thresholds. docs/methods/selective-risk.md gives the method."""

@@ -1,0 +1,37 @@
+"""The previous certificate: what one period's test tells the next."""
+
+import json
+import math
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class CertifiedThreshold:
+    """One certified threshold, and its sample."""
+
+    label: str | None
+    """The machine label of a `per_class` contract, or None."""
+    threshold: float
+    sample_size: int
+    errors: int
+
+
+@dataclass(frozen=True)
+class PreviousCertificate:
+    """The thresholds that an earlier period certified."""
+
+    kept: tuple[CertifiedThreshold, ...]
+
+    def of(self, label: str | None) -> CertifiedThreshold | None:
+        return next((kept for kept in self.kept if kept.label == label), None)
+
+    def to_json(self) -> str:
+        """Strict JSON, in which the threshold that keeps every item is null."""
+        return json.dumps(
+            [vars(kept) | {"threshold": None if kept.threshold == -math.inf else kept.threshold} for kept in self.kept]
+        )
+
+    @classmethod
+    def from_json(cls, text: str) -> "PreviousCertificate":
+        rows = [row | {"threshold": -math.inf} if row["threshold"] is None else row for row in json.loads(text)]
+        return cls(tuple(CertifiedThreshold(**row) for row in rows))

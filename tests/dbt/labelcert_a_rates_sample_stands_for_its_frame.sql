@@ -1,0 +1,11 @@
+{{ config(enabled=project_name == 'labelcert') }}
+
+select
+    certificates.contract_id,
+    certificates.period
+from {{ ref('labelcert_certificates') }} as certificates
+left join {{ ref('labelcert_sample') }} as sampled
+    on certificates.contract_id = sampled.contract_id and certificates.period = sampled.period
+where certificates.kind = 'ppi' and certificates.status = 'met'
+group by certificates.contract_id, certificates.period, certificates.items_in_frame
+having abs(coalesce(sum(1 / sampled.inclusion_probability), 0) - certificates.items_in_frame) > 0.001
