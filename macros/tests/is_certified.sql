@@ -1,31 +1,19 @@
 {#-
-    Fails unless the contract is met, and the tested model has rows. With periods it looks at the latest one, or at
-    `period`. `dbt build` then skips what lies downstream of the model.
+    Fails unless the contract is met, and the tested model has rows. `dbt build` then skips what lies downstream
+    of the model.
 -#}
-{% test is_certified(model, contract, min_coverage=none, period=none) %}
-    {{ return(adapter.dispatch('test_is_certified', 'labelcert')(model, contract, min_coverage, period)) }}
+{% test is_certified(model, contract, min_coverage=none, period=none, max_age=0) %}
+    {{ return(adapter.dispatch('test_is_certified', 'labelcert')(model, contract, min_coverage, period, max_age)) }}
 {% endtest %}
 
-{% macro default__test_is_certified(tested, contract, min_coverage, period) %}
-    {% set certificates = ref('labelcert', 'labelcert_certificates') %}
+{% macro default__test_is_certified(tested, contract, min_coverage, period, max_age) %}
     {% if min_coverage is not none and (min_coverage is not number or not 0 <= min_coverage <= 1) %}
         {% do labelcert._refuse('is_certified: min_coverage is ' ~ min_coverage ~ '; give a share such as 0.8') %}
     {% endif %}
-    {% if not execute %}
-        {{ return('') }}
-    {% endif %}
-    {% do labelcert._warn_if_gate_is_loose() %}
-    {% set python = labelcert._python() %}
+    {% do labelcert._warn_if_gate_is_loose('is_certified', 'labelcert_certificates') if execute %}
 
-    with certificates as (
-        select * from {{ certificates }}
-    ),
-
-    certificate as (
-        select * from certificates
-        where
-            contract_id = {{ python.literal(contract | string) }}
-            and {{ 'is_latest' if period is none else 'period = ' ~ python.literal(period | string) }}
+    with certificate as (
+        {{ labelcert._judged_certificate('is_certified', contract, period, max_age) }}
     ),
 
     tested_rows as (

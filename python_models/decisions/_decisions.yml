@@ -214,3 +214,6 @@ models:
       - name: is_latest
         data_type: boolean
         description: "{{ doc('labelcert_is_latest') }}"
+      - name: age
+        data_type: bigint
+        description: "{{ doc('labelcert_age') }}"

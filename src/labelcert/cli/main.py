@@ -54,9 +54,10 @@ def init(flags: dict[str, str], **choices: Any) -> Report:
 @main.command()
 @options.contract
 @options.period
+@options.max_age
 @options.dbt_flags
 @options.reports
-def status(flags: dict[str, str], contract: str | None, period: str | None) -> Report:
+def status(flags: dict[str, str], **choices: Any) -> Report:
     """Show each contract's state, and the next step.
 
     Exits with 0 if all are met, 3 if some need more answers, and 4 if any is infeasible, stale or violated.
@@ -64,7 +65,7 @@ def status(flags: dict[str, str], contract: str | None, period: str | None) -> R
     from labelcert.cli.status import report_status
     from labelcert.cli.warehouse import Warehouse
 
-    return report_status(Warehouse(flags), contract, period)
+    return report_status(Warehouse(flags), **choices)
 
 
 @main.command()
@@ -72,6 +73,7 @@ def status(flags: dict[str, str], contract: str | None, period: str | None) -> R
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
 @options.contract
 @options.period
+@options.max_age
 @options.dbt_flags
 @options.reports
 def certificate(flags: dict[str, str], **choices: Any) -> Report:

@@ -30,6 +30,9 @@ add_labels = click.option(
 )
 contract = click.option("--contract", metavar="ID", help="Only this contract.")
 period = click.option("--period", metavar="PERIOD", help="This period, not the latest.")
+max_age = click.option(
+    "--max-age", type=click.IntRange(0), default=0, help="Look this many periods back while later ones await answers."
+)
 task = click.option("--task", metavar="TASK", help="The task, where the predictions have several.")
 
 

@@ -6,13 +6,16 @@ from collections import Counter
 from labelcert import checks
 from labelcert.cli import queue
 from labelcert.cli.report import Exit, Report, Row, aligned
+from labelcert.cli.rows import grouped
 from labelcert.cli.warehouse import Warehouse
 from labelcert.errors import InputError
 from labelcert.words import counted
 
 
-def chosen_certificates(warehouse: Warehouse, contract: str | None, period: str | None) -> list[Row]:
-    """Each contract's certificate for the period, or for its latest one."""
+def chosen_certificates(warehouse: Warehouse, contract: str | None, period: str | None, max_age: int) -> list[Row]:
+    """The certificate of each contract that the gate would look at: see the macro `_judged_certificate`."""
+    if max_age and period is not None:
+        raise InputError("--period and --max-age each choose a period; give only one")
     warehouse.node("queue")  # without the package's vars there is only an empty labelcert_certificates
     warehouse.check_ledgers()
     rows = warehouse.select("certificates", "order by contract_id, period")
@@ -25,7 +28,10 @@ def chosen_certificates(warehouse: Warehouse, contract: str | None, period: str 
                 hint = checks.nearest(value, known) if known else "load predictions, and run `dbt build`"
                 raise InputError(f"the last build has no {name} '{value}'; {hint}")
             rows = [row for row in rows if row[column] == value]
-    return [row for row in rows if period is not None or row["is_latest"]]
+    if period is not None:
+        return rows
+    recent = grouped((row for row in rows if row["age"] is not None and row["age"] <= max_age), "contract_id")
+    return [min(own, key=lambda row: (row["status"] == "insufficient", row["age"])) for own in recent.values()]
 
 
 def exit_code(certificates: list[Row]) -> Exit:
@@ -35,9 +41,9 @@ def exit_code(certificates: list[Row]) -> Exit:
     return Exit.DONE if statuses == {"met"} else Exit.NEEDS_ANSWERS
 
 
-def report_status(warehouse: Warehouse, contract: str | None, period: str | None) -> Report:
+def report_status(warehouse: Warehouse, contract: str | None, period: str | None, max_age: int) -> Report:
     with warehouse.connected():
-        certificates = chosen_certificates(warehouse, contract, period)
+        certificates = chosen_certificates(warehouse, contract, period, max_age)
         queued = Counter(item.task for item in queue.open_items(warehouse))
         plan = warehouse.select("int_plan", columns="contract_id, is_external")
         unread = len(queue.answers_since_build(warehouse))

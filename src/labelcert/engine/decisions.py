@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from labelcert.contracts.outcome import Row
+from labelcert.engine.grouping import by
 from labelcert.engine.ledgers import Certificate, FrozenThreshold, Look, Request
 from labelcert.engine.tier import Tier
 
@@ -46,6 +47,7 @@ class Decisions:
     requests: list[Request] = field(default_factory=list)
     thresholds: list[FrozenThreshold] = field(default_factory=list)
     certificates: list[Certificate] = field(default_factory=list)
+    """Each contract's are in the order of their periods."""
     latest: dict[str, str] = field(default_factory=dict)
     """Each contract's latest period."""
     open_requests: list[OpenRequest] = field(default_factory=list)
@@ -53,6 +55,12 @@ class Decisions:
     tiers: list[Tier] = field(default_factory=list)
 
     def certificate_rows(self) -> list[Row]:
-        return [
-            each._asdict() | {"is_latest": self.latest[each.contract_id] == each.period} for each in self.certificates
-        ]
+        """A period after the latest is one whose predictions have gone, and has no age."""
+        rows = []
+        for contract_id, own in by(self.certificates, "contract_id").items():
+            latest = [each.period for each in own].index(self.latest[contract_id])
+            rows += [
+                each._asdict() | {"is_latest": place == latest, "age": latest - place if place <= latest else None}
+                for place, each in enumerate(own)
+            ]
+        return rows

@@ -33,7 +33,7 @@ _SUFFIXES = {".html": "html", ".htm": "html", ".json": "json"} | dict.fromkeys((
 
 
 def report_certificate(
-    warehouse: Warehouse, form: str | None, output: Path | None, contract: str | None, period: str | None
+    warehouse: Warehouse, form: str | None, output: Path | None, contract: str | None, period: str | None, max_age: int
 ) -> Report:
     suffix = output.suffix.lower() if output else ""
     if suffix not in _SUFFIXES:
@@ -41,7 +41,7 @@ def report_certificate(
             f"a certificate is not a {suffix} file; end --output in .html, .json or .txt. For a PDF, print the page"
         )
     with warehouse.connected():
-        chosen, slices = chosen_certificates(warehouse, contract, period), read_slices(warehouse)
+        chosen, slices = chosen_certificates(warehouse, contract, period, max_age), read_slices(warehouse)
         certificates = [_with_evidence(warehouse, row, slices) for row in chosen]
         unread = len(queue.answers_since_build(warehouse))
     if unread:

@@ -1,0 +1,51 @@
+{#- Fails if a rate's whole interval lies below `min` or above `max`, or if there is no rate. -#}
+{% test rate_within(model, contract, label, min=none, max=none, segment='all', period=none, max_age=0) %}
+    {{ return(adapter.dispatch('test_rate_within', 'labelcert')(contract, label, min, max, segment, period, max_age)) }}
+{% endtest %}
+
+{% macro default__test_rate_within(contract, label, min, max, segment, period, max_age) %}
+    {% set ends = [min, max] | reject('none') | list %}
+    {% if not ends or ends | reject('number') | list or ends != ends | sort %}
+        {% do labelcert._refuse('rate_within needs a number for min or max, or a range such as min: 0.01, max: 0.05') %}
+    {% endif %}
+    {% set certificate = labelcert._judged_certificate('rate_within', contract, period, max_age) %}
+    {#- Without the vars there is no table of rates, and dbt would drop a test that names it. -#}
+    {% if project_name != 'labelcert' and var('labelcert_predictions', none) is none %}
+        {{ return("select 'labelcert_predictions is not set' as failure") }}
+    {% endif %}
+    {% set prevalence = ref('labelcert', 'labelcert_prevalence') %}
+    {% if not execute %}
+        {{ return('') }}
+    {% endif %}
+    {% do labelcert._warn_if_gate_is_loose('rate_within', 'labelcert_prevalence') %}
+    {% set python = labelcert._python() %}
+
+    with certificate as (
+        {{ certificate }}
+    ),
+
+    rate as (
+        select rates.* from {{ prevalence }} as rates
+        inner join certificate on rates.contract_id = certificate.contract_id and rates.period = certificate.period
+        where
+            rates.segment = {{ python.literal(segment | string) }}
+            and lower(rates.label) = lower({{ python.literal(label | string | trim) }})
+            and rates.estimate is not null
+    ),
+
+    failures as (
+        select 'there is no rate for this contract, period, segment and label' as failure
+        from (select count(*) as rate_count from rate) as counts
+        where rate_count = 0
+        {% if min is not none %}
+        union all
+        select 'the rate is below min' as failure from rate where upper_bound < {{ min }}
+        {% endif %}
+        {% if max is not none %}
+        union all
+        select 'the rate is above max' as failure from rate where lower_bound > {{ max }}
+        {% endif %}
+    )
+
+    select failure from failures where {{ '1 = 0' if flags.EMPTY else '1 = 1' }}
+{% endmacro %}
