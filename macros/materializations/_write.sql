@@ -17,6 +17,7 @@
     {% set statements = [] %}
     {% if existing and is_created and (existing.is_view or not labelcert._replaces_tables()) %}
         {% do statements.append(labelcert._drop(existing)) %}
+        {% do adapter.cache_dropped(existing) %}{# with the views that Postgres drops along with it #}
     {% endif %}
     {% for sql in selects or ([labelcert._no_rows(model.name)] if is_created else []) %}
         {% do statements.append(

@@ -24,8 +24,12 @@
         {{ certificate }}
     ),
 
+    rates as (
+        select * from {{ prevalence }}
+    ),
+
     rate as (
-        select rates.* from {{ prevalence }} as rates
+        select rates.* from rates
         inner join certificate on rates.contract_id = certificate.contract_id and rates.period = certificate.period
         where
             rates.segment = {{ python.literal(segment | string) }}

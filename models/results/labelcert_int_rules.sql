@@ -1,5 +1,14 @@
 {#- Views read these, so a rule keeps nothing until the history holds its certificate. -#}
 -- depends_on: {{ ref('labelcert_certificates') }}
+with rules as (
+    select * from {{ ref('labelcert_int_decisions') }}
+    where record = 'rule'
+),
+
+history as (
+    select * from {{ ref('labelcert_certificate_history') }}
+)
+
 select
     rules.contract_id,
     rules.task,
@@ -16,7 +25,6 @@ select
     rules.is_last_certified,
     case when history.revision is not null then rules.threshold end as threshold,
     rules.keeps_all and history.revision is not null as keeps_all
-from {{ ref('labelcert_int_decisions') }} as rules
-left join {{ ref('labelcert_certificate_history') }} as history
+from rules
+left join history
     on rules.contract_id = history.contract_id and rules.period = history.period and rules.revision = history.revision
-where rules.record = 'rule'

@@ -1,10 +1,18 @@
 {{ config(enabled=project_name == 'labelcert') }}
 
+with certificates as (
+    select * from {{ ref('labelcert_certificates') }}
+),
+
+sampled as (
+    select * from {{ ref('labelcert_sample') }}
+)
+
 select
     certificates.contract_id,
     certificates.period
-from {{ ref('labelcert_certificates') }} as certificates
-left join {{ ref('labelcert_sample') }} as sampled
+from certificates
+left join sampled
     on certificates.contract_id = sampled.contract_id and certificates.period = sampled.period
 where certificates.kind = 'ppi' and certificates.status = 'met'
 group by certificates.contract_id, certificates.period, certificates.items_in_frame
