@@ -12,8 +12,16 @@ with closed_tiers as (
     where next_source is not null
 ),
 
+frozen_items as (
+    select * from {{ ref('labelcert_ledger_frame_items') }}
+),
+
+frozen_thresholds as (
+    select * from {{ ref('labelcert_ledger_tiers') }}
+),
+
 left_over as (
-    {{ labelcert._left_over(ref('labelcert_ledger_frame_items'), ref('labelcert_ledger_tiers')) }}
+    {{ labelcert._left_over('frozen_items', 'frozen_thresholds') }}
 ),
 
 predictions as (
