@@ -4,8 +4,8 @@ BIN := $(VENV)/bin
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: demo test test-slow lint test-ledgers test-warehouses test-dbt-versions test-floors test-tools \
-	benchmark-labels benchmark-untidy benchmark-scale acceptance
+.PHONY: demo test test-slow lint test-ledgers test-warehouses test-postgres test-spark test-snowflake \
+	test-dbt-versions test-floors test-tools benchmark-labels benchmark-untidy benchmark-scale acceptance
 
 demo: $(VENV)/.demo
 	$(BIN)/python scripts/demo.py
@@ -27,12 +27,21 @@ test-ledgers: $(VENV)/.test $(VENV)/.warehouses
 	$(BIN)/pytest -n 2 --dist worksteal tests/ledgers
 	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/ledgers
 
-test-warehouses: $(VENV)/.test $(VENV)/.warehouses
+test-warehouses: test-postgres
+	$(MAKE) -j 2 --output-sync test-spark test-snowflake
+
+# The stories that it leaves out turn on the engine's rules, which are the same on every warehouse.
+test-postgres: $(VENV)/.test $(VENV)/.warehouses
 	scripts/need-debian postgresql /usr/lib/postgresql/*/bin/initdb
+	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/warehouses tests/builds \
+		tests/cli/test_round_trip.py tests/cli/test_page.py \
+		$(foreach name,demo evidence untidy_answers,--ignore tests/builds/test_$(name).py)
+
+test-spark: $(VENV)/.test $(VENV)/.warehouses
 	scripts/need-debian default-jre-headless /usr/bin/java
-	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/builds tests/warehouses \
-		tests/cli/test_round_trip.py tests/cli/test_page.py
 	$(BIN)/pytest --warehouse spark -m spark tests/builds tests/warehouses tests/cli
+
+test-snowflake: $(BIN)/uv
 	scripts/test-snowflake $(BIN)/uv
 
 test-dbt-versions: $(BIN)/uv

@@ -179,6 +179,18 @@ def growth() -> None:
         report(f"{name}: first build and rebuild", *seconds)
 
 
+def many_answers() -> None:
+    seconds = []
+    for answers in (100_000, 25_000):
+        with generated("postgres", 2 * answers) as project:
+            project.warehouse.execute(
+                "insert into human_labels select item_id, 'synthetic', label, mod(item_id, 5) > 0 from predictions "
+                "where mod(item_id, 2) = 0"
+            )
+            seconds.append(sum(cost.seconds for cost in builds(project)))
+    report("100,000 earlier answers on postgres, against 25,000: first build and rebuild", *seconds)
+
+
 def on_spark() -> None:
     seconds = []
     for items in (1000, 5 * MILLION):
@@ -216,6 +228,7 @@ PARTS = {
     "postgres": lambda: against_floor("postgres", 5 * MILLION),
     "memory": within_memory_limit,
     "growth": growth,
+    "answers": many_answers,
     "spark": on_spark,
     "pandas": lambda: in_memory("pandas"),
     "polars": lambda: in_memory("polars"),
