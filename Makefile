@@ -64,7 +64,7 @@ benchmark-scale: $(VENV)/.test $(VENV)/.warehouses $(VENV)/.benchmarks
 	POSTGRES_OPTIONS=" " PYTHONPATH=tests scripts/with-postgres $(BIN)/python -m benchmarks.scale
 
 acceptance: $(VENV)/.test
-	$(BIN)/python -m benchmarks.acceptance --data $(DATA) --cases $(CASES) --uv $(BIN)/uv
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.acceptance --data $(DATA) --cases $(CASES) --uv $(BIN)/uv
 
 $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)

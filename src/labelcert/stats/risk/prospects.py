@@ -96,9 +96,9 @@ def _places(sample: OrderedSample, design: SequentialDesign) -> Floats:
 def _tallies(sample: OrderedSample, places: Floats) -> tuple[Floats, Floats, Floats]:
     """By band and step: the right, the wrong and the open items. Beyond the pool the open ones are as expected."""
     shape = (len(sample.grid), len(places) + 1)
-    slot = sample.index * shape[1] + np.searchsorted(places, sample.place, side="right")
+    bucket = sample.index * shape[1] + np.searchsorted(places, sample.place, side="right")
     right, wrong, waiting = (
-        np.bincount(slot[rows], minlength=shape[0] * shape[1]).reshape(shape)[:, :-1].cumsum(axis=1, dtype=float)
+        np.bincount(bucket[rows], minlength=shape[0] * shape[1]).reshape(shape)[:, :-1].cumsum(axis=1, dtype=float)
         for rows in (sample.right, sample.wrong, ~sample.closed)
     )
     return right, wrong, waiting + sample.grid.band_items[:, None] * np.maximum(places - sample.fractions[:, None], 0)
