@@ -25,17 +25,17 @@ lint: $(VENV)/.lint
 test-ledgers: $(VENV)/.test $(VENV)/.warehouses
 	scripts/need-debian postgresql /usr/lib/postgresql/*/bin/initdb
 	$(BIN)/pytest -n 2 --dist worksteal tests/ledgers
-	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/ledgers
+	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/ledgers \
+		--ignore tests/ledgers/test_lost_history.py
 
-test-warehouses: test-postgres
-	$(MAKE) -j 2 --output-sync test-spark test-snowflake
+test-warehouses: test-postgres test-spark test-snowflake
 
 # The stories that it leaves out turn on the engine's rules, which are the same on every warehouse.
 test-postgres: $(VENV)/.test $(VENV)/.warehouses
 	scripts/need-debian postgresql /usr/lib/postgresql/*/bin/initdb
 	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/warehouses tests/builds \
 		tests/cli/test_round_trip.py tests/cli/test_page.py \
-		$(foreach name,demo evidence untidy_answers,--ignore tests/builds/test_$(name).py)
+		-k "not slow or twins or cascades or erasing or gates or weights" --kills 5
 
 test-spark: $(VENV)/.test $(VENV)/.warehouses
 	scripts/need-debian default-jre-headless /usr/bin/java

@@ -105,7 +105,7 @@ def confusion_intervals(data: Path, runs: int) -> Iterator[Row]:
                 for row in second_period.rows("confusion")
                 if row["machine_label"] != row["human_label"]
             ]
-        yield {"data": name, "intervals that cover": float(np.mean(covers))}
+        yield {"data": name, "intervals that miss": 1 - float(np.mean(covers))}
 
 
 PARTS = {

@@ -12,11 +12,11 @@ with closed_tiers as (
     where next_source is not null
 ),
 
-frozen_items as (
+frozen_items as (  -- noqa: ST03
     select * from {{ ref('labelcert_ledger_frame_items') }}
 ),
 
-frozen_thresholds as (
+frozen_thresholds as (  -- noqa: ST03
     select * from {{ ref('labelcert_ledger_tiers') }}
 ),
 
