@@ -139,6 +139,7 @@ def test_commands_that_build_nothing_work_on_an_empty_warehouse(project):
         assert result.success, errors_of(result)
 
 
+@pytest.mark.slow
 def test_every_column_is_described_and_python_reads_nothing_item_sized(new_project):
     def build(size):
         project = new_project("duckdb").set(contracts=[ACCURACY, RATES])

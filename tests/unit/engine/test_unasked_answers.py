@@ -80,6 +80,7 @@ def test_infeasible_stands_while_a_rate_goes_on_asking():
     assert [(bool(replay.build()), replay.status) for _ in range(2)] == [(True, "infeasible")] * 2
 
 
+@pytest.mark.slow
 def test_a_small_frame_whose_easiest_items_are_answered_after_its_sample():
     """The sample and those answers together leave few rows, and few right ones."""
     data = synthetic.labelled(1200, error=lambda confidence: 0.02 + 1.6 * (1 - confidence) ** 1.5)
@@ -133,6 +134,7 @@ def test_known_items_alone_spend_no_look():
     assert replay.build() and not replay.last_build.ledgers.looks
 
 
+@pytest.mark.slow
 def test_earlier_answers_count_in_full_towards_a_rate():
     """They are the doubtful half, which no sample could be taken for."""
     truth, bounds = np.mean(DATA.truth == "pos"), {}
@@ -159,6 +161,7 @@ def test_leaving_out_those_who_disagree_most_buys_no_certificate():
 
 
 @pytest.mark.parametrize("classes", [3, 20, 1000])
+@pytest.mark.slow
 def test_no_answer_chooses_the_labels_that_a_statement_names(classes):
     rng = np.random.default_rng(classes)
     truth, guess = rng.integers(classes, size=(2, 10_000)).astype(str)
