@@ -14,7 +14,7 @@
     {% set is_created = replace or not existing or existing.is_view %}
     {% set columns = labelcert._column_types(model.name) | join(', ') %}
 
-    {% set statements = [labelcert._planner_settings()] if selects and model.language == 'sql' else [] %}
+    {% set statements = [] %}
     {% if existing and is_created and (existing.is_view or not labelcert._replaces_tables()) %}
         {% do statements.append(labelcert._drop(existing)) %}
         {% do adapter.cache_dropped(existing) %}{# with the views that Postgres drops along with it #}

@@ -1,5 +1,5 @@
 {#-
-    Statements that go before a model's query, in its transaction. Postgres takes a filter on a window function to
+    A pre-hook for the model that joins the new answers to other tables. Postgres takes a filter on a window function to
     leave almost no rows, and then picks a nested loop, or a merge on the task alone, which take quadratic time. A hash
     join is safe under a wrong guess. A cross join still needs a loop, whose penalty would set off the JIT compiler.
 -#}

@@ -1,4 +1,5 @@
 {#- The blind answers in the order in which they count. Skips and left-out annotators have no rank. -#}
+{{ config(pre_hook="{{ labelcert._planner_settings() }}") }}
 {% set frozen_columns %}
     task, reading, item_id, annotator_id, label, label_key, labeled_at, annotator_group, inclusion_probability,
     load_number, turn
