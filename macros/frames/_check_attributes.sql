@@ -1,8 +1,9 @@
-{% macro _check_attributes(items, attributes) %}
+{% macro _check_attributes(items, attributes, late_parts) %}
     {% set limits = labelcert._python().limits %}
     {% set findings %}
         with frames as (
             select
+                frame_id,
                 min(case when is_ambiguous then item_id end) as ambiguous_item,
                 min(case
                     when weight is null or weight < 0 or weight > {{ limits.MAX_WEIGHT }} then item_id
@@ -22,7 +23,7 @@
                     when ambiguous_item is not null then 'ambiguous item'
                     {%- if attributes.weight %}
                     when unweighted_item is not null then 'bad weight'
-                    when heaviest = 0 then 'no weight'
+                    when heaviest = 0 and not {{ labelcert._is_one_of(late_parts) }} then 'no weight'
                     {%- endif %}
                     when segment_count > {{ limits.MAX_SEGMENTS }} then 'too many segments'
                 end as problem,

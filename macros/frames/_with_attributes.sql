@@ -1,5 +1,5 @@
 {#- Predictions with the segment and weight that `attributes` asks of the items table, which it checks first. -#}
-{% macro _with_attributes(predictions, attributes, items, slices) -%}
+{% macro _with_attributes(predictions, attributes, items, slices, parts=[]) -%}
     {%- set string, double = labelcert._type('string'), labelcert._type('double') -%}
     {%- if not attributes.segment_by and not attributes.weight -%}
         select predictions.*, cast(null as {{ string }}) as segment, cast(null as {{ double }}) as weight
@@ -45,7 +45,7 @@
                 {{ 'on' if loop.first else 'and' }} predictions.{{ key }} = items.{{ key }}
                 {%- endfor %}
         {%- endset -%}
-        {%- do labelcert._check_attributes(joined, attributes) -%}
+        {%- do labelcert._check_attributes(joined, attributes, parts | selectattr('first_part') | list) -%}
         select frame_id, salt, task, period, source, item_id, label, confidence, segment, weight
         from ({{ joined }}) as joined
     {%- endif -%}

@@ -11,6 +11,15 @@ models:
       - name: fingerprint
         data_type: bigint
         description: "{{ doc('labelcert_fingerprint') }}"
+      - name: part_count
+        data_type: bigint
+        description: The frame's parts, or 0 in a row that compares a period's versions with each other.
+      - name: other_fingerprint
+        data_type: bigint
+        description: That of the source's other versions in the period.
+      - name: items_relabelled
+        data_type: bigint
+        description: Frozen items that only another version labels now, or items that two versions label.
       - name: items_changed
         data_type: bigint
         description: Frozen items whose label or confidence is different now.

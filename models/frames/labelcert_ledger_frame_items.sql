@@ -4,6 +4,7 @@
 {% set predictions, items = ref('labelcert_stg_predictions'), labelcert._input('labelcert_items') %}
 {% set slices, vocabulary = ref('labelcert_int_slices'), ref('labelcert_int_vocabulary') %}
 {% set answers, tiers = ref('labelcert_int_answers'), labelcert._last_build('labelcert_ledger_tiers') %}
+{% set frozen_parts = labelcert._last_build('labelcert_ledger_frames') %}
 {% do labelcert._queue_columns(items) %}
 {% do labelcert._refuse_any(
     "select 'two answers' as problem, answers.* from " ~ answers ~ ' as answers where other_label_key is not null limit 1'
@@ -16,7 +17,8 @@ with new_items as (  -- noqa: ST03
     {% for attributes, alike in first_tiers or [('{}', [])] %}
         {{ 'union all' if not loop.first }}
         {% set rows = labelcert._distinct_predictions_of(alike, predictions, vocabulary) %}
-        {{ labelcert._with_attributes(rows, fromjson(attributes), items, slices) }}
+        {% set rows = labelcert._not_yet_frozen(rows, alike, frozen_parts) %}
+        {{ labelcert._with_attributes(rows, fromjson(attributes), items, slices, alike) }}
     {% endfor %}
     {% for frame in frames | selectattr('parent_key') %}
         union all

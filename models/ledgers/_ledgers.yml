@@ -71,6 +71,9 @@ models:
       - name: extra_answers
         data_type: bigint
         description: "{{ doc('labelcert_extra_answers') }}"
+      - name: item_period
+        data_type: string
+        description: "{{ doc('labelcert_item_period') }}"
 
   - name: labelcert_ledger_tiers
     description: Ledger. The frozen thresholds of cascade tiers.
@@ -174,3 +177,12 @@ models:
       - name: items_known
         data_type: bigint
         description: "{{ doc('labelcert_items_known') }}"
+      - name: first_period
+        data_type: string
+        description: "{{ doc('labelcert_first_period') }}"
+      - name: items_in_window
+        data_type: bigint
+        description: "{{ doc('labelcert_items_in_window') }}"
+      - name: parts
+        data_type: string
+        description: "{{ doc('labelcert_parts') }}"

@@ -56,6 +56,15 @@ models:
       - name: items_known
         data_type: bigint
         description: "{{ doc('labelcert_items_known') }}"
+      - name: first_period
+        data_type: string
+        description: "{{ doc('labelcert_first_period') }}"
+      - name: items_in_window
+        data_type: bigint
+        description: "{{ doc('labelcert_items_in_window') }}"
+      - name: parts
+        data_type: string
+        description: "{{ doc('labelcert_parts') }}"
       - name: labels_used
         data_type: bigint
         description: "{{ doc('labelcert_labels_used') }}"

@@ -1,4 +1,4 @@
-{#- Views read these, so a rule keeps nothing until the history holds its certificate. -#}
+{#- Views read these, so a certified rule keeps nothing until the history holds its certificate. -#}
 -- depends_on: {{ ref('labelcert_certificates') }}
 with rules as (
     select * from {{ ref('labelcert_int_decisions') }}
@@ -22,9 +22,9 @@ select
     rules.spelling,
     rules.label,
     rules.next_source,
-    rules.is_last_certified,
-    case when history.revision is not null then rules.threshold end as threshold,
-    rules.keeps_all and history.revision is not null as keeps_all
+    rules.decision,
+    case when rules.decision = 'provisional' or history.revision is not null then rules.threshold end as threshold,
+    rules.keeps_all and (rules.decision = 'provisional' or history.revision is not null) as keeps_all
 from rules
 left join history
     on rules.contract_id = history.contract_id and rules.period = history.period and rules.revision = history.revision

@@ -2,7 +2,7 @@ version: 2
 
 models:
   - name: labelcert_int_rules
-    description: The certified threshold for each contract, tier and spelling of a machine label.
+    description: The certified or provisional threshold for each contract, period and spelling of a machine label.
     config:
       enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
       materialized: ephemeral
@@ -43,12 +43,12 @@ models:
       - name: next_source
         data_type: string
         description: "{{ doc('labelcert_next_source') }}"
-      - name: is_last_certified
-        data_type: boolean
-        description: "{{ doc('labelcert_is_last_certified') }}"
       - name: threshold
         data_type: double
         description: The least confidence that is kept. NULL keeps nothing, unless keeps_all is true.
       - name: keeps_all
         data_type: boolean
         description: "{{ doc('labelcert_keeps_all') }}"
+      - name: decision
+        data_type: string
+        description: "{{ doc('labelcert_rule_decision') }}"

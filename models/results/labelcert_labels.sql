@@ -6,8 +6,26 @@ with plan_rows as (
 ),
 
 contracts as (
-    select * from plan_rows
-    where keeps_labels and tier = 1
+    select distinct
+        contract_id,
+        task,
+        period,
+        reading,
+        annotators_per_item
+    from plan_rows
+    where keeps_labels and tier = 1 and purpose = 'test'
+),
+
+with_late_items as (
+    select distinct
+        contract_id,
+        task,
+        period,
+        source,
+        model_version,
+        prompt_version
+    from plan_rows
+    where keeps_labels and tier = 1 and (items_outside > 0 or purpose = 'standing')
 ),
 
 rules as (
@@ -30,8 +48,24 @@ later_tier_items as (
     select * from {{ frame_items }}
 ),
 
-frozen_items as (
-    select * from {{ frame_items }}
+covered_parts as (
+    select distinct
+        rules.contract_id,
+        rules.period,
+        rules.frame_id
+    from rules
+    inner join with_late_items
+        on rules.contract_id = with_late_items.contract_id and rules.period = with_late_items.period
+    where rules.tier = 1
+),
+
+covered_items as (
+    select
+        covered_parts.contract_id,
+        covered_parts.period,
+        frozen_items.item_id
+    from {{ frame_items }} as frozen_items
+    inner join covered_parts on frozen_items.frame_id = covered_parts.frame_id
 ),
 
 kept_by_later_tiers as (
@@ -55,6 +89,9 @@ inside as (
         rules.contract_id,
         rules.period,
         first_tier_items.item_id,
+        rules.model_version,
+        rules.prompt_version,
+        rules.spelling,
         coalesce(later.source, rules.source) as source,
         coalesce(later.label, rules.label) as machine_label,
         case when later.item_id is null then first_tier_items.confidence else later.confidence end as confidence,
@@ -63,7 +100,6 @@ inside as (
             -- No test covers an item that had an answer before it was frozen.
             when first_tier_items.earlier_answers is not null then 'review'
             when {{ labelcert._is_kept('first_tier_items.confidence') }} then 'machine'
-            else 'review'
         end as decision
     from first_tier_items
     inner join rules on first_tier_items.frame_id = rules.frame_id and first_tier_items.label = rules.spelling
@@ -75,63 +111,66 @@ inside as (
     where rules.tier = 1
 ),
 
-unfrozen as (
-    select
-        contracts.contract_id,
-        contracts.period,
-        predictions.item_id,
-        contracts.source,
-        contracts.model_version,
-        contracts.prompt_version,
-        min(predictions.label) as spelling,
-        min(predictions.confidence) as confidence,
-        min(predictions.label) = max(predictions.label) as is_consistent
-    from predictions
-    inner join contracts
-        on
-            predictions.task = contracts.task
-            and predictions.period = contracts.period
-            and predictions.source = contracts.source
-            and predictions.model_version = coalesce(contracts.model_version, predictions.model_version)
-            and predictions.prompt_version = coalesce(contracts.prompt_version, predictions.prompt_version)
-    left join frozen_items on contracts.frame_id = frozen_items.frame_id and predictions.item_id = frozen_items.item_id
-    where contracts.items_outside > 0 and frozen_items.item_id is null
-    group by
-        contracts.contract_id,
-        contracts.period,
-        predictions.item_id,
-        contracts.source,
-        contracts.model_version,
-        contracts.prompt_version
-),
-
 outside as (
     select
-        unfrozen.contract_id,
-        unfrozen.period,
-        unfrozen.item_id,
-        unfrozen.source,
-        coalesce(rules.label, nullif(trim(unfrozen.spelling), '')) as machine_label,
-        unfrozen.confidence,
+        with_late_items.contract_id,
+        with_late_items.period,
+        predictions.item_id,
+        min(predictions.model_version) as model_version,
+        min(predictions.prompt_version) as prompt_version,
+        min(predictions.label) as spelling,
+        with_late_items.source,
+        cast(null as {{ labelcert._type('string') }}) as machine_label,
+        min(predictions.confidence) as confidence,
         case
-            when unfrozen.is_consistent and {{ labelcert._is_kept('unfrozen.confidence') }}
-                then 'provisional'
-            else 'review'
+            when min(predictions.label) <> max(predictions.label) then 'review'
+            when min(predictions.model_version) <> max(predictions.model_version) then 'review'
+            when min(predictions.prompt_version) <> max(predictions.prompt_version) then 'review'
         end as decision
-    from unfrozen
-    left join rules
+    from predictions
+    inner join with_late_items
         on
-            unfrozen.contract_id = rules.contract_id
-            and unfrozen.model_version = rules.model_version
-            and unfrozen.prompt_version = rules.prompt_version
-            and unfrozen.spelling = rules.spelling
-            and rules.is_last_certified
+            predictions.task = with_late_items.task
+            and predictions.period = with_late_items.period
+            and predictions.source = with_late_items.source
+            and predictions.model_version = coalesce(with_late_items.model_version, predictions.model_version)
+            and predictions.prompt_version = coalesce(with_late_items.prompt_version, predictions.prompt_version)
+    left join covered_items
+        on
+            with_late_items.contract_id = covered_items.contract_id
+            and with_late_items.period = covered_items.period
+            and predictions.item_id = covered_items.item_id
+    where covered_items.item_id is null
+    group by with_late_items.contract_id, with_late_items.period, predictions.item_id, with_late_items.source
 ),
 
-all_items as (
+both_sides as (
     select * from inside
     union all
     select * from outside
+),
+
+all_items as (
+    select
+        both_sides.contract_id,
+        both_sides.period,
+        both_sides.item_id,
+        both_sides.source,
+        both_sides.confidence,
+        coalesce(both_sides.machine_label, rules.label, nullif(trim(both_sides.spelling), '')) as machine_label,
+        coalesce(
+            both_sides.decision,
+            case when {{ labelcert._is_kept('both_sides.confidence') }} then 'provisional' else 'review' end
+        ) as decision
+    from both_sides
+    left join rules
+        on
+            both_sides.contract_id = rules.contract_id
+            and both_sides.period = rules.period
+            and both_sides.model_version = rules.model_version
+            and both_sides.prompt_version = rules.prompt_version
+            and both_sides.spelling = rules.spelling
+            and rules.decision = 'provisional'
 )
 
 select

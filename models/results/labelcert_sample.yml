@@ -40,7 +40,7 @@ models:
         description: "{{ doc('labelcert_answer_state') }}"
         data_tests:
           - accepted_values:
-              arguments: {values: [open, closed, hidden]}
+              arguments: {values: [open, closed, hidden, missing]}
               config: {enabled: "{{ project_name == 'labelcert' }}"}
       - name: confidence
         data_type: double

@@ -10,7 +10,7 @@
         requests.period as asked_in
     from {{ ref('labelcert_int_human_labels') }} as human_labels
     left join (
-        select task, item_id, min(period) as period
+        select task, item_id, min(coalesce(item_period, period)) as period
         from {{ labelcert._last_build('labelcert_ledger_requests') }} as requests
         where answers_before = 0
         group by task, item_id

@@ -47,12 +47,6 @@ models:
       - name: frame_id
         data_type: bigint
         description: "{{ doc('labelcert_frame_id') }}"
-      - name: content_key
-        data_type: string
-        description: "{{ doc('labelcert_content_key') }}"
-      - name: cuts
-        data_type: string
-        description: "{{ doc('labelcert_cuts') }}"
       - name: items_in_frame
         data_type: bigint
         description: "{{ doc('labelcert_items_in_frame') }}"
@@ -109,7 +103,7 @@ models:
         description: The stratum's size, or 0 where the sample states its probabilities.
       - name: stated_probability
         data_type: double
-        description: The inclusion probability that an external sample states, or NULL.
+        description: The inclusion probability of an external sample or a window, or NULL.
       - name: answer_state
         data_type: string
         description: "{{ doc('labelcert_answer_state') }}"
@@ -169,9 +163,6 @@ models:
       - name: revision
         data_type: bigint
         description: "{{ doc('labelcert_revision') }}"
-      - name: is_last_certified
-        data_type: boolean
-        description: "{{ doc('labelcert_is_last_certified') }}"
       - name: certificate_key
         data_type: string
         description: "{{ doc('labelcert_certificate_key') }}"
@@ -217,3 +208,18 @@ models:
       - name: age
         data_type: bigint
         description: "{{ doc('labelcert_age') }}"
+      - name: first_period
+        data_type: string
+        description: "{{ doc('labelcert_first_period') }}"
+      - name: items_in_window
+        data_type: bigint
+        description: "{{ doc('labelcert_items_in_window') }}"
+      - name: parts
+        data_type: string
+        description: The period's parts, as JSON: what a test needs to find their cells, or a certificate's ids.
+      - name: item_period
+        data_type: string
+        description: "{{ doc('labelcert_item_period') }}"
+      - name: decision
+        data_type: string
+        description: "{{ doc('labelcert_rule_decision') }}"

@@ -2,7 +2,7 @@ version: 2
 
 models:
   - name: labelcert_int_plan
-    description: Each contract, period and tier, with the frame that serves it.
+    description: Each test of a contract on a period and tier, with a row for each part of the frame that serves it.
     columns:
       - name: contract_id
         data_type: string
@@ -55,7 +55,7 @@ models:
         description: "{{ doc('labelcert_loads_before') }}"
       - name: is_new
         data_type: boolean
-        description: Whether the frame is still to be frozen.
+        description: Whether the part is still to be frozen.
       - name: is_purged
         data_type: boolean
         description: Whether the period's predictions are closed or gone.
@@ -73,7 +73,7 @@ models:
         description: The most items that the test may read.
       - name: items_outside
         data_type: bigint
-        description: Items of this period that are not in the frame.
+        description: Items of this period that the test does not cover.
       - name: stale_reason
         data_type: string
         description: Why the contract is stale, if it is.
@@ -91,7 +91,7 @@ models:
         description: "{{ doc('labelcert_is_reused') }}"
       - name: donor_id
         data_type: bigint
-        description: For a new frame, the earlier one whose order it keeps.
+        description: For a new part, the earlier one whose order it keeps.
       - name: is_after_newest
         data_type: boolean
         description: Whether the period lies in the future, or has gone and is later than all that remain.
@@ -116,9 +116,31 @@ models:
       - name: build_id
         data_type: string
         description: "{{ doc('labelcert_build_id') }}"
+      - name: purpose
+        data_type: string
+        description: >-
+          A `test`; the `standing` test of a frame before it grew; or a part that only a later `window` reads.
+      - name: is_one_of_versions
+        data_type: boolean
+        description: Whether the contract has a test for each of several versions in this period.
+      - name: parts
+        data_type: string
+        description: On a test's first row, all its parts, as JSON.
+      - name: window_parts
+        data_type: string
+        description: On that row, the ids of the parts of earlier periods that it reads, as JSON.
+      - name: first_part
+        data_type: bigint
+        description: "{{ doc('labelcert_first_part') }}"
+      - name: top_up
+        data_type: bigint
+        description: "{{ doc('labelcert_top_up') }}"
+      - name: budget
+        data_type: bigint
+        description: The period's budget, with its top-ups.
 
   - name: labelcert_ledger_frames
-    description: Ledger. One record for each frame, written once all its items are.
+    description: Ledger. One record for each part of a frame, written once all its items are.
     columns:
       - name: frame_id
         data_type: bigint
@@ -189,3 +211,9 @@ models:
       - name: labels
         data_type: string
         description: "{{ doc('labelcert_labels') }}"
+      - name: first_part
+        data_type: bigint
+        description: "{{ doc('labelcert_first_part') }}"
+      - name: top_up
+        data_type: bigint
+        description: "{{ doc('labelcert_top_up') }}"

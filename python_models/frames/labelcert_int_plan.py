@@ -18,4 +18,4 @@ def model(dbt, session):
         tiers=dbt.source("labelcert_last_build", "labelcert_ledger_tiers"),
         history=dbt.source("labelcert_last_build", "labelcert_certificate_history"),
     )
-    return [test.to_row() for test in tests]
+    return [row for test in tests for row in test.to_rows()]

@@ -58,3 +58,15 @@ models:
         data_type: string
         description: >-
           `met` once the segment has enough answers and none of its sampled items is open; otherwise `insufficient`.
+      - name: standard_error
+        data_type: double
+        description: >-
+          The estimate's design-based standard error, from the resolved items. It is too small where a label is seen
+          only a few times, so decide by the bounds.
+      - name: worst_case_lower_bound
+        data_type: double
+        description: >-
+          The lower bound with every missing item counted against it. Without `max_missing` it is lower_bound.
+      - name: worst_case_upper_bound
+        data_type: double
+        description: The same for the upper bound.

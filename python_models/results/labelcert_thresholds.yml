@@ -46,3 +46,6 @@ models:
       - name: certified
         data_type: boolean
         description: Whether the threshold passed. Always false in a period that is `violated`.
+      - name: worst_case_p_value
+        data_type: double
+        description: The p-value with every missing item counted as an error. Without `max_missing` it is p_value.

@@ -1,12 +1,18 @@
 """The types of settings, and pydantic's findings as messages that say what to do."""
 
 import difflib
+import json
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from labelcert.errors import InputError
+
+OTHER_PERIODS = "all"
+"""In a setting that is given by period, the key of the value for the periods that are not named."""
+
+C = TypeVar("C", bound="Checked")
 
 
 class Checked(BaseModel):
@@ -14,12 +20,42 @@ class Checked(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
+    by_period: ClassVar[tuple[str, ...]] = ()
+    """The settings that may be a map from periods to values. Their fields hold the value for the other periods."""
+    _exceptions: Mapping[str, Mapping[str, Any]] = {}
 
-C = TypeVar("C", bound=Checked)
+    def of_period(self: C, period: str) -> C:
+        """The settings as they stand for one period."""
+        if not self._exceptions:
+            return self
+        own = self.model_copy(update=self._exceptions.get(period))
+        own._exceptions = {}
+        return own
+
+    def with_value(self, name: str, period: str, value: Any) -> str:
+        """The setting as YAML, with a new value for one period."""
+        if period == OTHER_PERIODS:
+            return json.dumps(value)
+        values = {each: own[name] for each, own in self._exceptions.items() if name in own} | {period: value}
+        if getattr(self, name) != type(self).model_fields[name].default:
+            values = {OTHER_PERIODS: getattr(self, name)} | values
+        return json.dumps(values, ensure_ascii=False)
 
 
 def parse(model: type[C], entry: Mapping[Any, Any], where: str = "") -> C:
     """A null stands for the default, and `where` starts each message."""
+    maps = {name: entry[name] for name in model.by_period if isinstance(entry.get(name), Mapping)}
+    entry = {**entry, **{name: values.get(OTHER_PERIODS) for name, values in maps.items()}}
+    parsed, exceptions = _validated(model, entry, where), dict[str, dict[str, Any]]()
+    for name, values in maps.items():
+        for period, value in values.items():
+            own = _validated(model, entry | {name: value}, where)
+            exceptions.setdefault(str(period), {})[name] = getattr(own, name)
+    parsed._exceptions = exceptions
+    return parsed
+
+
+def _validated(model: type[C], entry: Mapping[Any, Any], where: str) -> C:
     for key in entry:
         if key not in model.model_fields:
             raise InputError(f"{where}unknown key '{key}'; {nearest(str(key), model.model_fields)}")

@@ -103,6 +103,7 @@ class Population:
             np.full(count, NO_LABEL),
             np.zeros(count, bool),
             np.full(count, np.nan),
+            np.zeros(count, bool),
         )
         return pool, items
 

@@ -54,6 +54,8 @@ class Contract(Checked):
     annotators_per_item: Whole = whole(1, 1, 25)
     sample_size: Whole | None = whole(None, 1, MAX_ANSWERS)
 
+    by_period = ("frame",)
+
     question: ClassVar[str]
     """What the kind finds out, as a heading."""
     tables: ClassVar[Mapping[str, TableRows]] = {}
@@ -77,7 +79,7 @@ class Contract(Checked):
     states_confidence: ClassVar[bool] = True
     """Whether `confidence` is the confidence of its result, and so is shown on the certificate."""
     max_share_outside: ClassVar[float] = 1
-    """The share of a period that may lie outside the frame before the result is stale."""
+    """The share of a period that may lie outside a frame that cannot grow, before the result is stale."""
 
     # Settings
 
@@ -112,6 +114,26 @@ class Contract(Checked):
     def is_sequential(self) -> bool:
         """Whether the test reads answers as they come, so that more of them cost no look."""
         return False
+
+    @property
+    def grows(self) -> bool:
+        """Whether its frames take in late items and further versions. An external sample could not have drawn them."""
+        return not self.is_external and len(self.source) <= 1
+
+    @property
+    def span(self) -> float:
+        """How many periods a result covers."""
+        return 1
+
+    @property
+    def pools_window(self) -> bool:
+        """Whether one sample is drawn from all the items of a window. Otherwise `over_window` joins the periods'."""
+        return False
+
+    @property
+    def missing_share(self) -> float:
+        """The share of the requests that may be written off."""
+        return 0
 
     @property
     def named_labels(self) -> tuple[str, ...]:
@@ -189,6 +211,10 @@ class Contract(Checked):
     def combine(self, tiers: Sequence[TierOutcome]) -> Outcome:
         """The contract's state on a period."""
         return tiers[0].outcome
+
+    def over_window(self, test: RecordedTest, outcome: Outcome) -> Outcome:
+        """The contract's state on a period with `test.window`, where `outcome` is that on the period alone."""
+        return outcome
 
     @abstractmethod
     def measures(self, played: PlayedTest) -> Measures:

@@ -1,8 +1,10 @@
 """What every kind of contract is given and what it returns."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
 
 from labelcert.stats.frame import NO_ANSWERS, Answered, Answers, Bools, Cells, Floats, Ints, Pool, Sample, no_rows
 
@@ -27,6 +29,17 @@ class Evidence:
     """For each pool row, whether its request is open in a batch that people have begun."""
     probabilities: Floats | None = None
     """The source's own, as pool rows by labels. A row of NaN states none."""
+    is_earlier: Bools | None = None
+    """For each cell, whether it belongs to an earlier period of the window. None where the test reads none."""
+    asked_earlier: Bools | None = None
+    """For each pool row, whether the queue of such a period holds it."""
+
+    def take(self, rows: Ints) -> "Evidence":
+        """With only those pool rows, in that order."""
+        new_row = np.full(len(self.pool), -1)
+        new_row[rows] = np.arange(len(rows))
+        answers = replace(self.answers, row=new_row[self.answers.row])
+        return Evidence(self.cells, self.pool.take(rows), answers.take(answers.row >= 0), self.answered)
 
 
 @dataclass(frozen=True)
@@ -39,11 +52,15 @@ class Parameters:
     """The size of a fixed design. For a sequential test: the most items that one threshold's test reads."""
     budget_left: int = 0
     """How many more items people can be asked about for this contract, open requests included."""
+    top_up: int = 0
+    """How many of those are the period's share of a window's sample."""
     queue_size: int = 0
     """How many items are asked about before the next plan."""
     look: int = 1
     subject: str = "the model"
     """The source as statements name it, such as `llm (model m1, prompt v3)`."""
+    periods: tuple[str, ...] = ()
+    """The periods whose items the test reads, oldest first."""
     earlier_sizes: tuple[int, ...] = ()
     """The sizes of the other samples from which this contract has had a result."""
     previous: str | None = None
@@ -64,10 +81,14 @@ class Outcome:
     labels_used: int = 0
     labels_needed: int | None = None
     """Further items that people must answer before the contract is met: 0 once it is, None if none will do."""
+    missing: int = 0
+    """How many unanswered requests the result leaves out."""
     is_guess: bool = False
     """Whether `labels_needed` rests on no answer yet."""
     wants: Ints = field(default_factory=no_rows)
     """Pool rows that are not closed and are worth an answer, the most useful first. Empty once more will not help."""
+    max_requests: int | None = None
+    """The most of `wants` that are worth new answers now, where that is less than the budget allows."""
     sample: Sample = field(default_factory=Sample)
     strata: tuple[str, ...] = ()
     """A name for each of the sample's strata."""
@@ -82,7 +103,7 @@ class Outcome:
 
 @dataclass(frozen=True, eq=False)
 class TierOutcome:
-    """One source's part in a contract. Only a cascade has several."""
+    """One labeller's share in a contract. A cascade has one for each source, and so has each version of a period."""
 
     source: str
     subject: str
@@ -113,4 +134,16 @@ class RecordedTest:
     evidence: Evidence | None = None
     sample: Sample = field(default_factory=Sample)
     previous: "RecordedTest | None" = None
-    """The contract's test in the last period before this one in which it had any."""
+    """The contract's test in the period before."""
+    window: tuple["RecordedTest", ...] = ()
+    """The contract's tests in the earlier periods of its window, oldest first."""
+
+    def after(self, earlier: Sequence["RecordedTest"]) -> "RecordedTest":
+        """With its links to the contract's `earlier` tests, which are oldest first."""
+        window = earlier[int(max(len(earlier) + 1 - self.contract.span, 0)) :]
+        return replace(self, previous=earlier[-1] if earlier else None, window=tuple(window))
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the period itself is, and not only another of its window."""
+        return self.status == "stale" and self.evidence is None

@@ -31,14 +31,20 @@ class AnswerIndex:
         self._answers: defaultdict[Any, ByItem] = defaultdict(dict)
         for reading, own in by(counted, "task", "reading").items():
             self._answers[reading] = dict(by(own, "item_id"))
+        self.first_loads = {
+            (each.task, each.item_id): each.load_number
+            for each in sorted(counted, key=lambda each: -each.load_number)
+            if each.answer_rank
+        }
+        """When each item's first answer that is no skip was read."""
         self._responses: dict[Any, dict[str, int]] = {}
 
     @classmethod
     def of(cls, session: Session, table: Table) -> "AnswerIndex":
         return session.cache.get(("answers", table), lambda: cls(table.records(RankedAnswer)))
 
-    def by_item(self, contract: Contract) -> ByItem:
-        return self._answers[contract.task, contract.frame]
+    def by_item(self, task: str | None, reading: str) -> ByItem:
+        return self._answers[task, reading]
 
     def responders(self, task: str, readings: frozenset[str], item_id: str) -> set[str]:
         """Who has answered or skipped the item in every one of the readings."""
@@ -76,7 +82,7 @@ def evidence_of(
     references: Mapping[int, str],
 ) -> Evidence:
     """`given` has the answers with their pool rows, and `references` a spelling of each row's reference label."""
-    name = frame.header.task
+    name = frame.headers[0].task
     task = vocabulary.task(name)
     keys = {spelling: task.key(spelling) for spelling in sorted(set(references.values()))}
     spelled = {key: spelling for spelling, key in keys.items()} | {each.label_key: each.label for _, each in given}

@@ -18,11 +18,11 @@ from labelcert.stats.frame import ORDER_SIZE, Ints
 class Budget:
     """An answer costs budget if it was asked for. A request that no contract still waits on costs nothing.
 
-    `responses` counts, by item, the people who have answered or skipped it.
+    `answers` is the period's budget with its top-ups. `responses` counts, by item, those who have answered or skipped.
     """
 
-    def __init__(self, settings: Settings, requests: list[Request], responses: Mapping[str, int]) -> None:
-        self._settings, self._responses = settings, responses
+    def __init__(self, settings: Settings, answers: int, requests: list[Request], responses: Mapping[str, int]) -> None:
+        self._settings, self._answers, self._responses = settings, answers, responses
         self._latest: dict[str, Request] = {}
         self._batch = next_number(request.batch_number for request in requests)
         self.spent_by_test: Counter[str] = Counter()
@@ -44,8 +44,7 @@ class Budget:
     @property
     def left(self) -> int:
         """The answers that contracts can still have, open requests included."""
-        settings = self._settings
-        return max(0, settings.budget - settings.overlap_budget - self.spent_by_test.total())
+        return max(0, self._answers - self._settings.overlap_budget - self.spent_by_test.total())
 
     def cost(self, outcomes: Mapping[Inputs, Outcome]) -> int:
         """The answers that it takes to close everything that these outcomes want."""
@@ -57,13 +56,16 @@ class Budget:
         wanted = _answers_wanted(outcomes)
         asking = {inputs.test.test_key for inputs, outcome in outcomes.items() if len(outcome.wants)}
         current = {inputs.test.test_key for inputs in outcomes}
+        missing = {
+            item for each in outcomes for item in each.evidence.pool.item_id[each.evidence.pool.missing].tolist()
+        }
         standing = [
             request
             for item, request in self._latest.items()
             if self._responses.get(item, 0) < request.answers_wanted >= wanted.get(item, 0)
             and (
                 item in wanted
-                or request.test_key in asking
+                or (request.test_key in asking and item not in missing)
                 or (request.test_key in current and self._responses.get(item, 0) > 0)
             )
         ]
@@ -103,8 +105,9 @@ class Budget:
         )
         for inputs, item in filter(None, chain.from_iterable(zip_longest(*turns))):
             test, before = inputs.test, self._responses.get(item, 0)
-            if item in inputs.hidden or wanted[item] > before:
-                yield Request(test.task, test.period, item, self._batch, test.test_key, wanted.get(item, 0), before, 0)
+            if item in inputs.hidden or wanted.get(item, 0) > before:
+                answers, period = (wanted.get(item, 0), before, 0), inputs.earlier_period(item)
+                yield Request(test.task, test.period, item, self._batch, test.test_key, *answers, period)
 
     def _with_overlap(self, request: Request, extras_left: int) -> Request:
         settings = self._settings
@@ -117,10 +120,10 @@ class Budget:
 
 
 def affordable(inputs: Inputs, outcome: Outcome, most: int) -> Ints:
-    """The rows that the outcome wants, for as long as at most `most` of them need an answer."""
-    if not inputs.hidden:
+    """The rows that the outcome wants, for as long as at most `most` of them need a new request."""
+    if not (free := inputs.hidden | inputs.asked_earlier):
         return outcome.wants[:most]
-    is_paid = [item not in inputs.hidden for item in inputs.evidence.pool.item_id[outcome.wants].tolist()]
+    is_paid = [item not in free for item in inputs.evidence.pool.item_id[outcome.wants].tolist()]
     return outcome.wants[np.cumsum(is_paid) <= most]
 
 
@@ -128,6 +131,8 @@ def _answers_wanted(outcomes: Mapping[Inputs, Outcome]) -> dict[str, int]:
     """For each wanted item that lacks answers, the most that any contract needs of it."""
     wanted: dict[str, int] = {}
     for inputs in sorted(outcomes, key=lambda inputs: inputs.contract.annotators_per_item):
-        items = set(inputs.evidence.pool.item_id[outcomes[inputs].wants].tolist()) - inputs.hidden
+        items = (
+            set(inputs.evidence.pool.item_id[outcomes[inputs].wants].tolist()) - inputs.hidden - inputs.asked_earlier
+        )
         wanted |= dict.fromkeys(items, inputs.contract.annotators_per_item)
     return wanted

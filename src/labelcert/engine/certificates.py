@@ -1,12 +1,16 @@
 """A contract's certificate on one period, from the state of each of its tiers."""
 
+import json
 from datetime import datetime, timezone
 
 from labelcert.engine.decisions import Rule
+from labelcert.engine.keys import period_order
 from labelcert.engine.ledgers import Certificate
 from labelcert.engine.period import Evaluation, PeriodResult
+from labelcert.engine.periods import WHOLE
 from labelcert.engine.rules import as_columns
 from labelcert.engine.tier import Tier
+from labelcert.words import counted
 
 
 def certificate(tiers: list[Tier], last: Certificate | None) -> Certificate:
@@ -14,10 +18,14 @@ def certificate(tiers: list[Tier], last: Certificate | None) -> Certificate:
     first, final = tiers[0], tiers[-1]
     test, contract = first.test, first.test.contract
     outcome = contract.combine([tier.summary for tier in tiers])
-    is_met, items = outcome.status == "met", first.frame.cells.size if first.frame else None
+    is_met, framed = outcome.status == "met", [tier for tier in tiers if tier.test.tier == 1 and tier.frame]
+    items = sum(tier.frame.cells.size for tier in framed if tier.frame) or None
+    parts = sorted(part for tier in framed for part in tier.test.frame_ids)
+    is_single, windows = not test.is_one_of_versions, [tier.window for tier in tiers if tier.window]
     kept = sum(tier.summary.kept_items for tier in tiers) if is_met else 0
     look = max((tier.evaluation.look for tier in tiers if tier.evaluation), key=lambda look: look.look, default=None)
     causes = final.evaluation.inputs.causes if final.evaluation else ()
+    notes = final.notes if is_single else [note for tier in tiers for note in tier.notes]
     found = Certificate(
         certificate_key=f"{contract.id}/{test.period}",
         contract_id=contract.id,
@@ -26,21 +34,24 @@ def certificate(tiers: list[Tier], last: Certificate | None) -> Certificate:
         kind=contract.kind,
         source=", ".join(contract.source) or None,
         status=outcome.status,
-        reason=" ".join([*filter(None, [test.note]), *causes, outcome.reason, *final.notes]),
+        reason=" ".join([*filter(None, [test.note]), *causes, outcome.reason, *dict.fromkeys(notes)]),
         statement=" ".join(filter(None, [outcome.statement, test.assumptions])) if is_met else None,
-        threshold=first.summary.threshold if is_met else None,
+        threshold=first.summary.threshold if is_met and is_single else None,
         coverage=(kept / items if items else 0.0) if contract.keeps_labels else None,
         items_kept=kept if contract.keeps_labels else None,
         items_in_frame=items,
-        items_outside_frame=test.items_outside,
-        items_known=first.known_items,
+        items_outside_frame=sum(tier.test.items_outside for tier in tiers if tier.test.tier == 1),
+        items_known=sum(tier.known_items or 0 for tier in framed) if framed else None,
+        first_period=min((period for period, _ in windows), key=period_order, default=None),
+        items_in_window=sum(size for _, size in windows) or None,
+        parts=json.dumps(parts) if len(parts) > 1 else None,
         labels_used=outcome.labels_used,
         labels_needed=outcome.labels_needed and outcome.labels_needed * contract.annotators_per_item,
         confidence=contract.confidence,
         look=look.look if look else None,
         level=look.level * len(contract.source) if look else None,
-        model_version=test.model_version or None,
-        prompt_version=test.prompt_version or None,
+        model_version=(is_single and test.model_version) or None,
+        prompt_version=(is_single and test.prompt_version) or None,
         revision=last.revision + 1 if last else 1,
         recorded_at=datetime.now(timezone.utc).replace(microsecond=0, tzinfo=None),
         **contract.certificate_columns(),
@@ -60,18 +71,31 @@ def rules(tier: Tier, certificate: Certificate) -> list[Rule]:
             test.period,
             str(test.source),
             test.tier,
-            test.test_key,
-            frame.header.frame_id,
             str(test.model_version),
             str(test.prompt_version),
             spelling,
             frame.label_of(spelling),
             *as_columns(tier.rules.get(spelling) if certificate.status == "met" else None),
+            test_key=test.test_key,
+            frame_id=frame_id,
             next_source=test.contract.source[test.tier] if tier.summary.is_closed else None,
             revision=certificate.revision,
         )
+        for frame_id in test.frame_ids
         for spelling in frame.code_of_spelling
     ]
+
+
+def late_items(count: int, grown: Tier) -> str:
+    """The note on a certificate that stands for the earlier items alone."""
+    start = f"It does not cover {counted(count, 'late item')}"
+    if grown.is_waiting:
+        return f"{start} yet; have the queue answered."
+    if grown.outcome.status == "met":
+        return (
+            f"{start}, since a certificate for all would keep fewer labels. Review them, or raise this period's budget."
+        )
+    return f"{start}. With them the period is {grown.outcome.status}: {grown.outcome.reason}"
 
 
 def with_next_step(evaluation: Evaluation, period: PeriodResult, budget: int) -> str:
@@ -80,7 +104,8 @@ def with_next_step(evaluation: Evaluation, period: PeriodResult, budget: int) ->
     if not len(outcome.wants) and not evaluation.lacks_budget:
         return " ".join(filter(None, [contract.awaited_budget(outcome, checkpoint, budget), outcome.reason]))
     needed, hint = (outcome.labels_needed or 0) * contract.annotators_per_item, contract.budget_hint(checkpoint)
-    if not period.open_requests or not len(outcome.wants):
+    hint = f"{'' if evaluation.inputs.test.period == WHOLE else ' for this period'}{hint}"
+    if not period.waits_for(evaluation):
         more = f" by about {needed:,}" if needed else ""
         return (
             f"labelcert_budget ({budget:,}) has nothing left for this contract; raise it{more}{hint}. {outcome.reason}"

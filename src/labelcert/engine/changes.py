@@ -52,7 +52,23 @@ class Changes:
 
     @cached_property
     def _asked_in(self) -> dict[tuple[str, str], set[Any]]:
-        return {item: {each.period for each in own} for item, own in by(self.requests, "task", "item_id").items()}
+        return {
+            item: {each.item_period or each.period for each in own}
+            for item, own in by(self.requests, "task", "item_id").items()
+        }
+
+    @cached_property
+    def _answers_asked(self) -> Counter[tuple[str, str]]:
+        people = Counter((task, item) for task, item, _ in {(a.task, a.item_id, a.annotator_id) for a in self.answers})
+        counts: Counter[tuple[str, str]] = Counter()
+        for (task, period, item), own in by(self.requests, "task", "period", "item_id").items():
+            wanted, before = max(each.answers_wanted for each in own), min(each.answers_before for each in own)
+            counts[task, period] += max(min(people[task, item], wanted) - before, 0)
+        return counts
+
+    def answers_asked(self, task: str, period: str) -> int:
+        """How many answers the period's queue had been given by the last build."""
+        return self._answers_asked[task, period]
 
     @cached_property
     def _said(self) -> defaultdict[Any, Counter[_Said]]:
@@ -93,7 +109,7 @@ class Changes:
         task = self.settings.task(test.task)
         if not task.aliases or not test.contract.pays_for_looks:
             return False
-        before = Task(aliases=json.loads(test.aliases or "{}"))
+        before = Task(aliases=json.loads(test.parts[0].aliases or "{}"))
         keys = {(before.key(each.label), task.key(each.label)) for each in slices}
         keys |= {(said.label_key, task.key(said.label)) for said in self._said_in(test.task, test.period)}
         return len({now for _, now in keys}) < len(keys)

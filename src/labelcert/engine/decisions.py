@@ -19,24 +19,24 @@ class OpenRequest(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """The certified threshold for one spelling of a machine label."""
+    """The threshold for one spelling of a machine label: in one part if it is certified, or else provisional."""
 
     contract_id: str
     task: str
     period: str
     source: str
     tier: int
-    test_key: str
-    frame_id: int
     model_version: str
     prompt_version: str
     spelling: str
     label: str | None
     threshold: float | None
     keeps_all: bool
-    next_source: str | None
-    revision: int
-    is_last_certified: bool = False
+    decision: str = "machine"
+    test_key: str | None = None
+    frame_id: int | None = None
+    next_source: str | None = None
+    revision: int | None = None
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """A build's decisions as the rows of `labelcert_int_decisions`, with the design from which SQL draws each sample."""
 
+import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from statistics import NormalDist
@@ -9,12 +10,14 @@ import numpy as np
 
 from labelcert.contracts.outcome import Row, Status
 from labelcert.engine.decisions import Decisions
+from labelcert.engine.frames import PartHeader
 from labelcert.engine.grouping import by
 from labelcert.engine.keys import digest
 from labelcert.engine.period import Evaluation
 from labelcert.engine.planned_test import contract_text
 from labelcert.engine.records import SampledItem
 from labelcert.engine.tier import Tier
+from labelcert.stats.frame import NO_LABEL
 
 
 class DecidedTest(NamedTuple):
@@ -31,15 +34,17 @@ class DecidedTest(NamedTuple):
     annotators_per_item: int
     normal_quantile: float
     status: Status
-    frame_id: int | None = None
-    content_key: str | None = None
-    cuts: str | None = None
+    parts: str | None = None
     items_in_frame: int | None = None
     look: int | None = None
     level: float | None = None
     sample_size: int | None = None
     anchor: str | None = None
     sample_key: str | None = None
+
+    @property
+    def headers(self) -> list[PartHeader]:
+        return list(map(PartHeader._make, json.loads(self.parts or "[]")))
 
 
 class Stretch(NamedTuple):
@@ -91,7 +96,7 @@ def decided_test(tier: Tier, sample: list[SampledItem]) -> DecidedTest:
         contract.id,
         test.task,
         test.period,
-        test.source,
+        test.source and test.source_name,
         test.tier,
         contract_text(contract),
         test.reading,
@@ -100,8 +105,7 @@ def decided_test(tier: Tier, sample: list[SampledItem]) -> DecidedTest:
         tier.outcome.status,
     )
     if tier.frame:
-        frame_id, _, content_key, cuts, items = tier.frame.header
-        decided = decided._replace(frame_id=frame_id, content_key=content_key, cuts=cuts, items_in_frame=items)
+        decided = decided._replace(parts=json.dumps(tier.frame.headers), items_in_frame=tier.frame.cells.size)
     if not tier.evaluation:
         return decided
     look, size = tier.evaluation.look, tier.evaluation.parameters.sample_size
@@ -118,32 +122,42 @@ def sample_key(sample: list[SampledItem]) -> str:
 def sampled_items(evaluation: Evaluation) -> list[SampledItem]:
     """The test's rows in `labelcert_sample`, which SQL computes from its design."""
     inputs, outcome, test = evaluation.inputs, evaluation.outcome, evaluation.inputs.test
-    sample, fetched = outcome.sample, inputs.fetched
+    sample = outcome.sample
     pool = inputs.evidence.pool.take(sample.rows)
     names, columns = (
         [*pool.labels, None],
-        (sample.stratum, sample.inclusion_probability, pool.human, pool.closed, pool.cell),
+        (sample.stratum, sample.inclusion_probability, pool.human, pool.cell),
     )
-    machine, items = fetched.frame.cells.label.tolist(), [fetched.items[fetched.row_of[each]] for each in pool.item_id]
+    machine, ids = inputs.evidence.cells.label.tolist(), pool.item_id.tolist()
+    fetched = {each: own.items[own.row_of[each]] for own in inputs.fetched for each in own.row_of.keys() & ids}
+    states = (
+        np.select(
+            [pool.missing & (pool.human == NO_LABEL), pool.closed, [each in inputs.unseen for each in ids]],
+            ["missing", "closed", "hidden"],
+            "open",
+        )
+        if ids
+        else np.array([])
+    )
     return [
         SampledItem(
             test.contract.id,
             test.task,
             test.period,
-            str(test.source),
+            test.source_name,
             item.item_id,
             outcome.strata[stratum],
             probability,
             names[machine[cell]],
             names[human],
-            "closed" if is_closed else "hidden" if item.item_id in inputs.unseen else "open",
+            state,
             item.confidence,
             item.weight,
             item.random_number,
             cell,
         )
-        for item, stratum, probability, human, is_closed, cell in zip(
-            items, *(c.tolist() for c in columns), strict=True
+        for item, stratum, probability, human, cell, state in zip(
+            map(fetched.__getitem__, ids), *(c.tolist() for c in (*columns, states)), strict=True
         )
     ]
 
@@ -152,6 +166,7 @@ def _design(evaluation: Evaluation, items: list[SampledItem]) -> Iterator[Stretc
     """One stretch for each unbroken run of like items in a cell's order. A finished sample has one for each cell."""
     test, sample, fetched = evaluation.inputs.test, evaluation.outcome.sample, evaluation.inputs.fetched
     is_stated = evaluation.inputs.evidence.pool.inclusion_probability[sample.rows] == sample.inclusion_probability
+    is_stated |= bool(evaluation.inputs.earlier)  # the window's strata hold other periods' items too
     sizes = np.rint(np.bincount(sample.stratum)[sample.stratum] / sample.inclusion_probability) * ~is_stated
     described = {
         item.item_id: (
@@ -161,11 +176,11 @@ def _design(evaluation: Evaluation, items: list[SampledItem]) -> Iterator[Stretc
         for item, size, stated in zip(items, sizes.tolist(), is_stated.tolist(), strict=True)
     }
     last = max((item.random_number for item in items), default=-1)
-    reached = (item for item in fetched.items if item.random_number <= last)
+    reached = (item for pool in fetched for item in pool.items if item.random_number <= last)
     for cell, members in by(reached, "pool_key", "label", "band", "segment", "weight_class", "earlier_class").items():
         for description, alike in groupby(members, key=lambda item: described.get(item.item_id)):
             if description:
                 numbers = [item.random_number for item in alike]
                 yield Stretch._make(
-                    (test.contract.id, test.period, test.source, *cell, numbers[0], numbers[-1], *description)
+                    (test.contract.id, test.period, test.source_name, *cell, numbers[0], numbers[-1], *description)
                 )

@@ -1,4 +1,4 @@
-"""Which frame serves a contract on a period and tier, and whether this build must freeze it."""
+"""Which frame serves a contract on a period and tier, and which of its parts this build must freeze."""
 
 import json
 from collections.abc import Iterable
@@ -9,15 +9,17 @@ from typing import Any
 from labelcert import checks
 from labelcert.contracts import Contract
 from labelcert.engine.changes import Changes
+from labelcert.engine.frozen import FrozenFrames, parts_tested
 from labelcert.engine.grouping import by
-from labelcert.engine.keys import digest, key_of_test
-from labelcert.engine.ledgers import Certificate, FrameRecord
-from labelcert.engine.planned_test import OUTGROWN, PlannedTest
+from labelcert.engine.history import History
+from labelcert.engine.keys import digest
+from labelcert.engine.ledgers import FrameRecord
+from labelcert.engine.planned_test import OUTGROWN, Part, PlannedTest
 from labelcert.engine.records import Drift, Slice
-from labelcert.engine.salts import EarlierFrames
+from labelcert.engine.salts import Orders
 from labelcert.engine.settings import Settings
-from labelcert.errors import PARTIAL_BUILD, InputError
-from labelcert.words import percent
+from labelcert.engine.top_ups import top_up
+from labelcert.words import counted, percent
 
 STALE_AND_PURGED = "This period was stale when its predictions were last read. Make them readable again to mend it."
 
@@ -26,166 +28,169 @@ LEFT_OUT_AND_PURGED = (
     "readable again, or set `reuse_sample: true` if the choice did not rest on the machine's labels."
 )
 
-_FROM_FRAME = (
-    "model_version", "prompt_version", "frame_id", "salt", "loads_before", "outgrown_loads", "left_out", "aliases",
-    "is_reused",
-)  # fmt: skip
-
 
 @dataclass(frozen=True)
 class FrameChooser:
     settings: Settings
     contracts: list[Contract]
-    slices: list[Slice]
-    drift: list[Drift]
-    frames: list[FrameRecord]
-    """Oldest first."""
-    history: list[Certificate]
-    begun: set[str]
-    """The tests that have spent a look."""
+    frozen: FrozenFrames
+    history: History
     changes: Changes
 
     @cached_property
     def _slices(self) -> dict[Any, list[Slice]]:
-        return by(self.slices, "task", "period")
+        return by(self.frozen.slices, "task", "period")
 
     @cached_property
-    def _frames(self) -> dict[Any, list[FrameRecord]]:
-        return by(self.frames, "task", "period")
-
-    @cached_property
-    def _drift(self) -> dict[Any, list[Drift]]:
-        return by(self.drift, "content_key", "fingerprint")
-
-    @cached_property
-    def _history(self) -> dict[Any, list[Certificate]]:
-        return by(sorted(self.history, key=lambda each: (each.contract_id, each.revision)), "task", "kind", "source")
+    def _orders(self) -> Orders:
+        return Orders(self.contracts, self.frozen, self.changes)
 
     def periods(self, contract: Contract) -> tuple[set[str], set[str], set[str]]:
         """The task's periods that have predictions, those that have a frame, and those that the contract has begun."""
         return (
-            {period for (task, period), own in self._slices.items() if task == contract.task and own},
-            {frame.period for frame in self.frames if frame.task == contract.task},
-            {period for period, last in self._past(contract).items() if last.items_in_frame},
+            {each.period for each in self.frozen.slices if each.task == contract.task},
+            {frame.period for frame in self.frozen.records if frame.task == contract.task},
+            {period for period, own in self.history.of(contract).items() if own[-1].items_in_frame},
         )
 
     def unfrozen(self, test: PlannedTest) -> PlannedTest:
         """The test of a period that gets no frame yet."""
-        slices = self._slices_of(test)
+        slices = self.slices_of(test)
         versions = by(slices, "model_version", "prompt_version")
         model, prompt = min(versions) if len(versions) == 1 else (None, None)
         return test._replace(is_filling=True, model_version=model, prompt_version=prompt, items_outside=_rows(slices))
 
-    def _slices_of(self, test: PlannedTest) -> list[Slice]:
+    def slices_of(self, test: PlannedTest) -> list[Slice]:
         return [each for each in self._slices[test.task, test.period] if _fits(each, test)]
 
-    def with_frame(self, test: PlannedTest) -> PlannedTest:
-        """The test with the frame that serves it, old or new, or with the reason why none does."""
-        contract, slices = test.contract, self._slices_of(test)
-        versions = sorted(by(slices, "model_version", "prompt_version"))
+    def with_frames(self, test: PlannedTest) -> list[PlannedTest]:
+        """The test with its frame, old or new, or with the reason why it has none. Versions may each get a test."""
+        contract, slices = test.contract, self.slices_of(test)
+        versions = by(slices, "model_version", "prompt_version")
         alike = [
             frame
-            for frame in self._frames[test.task, test.period]
+            for frame in self.frozen.first_parts[test.task, test.period]
             if _fits(frame, test) and (frame.attributes, frame.parent_key) == (test.attributes, test.parent_key)
         ]
-        own = [frame for frame in alike if (frame.reading, frame.seed) == (test.reading, self.settings.seed)]
-        own = list(filter(self.changes.keeps_annotators, own))
-        if len(versions) > 1:
-            names = checks.listed(f"model {model or '-'}, prompt {prompt or '-'}" for model, prompt in versions)
-            reason = (
-                f"labelcert_predictions mixes versions of {test.source}: {names}. Pin one with the contract's "
-                "model_version and prompt_version, or keep only one in the table."
-            )
-            served = self._served_by(test, own[-1]) if own else test._replace(items_outside=_rows(slices))
-            return served._replace(stale_reason=reason)
+        if not versions and alike:
+            return _joined(self._purged(test, alike))
         if not versions:
-            if alike:
-                return self._purged(test, alike)
             pins = " under the pinned versions" if contract.model_version or contract.prompt_version else ""
             hint = "Have it label the items in labelcert_escalations." if test.parent_key else "Load its labels."
-            return test._replace(waiting_reason=f"{test.source} has labelled no item of this period{pins}. {hint}")
-        for frame in own:
-            if (frame.model_version, frame.prompt_version) == versions[0]:
-                return self._checked_for_drift(self._served_by(test, frame), frame, slices)
-        test = test._replace(model_version=versions[0][0], prompt_version=versions[0][1])
-        if renamed := self.changes.renamed_label(test, slices):
-            return test._replace(stale_reason=renamed, items_outside=_rows(slices))
-        return self._new_frame(test, slices)
+            return [test._replace(waiting_reason=f"{test.source} has labelled no item of this period{pins}. {hint}")]
+        own = [frame for frame in alike if (frame.reading, frame.seed) == (test.reading, self._seed(test))]
+        own = list(filter(self.changes.keeps_annotators, own))
+        if len(versions) > 1 and (reason := self._why_versions_clash(test, sorted(versions))):
+            served = self._served_by(test, own[-1]) if own else test._replace(items_outside=_rows(slices))
+            return [served._replace(stale_reason=reason)]
+        frames, tests = by(own, "model_version", "prompt_version"), []
+        for (model, prompt), rows in sorted(versions.items()):
+            start = test._replace(model_version=model, prompt_version=prompt)
+            found = frames[model, prompt]
+            tests.append(self._topped_up(start, found[0]) if found else self._new_frame(start, rows, slices))
+        return _joined(tests)
 
-    def _served_by(self, test: PlannedTest, frame: FrameRecord) -> PlannedTest:
-        return self._with_key(test._replace(**{name: getattr(frame, name) for name in _FROM_FRAME}), frame.frame_id)
+    def _seed(self, test: PlannedTest) -> str:
+        return self.settings.of_period(test.period).seed
 
-    def _with_key(self, test: PlannedTest, frame_id: int) -> PlannedTest:
-        contract, left_out = test.contract, self.settings.leave_out_annotators
-        aliases = self.settings.task(test.task).aliases
-        key = key_of_test(contract, frame_id, left_out, aliases)
-        if aliases and key not in self.begun and not self.changes.merges_labels(test, self._slices_of(test)):
-            key = key_of_test(contract, frame_id, left_out, {})
-        return test._replace(test_key=key)
-
-    def _drift_of(self, frame: FrameRecord, slices: list[Slice]) -> Drift:
-        fingerprint = sum(each.fingerprint for each in slices)
-        if fingerprint == frame.fingerprint:
-            return Drift(frame.content_key, fingerprint)
-        if not (found := self._drift[frame.content_key, fingerprint]):
-            raise InputError(PARTIAL_BUILD)
-        return found[0]
-
-    def _checked_for_drift(self, test: PlannedTest, frame: FrameRecord, slices: list[Slice]) -> PlannedTest:
-        contract, drift, reason = test.contract, self._drift_of(frame, slices), None
-        outside = 0 if test.parent_key else drift.items_outside
-        if drift.items_changed:
-            reason = (
-                f"The label or confidence of {drift.items_changed:,} frozen items has changed under an unchanged "
-                f"version, as for item '{drift.changed_item}'. Restore them, give the predictions a new "
-                "model_version or prompt_version, or give the contract a new `frame` value."
+    def _why_versions_clash(self, test: PlannedTest, versions: list[Any]) -> str | None:
+        names = checks.listed(f"model {model or '-'}, prompt {prompt or '-'}" for model, prompt in versions)
+        overlap = self.frozen.overlap(test.task, test.period, test.source)
+        if overlap.items_relabelled:
+            return (
+                f"labelcert_predictions mixes versions of {test.source}: {names}. Two of them label "
+                f"{counted(overlap.items_relabelled, 'item')} of this period, such as '{overlap.changed_item}'. Keep "
+                "one label for each item, or pin a version in every period with model_version and prompt_version."
             )
-        elif outside > contract.max_share_outside * (outside + frame.item_count):
-            hint = OUTGROWN if contract.is_external else "Give the contract a new `frame` value to freeze again."
+        if not test.contract.grows:
+            return (
+                f"labelcert_predictions mixes versions of {test.source}: {names}. A cascade or an external sample "
+                "takes one in a period, so give each version's items a period of their own."
+            )
+        return None
+
+    def _served_by(self, test: PlannedTest, frame: FrameRecord, late: int = 0) -> PlannedTest:
+        """The test with the parts that it takes in. `late` items are in none, and may make a new one."""
+        parts = list(map(Part.of, records := self.frozen.parts(frame)))
+        sizes = [*(record.item_count for record in records), late]
+        if (count := parts_tested(test.contract, sizes)) > len(parts):
+            spent = self.changes.answers_asked(test.task, test.period)
+            parts.append(
+                parts[0]._replace(
+                    frame_id=int(digest(frame.frame_id, len(parts)), 16),
+                    first_part=frame.frame_id,
+                    donor_id=frame.frame_id,
+                    top_up=top_up(min(spent, self.settings.of_period(test.period).budget), late / sum(sizes)),
+                    is_new=True,
+                )
+            )
+        version = {"model_version": frame.model_version, "prompt_version": frame.prompt_version}
+        return test._replace(parts=tuple(parts[:count]), items_outside=sum(sizes[count:]), **version)  # type: ignore[arg-type]
+
+    def _topped_up(self, test: PlannedTest, frame: FrameRecord) -> PlannedTest:
+        contract, drift = test.contract, self.frozen.drift_of(frame)
+        late = 0 if test.parent_key else drift.items_outside
+        if reason := self._why_changed(test, drift):
+            served = self._served_by(test, frame)
+            return served._replace(items_outside=served.items_outside + late, stale_reason=reason)
+        test = self._served_by(test, frame, late)
+        outside = test.items_outside
+        if not contract.grows and outside > contract.max_share_outside * (outside + frame.item_count):
             reason = (
                 f"{outside:,} items arrived after the frame was frozen, which is over "
-                f"{percent(contract.max_share_outside)} of the period. {hint}"
+                f"{percent(contract.max_share_outside)} of the period. {OUTGROWN}"
             )
-        return test._replace(items_outside=outside, stale_reason=reason)
+        return test._replace(stale_reason=reason)
 
-    def _new_frame(self, test: PlannedTest, slices: list[Slice]) -> PlannedTest:
-        contract, seed, changes = test.contract, self.settings.seed, self.changes
-        frames = self._frames[test.task, test.period]
-        first_tiers = [frame for frame in frames if frame.parent_key is None and frame.seed == seed]
-        earlier = EarlierFrames(first_tiers, lambda frame: self._drift_of(frame, slices), changes.keeps_annotators)
-        rivals = [c for c in self.contracts if (c.task, c.source[:1]) == (contract.task, contract.source[:1])]
-        may_reuse = all(c.reuse_sample for c in rivals if c.frame == contract.frame)
-        if donor := earlier.donor(test, may_reuse=may_reuse):
-            has_grown = earlier.has_outgrown(donor, test, _rows(slices))
-            test = test._replace(
-                salt=donor.salt,
-                donor_id=donor.frame_id,
-                loads_before=0 if may_reuse else donor.loads_before,
-                outgrown_loads=changes.loads if has_grown else donor.outgrown_loads,
-                is_reused=bool(donor.is_reused) or donor is not earlier.donor(test, may_reuse=False),
+    def _why_changed(self, test: PlannedTest, drift: Drift) -> str | None:
+        if not drift.items_changed and not drift.items_relabelled:
+            return None
+        (declared,) = (each for each in self.contracts if each.id == test.contract.id)
+        used = {frame.reading for frame in self.frozen.first_parts[test.task, test.period]}
+        unused = next(number for number in range(2, len(used) + 3) if str(number) not in used)
+        value = declared.with_value("frame", test.period, unused)
+        afresh = f"set `frame: {value}` on the contract to freeze this period afresh"
+        if drift.items_changed:
+            return (
+                f"The label or confidence of {drift.items_changed:,} frozen items has changed under an unchanged "
+                f"version, as for item '{drift.changed_item}'. Restore them, or {afresh}."
             )
-        else:
-            present = sorted(by(self._slices[test.task, test.period], "source", "model_version", "prompt_version"))
-            counter = len({frame.salt for frame in frames})
-            salt = digest(seed, test.task, test.period, present, counter, test.parent_key)
-            test = test._replace(salt=salt, loads_before=changes.loads if frames else 0)
+        return (
+            f"Another version now labels {counted(drift.items_relabelled, 'frozen item')}. Have it label the rest of "
+            f"the period, restore them, or {afresh}."
+        )
+
+    def _new_frame(self, test: PlannedTest, own: list[Slice], slices: list[Slice]) -> PlannedTest:
+        """`own` are the slices of the test's version, and `slices` those of all that the contract reads."""
+        changes = self.changes
+        if renamed := changes.renamed_label(test, slices):
+            return test._replace(stale_reason=renamed, items_outside=_rows(own))
+        part = self._orders.first_part(test, self._seed(test), _rows(own))
         versions = (test.model_version, test.prompt_version)
-        identity = (test.task, test.period, test.source, versions, test.reading, test.attributes, test.salt)
-        frame_id = int(digest(*identity, *changes.left_out), 16)
-        test = test._replace(
-            frame_id=frame_id,
+        identity = (test.task, test.period, test.source, versions, test.reading, test.attributes, part.salt)
+        is_paid_for = not part.donor_id and (len(own) < len(slices) or self._is_set_apart(test))
+        part = part._replace(
+            frame_id=int(digest(*identity, *changes.left_out), 16),
             is_new=True,
             left_out=json.dumps(changes.left_out),
             aliases=json.dumps(self.settings.task(test.task).aliases),
             labels=json.dumps(sorted(map(digest, changes.classes(test, slices)))),
+            top_up=min(changes.answers_asked(test.task, test.period), self.settings.of_period(test.period).budget)
+            * is_paid_for,
         )
-        return self._with_key(test, frame_id)
+        return test._replace(parts=(part,))
 
-    def _purged(self, test: PlannedTest, frames: list[FrameRecord]) -> PlannedTest:
+    def _is_set_apart(self, test: PlannedTest) -> bool:
+        """Whether the user has given this period a `frame` value or a seed of its own, which no frame has had yet."""
+        (declared,) = (each for each in self.contracts if each.id == test.contract.id)
+        own, frames = (test.reading, self._seed(test)), self.frozen.first_parts[test.task, test.period]
+        return own != (declared.frame, self.settings.seed) and own not in {(f.reading, f.seed) for f in frames}
+
+    def _purged(self, test: PlannedTest, frames: list[FrameRecord]) -> list[PlannedTest]:
         """A period whose predictions are gone or closed stands as it last was, stale or not, whatever `frame` says."""
-        last = self._past(test.contract).get(test.period)
+        last = self.history.last(test.contract, test.period)
         versions = (last.model_version or "", last.prompt_version or "") if last else ("", "")
-        frame = max(
+        likeliest = max(
             reversed(frames),
             key=lambda each: (
                 each.reading == test.reading,
@@ -193,20 +198,46 @@ class FrameChooser:
                 self.changes.keeps_annotators(each),
             ),
         )
-        reason = None if test.contract.reuse_sample or self.changes.keeps_annotators(frame) else LEFT_OUT_AND_PURGED
+        recorded = [frame for frame in frames if last and frame.frame_id in last.frame_ids] or [likeliest]
+        is_fit = test.contract.reuse_sample or all(map(self.changes.keeps_annotators, recorded))
+        reason = None if is_fit else LEFT_OUT_AND_PURGED
         if last and last.status == "stale" and LEFT_OUT_AND_PURGED not in last.reason:
             reason = STALE_AND_PURGED
-        served = self._served_by(test._replace(contract=test.contract.changed(frame=frame.reading)), frame)
-        outside = last.items_outside_frame if last else 0
-        return served._replace(is_purged=True, items_outside=outside, stale_reason=reason)
+        test = test._replace(
+            contract=test.contract.changed(frame=recorded[0].reading), is_purged=True, stale_reason=reason
+        )
+        first, *others = (
+            self._served_by(test, frame)._replace(items_outside=0) for frame in sorted(recorded, key=_version)
+        )
+        items = (last.items_in_frame or 0) + last.items_outside_frame if last else 0
+        inside = self.frozen.item_count(part for each in (first, *others) for part in each.frame_ids)
+        return [first._replace(items_outside=max(items - inside, 0)), *others]
 
-    def _past(self, contract: Contract) -> dict[str, Certificate]:
-        """The contract's last certificate for each period. A renamed one has those of its like that are gone."""
-        current = {other.id for other in self.contracts}
-        alike = self._history[contract.task, contract.kind, ", ".join(contract.source)]
-        own = [each for each in alike if each.contract_id == contract.id]
-        gone = [each for each in alike if each.contract_id not in current]
-        return {each.period: each for each in own or gone}
+
+def _joined(tests: list[PlannedTest]) -> list[PlannedTest]:
+    """A threshold holds for one version. For any other result, the versions are parts of one frame."""
+    if len(tests) == 1:
+        return tests
+    if tests[0].contract.keeps_labels:
+        return [test._replace(is_one_of_versions=True) for test in tests]
+    parts = tuple(part for test in tests for part in test.parts)
+    is_one_frame = len({part.first_part or part.frame_id for part in parts}) == 1
+    joined = (
+        next(test for test in tests if test.parts)
+        if is_one_frame
+        else tests[0]._replace(model_version=None, prompt_version=None)
+    )
+    return [
+        joined._replace(
+            parts=parts,
+            items_outside=sum(test.items_outside for test in tests),
+            stale_reason=next(filter(None, (test.stale_reason for test in tests)), None),
+        )
+    ]
+
+
+def _version(frame: FrameRecord) -> tuple[str, str]:
+    return frame.model_version, frame.prompt_version
 
 
 def _rows(slices: Iterable[Slice]) -> int:

@@ -15,6 +15,8 @@ from labelcert.engine.session import Session, Table
 from labelcert.engine.spellings import Vocabulary
 from labelcert.errors import PARTIAL_BUILD, InputError
 from labelcert.stats.frame import NO_LABEL, Cells, Floats, Ints
+from labelcert.stats.union import joined_cells, recoding
+from labelcert.vocabulary import label_key
 
 MAX_CELLS = 2_000_000
 
@@ -22,11 +24,13 @@ CellKey = tuple[int, int, int, int, int]
 InCell = CellTally | PoolItem | AnsweredCell
 
 
-class FrameHeader(NamedTuple):
-    """What it takes to find a frame's cells."""
+class PartHeader(NamedTuple):
+    """What it takes to find a part's cells."""
 
     frame_id: int
     task: str
+    period: str
+    reading: str
     content_key: str
     cuts: str
     item_count: int
@@ -34,36 +38,61 @@ class FrameHeader(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """Cells, with what it takes to go between their codes and the text that SQL holds."""
+    """The cells of one or more parts, with what it takes to go between their codes and the text that SQL holds."""
 
-    header: FrameHeader
+    headers: tuple[PartHeader, ...]
     cells: Cells
     label_keys: tuple[str, ...]
     code_of_spelling: dict[str, int]
-    code_of_segment: dict[str, int]
-    cell_of_key: dict[CellKey, int]
-
-    def cells_of(self, records: Sequence[InCell]) -> Ints:
-        keys = (_key(record, self.code_of_spelling, self.code_of_segment) for record in records)
-        return np.array([self.cell_of_key[key] for key in keys], dtype=np.int64)
 
     def label_of(self, spelling: str) -> str | None:
         code = self.code_of_spelling[spelling]
         return None if code == NO_LABEL else self.cells.labels[code]
 
 
-def planned_frames(
+@dataclass(frozen=True, eq=False)
+class FramePart(Frame):
+    """A frame of one part, which is what SQL tallies and fetches from."""
+
+    code_of_segment: dict[str, int]
+    cell_of_key: dict[CellKey, int]
+
+    @property
+    def header(self) -> PartHeader:
+        return self.headers[0]
+
+    def cells_of(self, records: Sequence[InCell]) -> Ints:
+        keys = (_key(record, self.code_of_spelling, self.code_of_segment) for record in records)
+        return np.array([self.cell_of_key[key] for key in keys], dtype=np.int64)
+
+
+def joined(session: Session, parts: Sequence[FramePart]) -> Frame:
+    """The frame of these parts, with their cells in turn."""
+
+    def join() -> Frame:
+        cells = joined_cells([part.cells for part in parts], label_key)
+        keys, spellings = dict[int, str](), dict[str, int]()
+        for part in parts:
+            code = recoding(part.cells.labels, cells.labels, label_key).tolist()
+            keys |= zip(code, part.label_keys, strict=False)
+            spellings |= {spelling: code[own] for spelling, own in part.code_of_spelling.items()}
+        return Frame(tuple(part.header for part in parts), cells, tuple(keys[code] for code in sorted(keys)), spellings)
+
+    return parts[0] if len(parts) == 1 else session.cache.get(("joined", *parts), join)
+
+
+def planned_parts(
     session: Session, tests: list[PlannedTest], frames: Table, cells: Table, vocabulary: Vocabulary
-) -> dict[int | None, Frame]:
-    """The planned frames that are frozen, by id."""
-    planned = {test.frame_id for test in tests}
-    headers = (header for header in frames.records(FrameHeader) if header.frame_id in planned)
-    return load_frames(session, headers, cells, vocabulary)
+) -> dict[int, FramePart]:
+    """The planned parts that are frozen, by id."""
+    planned = {part for test in tests for part in (*test.frame_ids, *test.window_parts)}
+    headers = (header for header in frames.records(PartHeader) if header.frame_id in planned)
+    return load_parts(session, headers, cells, vocabulary)
 
 
-def load_frames(
-    session: Session, headers: Iterable[FrameHeader], cells: Table, vocabulary: Vocabulary
-) -> dict[int | None, Frame]:
+def load_parts(
+    session: Session, headers: Iterable[PartHeader], cells: Table, vocabulary: Vocabulary
+) -> dict[int, FramePart]:
     keys = {header: ("frame", header, vocabulary.cache_key) for header in headers}
     unread = {header.content_key for header, key in keys.items() if key not in session.cache}
     tallies = cells.where(content_key=unread).records(CellTally)
@@ -74,12 +103,12 @@ def load_frames(
         )
     tallied = by(tallies, "content_key")
     return {
-        header.frame_id: session.cache.get(key, partial(_frame, header, tallied[header.content_key], vocabulary))
+        header.frame_id: session.cache.get(key, partial(_part, header, tallied[header.content_key], vocabulary))
         for header, key in keys.items()
     }
 
 
-def _frame(header: FrameHeader, tallies: list[CellTally], vocabulary: Vocabulary) -> Frame:
+def _part(header: PartHeader, tallies: list[CellTally], vocabulary: Vocabulary) -> FramePart:
     if not tallies:
         raise InputError(PARTIAL_BUILD)
     if sum(each.item_count for each in tallies) != header.item_count:
@@ -123,7 +152,7 @@ def _frame(header: FrameHeader, tallies: list[CellTally], vocabulary: Vocabulary
         lowest=lowest,
         highest=highest,
     )
-    return Frame(header, cells, keys, labels, segments, cell_of_key)
+    return FramePart((header,), cells, keys, labels, segments, cell_of_key)
 
 
 def _key(record: InCell, labels: dict[str, int], segments: dict[str, int]) -> CellKey:

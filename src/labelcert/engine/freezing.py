@@ -7,47 +7,77 @@ import numpy as np
 from labelcert.engine.grouping import by, next_number
 from labelcert.engine.keys import digest, period_order
 from labelcert.engine.ledgers import FrameRecord
-from labelcert.engine.planned_test import read_plan
+from labelcert.engine.planned_test import PlannedTest, read_plan
 from labelcert.engine.records import Quantile
 from labelcert.engine.session import Session, Table
+from labelcert.engine.settings import Settings
 from labelcert.stats import grid
+from labelcert.stats.frame import Floats
 
-_SERIES = ("task", "source", "model_version", "prompt_version", "attributes", "tier")
-"""Frames that agree in these take over each other's cuts from period to period."""
+_SERIES = ("task", "source", "attributes", "tier")
+"""Parts that agree in these may take over each other's cuts."""
+
+_OF_THE_TEST = (*_SERIES, "period", "reading", "parent_key")
+
+
+def new_parts(settings: Settings, tests: list[PlannedTest], frozen: list[FrameRecord]) -> list[FrameRecord]:
+    """A record for each planned part that the ledger lacks, without what only its items can tell."""
+    recorded, number = {frame.frame_id for frame in frozen}, next_number(frame.freeze_number for frame in frozen)
+    planned = {part.frame_id: (test, part) for test in tests for part in test.parts if part.frame_id not in recorded}
+    return [
+        FrameRecord(
+            **{name: getattr(test, name) for name in _OF_THE_TEST},
+            **{name: value for name, value in part._asdict().items() if name in FrameRecord._fields},
+            seed=settings.of_period(test.period).seed,
+            freeze_number=number,
+            item_count=0,
+            fingerprint=0,
+            cuts="",
+            content_key="",
+        )
+        for _, (test, part) in sorted(planned.items())
+    ]
 
 
 def frame_records(session: Session, *, plan: Table, quantiles: Table, frames: Table) -> list[FrameRecord]:
-    """A record, with its cuts, for each planned frame whose items are in the ledger."""
+    """A record, with its cuts, for each planned part whose items are in the ledger."""
     frozen, copied = frames.records(FrameRecord), by(quantiles.records(Quantile), "frame_id")
-    recorded = {frame.frame_id for frame in frozen}
-    planned = {
-        test.frame_id: test for test in read_plan(plan) if test.frame_id not in recorded and copied[test.frame_id]
-    }
-    series, records = by(sorted(frozen, key=_age), *_SERIES), []
-    for test in sorted(planned.values(), key=lambda test: period_order(test.period)):
-        pilot = copied[test.frame_id]
+    tests = read_plan(plan)
+    beside = by((test for test in tests if len(test.parts) > 1), "task", "period")
+    planned = [part for part in new_parts(session.settings, tests, frozen) if copied[part.frame_id]]
+    series, records = by(frozen, *_SERIES), []
+    for part in sorted(planned, key=lambda part: (period_order(part.period), -copied[part.frame_id][0].item_count)):
+        pilot, alike = copied[part.frame_id], series[tuple(getattr(part, name) for name in _SERIES)]
         at_rank = {each.pilot_rank: each.confidence for each in pilot}
         quantile = np.array([at_rank[rank] for rank in grid.quantile_ranks(pilot[0].pilot_size or 0).tolist()])
-        alike = series[tuple(getattr(test, name) for name in _SERIES)]
-        earlier = [frame for frame in alike if period_order(frame.period) < period_order(test.period)]
+        together = {each for test in beside[part.task, part.period] for each in test.frame_ids}
         cuts = grid.choose_cuts(
             quantile,
-            coarse=any(test.contract.item_columns),
-            earlier=np.array(json.loads(max(earlier, key=_age).cuts)) if earlier else None,
+            coarse=any(json.loads(part.attributes).values()),
+            earlier=_earlier_cuts(part, alike, together),
         ).tolist()
         item_count, fingerprint = pilot[0].item_count, pilot[0].fingerprint
-        record = FrameRecord(
-            **{name: getattr(test, name) for name in FrameRecord._fields if hasattr(test, name)},
-            seed=session.settings.seed,
-            freeze_number=next_number(frame.freeze_number for frame in frozen),
-            item_count=item_count,
-            fingerprint=fingerprint,
-            cuts=json.dumps(cuts),
-            content_key=digest(test.frame_id, item_count, fingerprint, cuts),
+        content_key = digest(part.frame_id, item_count, fingerprint, cuts)
+        records.append(
+            part._replace(
+                item_count=item_count, fingerprint=fingerprint, cuts=json.dumps(cuts), content_key=content_key
+            )
         )
-        alike.append(record)
-        records.append(record)
+        alike.append(records[-1])
     return records
+
+
+def _earlier_cuts(part: FrameRecord, alike: list[FrameRecord], together: set[int]) -> Floats | None:
+    """Parts that are tested together, in a period or a window, need cuts in common. Those of one version come first."""
+    own = [
+        each for each in alike if (each.model_version, each.prompt_version) == (part.model_version, part.prompt_version)
+    ]
+    earlier = (
+        [each for each in own if each.frame_id in together or period_order(each.period) < period_order(part.period)]
+        or [each for each in alike if each.frame_id in together and part.frame_id in together]
+        or [each for each in own if each.period != part.period]
+    )
+    return np.array(json.loads(max(earlier, key=_age).cuts)) if earlier else None
 
 
 def _age(frame: FrameRecord) -> tuple[object, ...]:

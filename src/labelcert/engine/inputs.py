@@ -1,22 +1,46 @@
 """A planned test with its frame and the answers that it may see."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from labelcert.contracts import Contract
 from labelcert.contracts.outcome import Evidence
+from labelcert.contracts.union import joined_evidence
 from labelcert.engine.answers import StatedProbabilities
+from labelcert.engine.frames import Frame, joined
+from labelcert.engine.keys import period_order
 from labelcert.engine.planned_test import PlannedTest
 from labelcert.engine.pools import FetchedPool
+from labelcert.engine.session import Session
 from labelcert.engine.visibility import Visibility
-from labelcert.stats.frame import NO_LABEL, Bools
+from labelcert.stats.frame import NO_LABEL, ORDER_SIZE, Bools, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class PartInputs:
+    fetched: FetchedPool
+    evidence: Evidence
+    stale_reason: str | None
+    causes: tuple[str, ...]
+    non_blind_answers: int
+
+    @property
+    def frame_id(self) -> int:
+        return self.fetched.frame.header.frame_id
 
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
     test: PlannedTest
-    fetched: FetchedPool
+    frame: Frame
+    """That of the test's own period. Its cells come first in the evidence."""
+    fetched: list[FetchedPool]
+    """The pool of each of its parts."""
+    earlier: list[FetchedPool]
+    """The same for the earlier periods of a pooled window."""
     evidence: Evidence
     probabilities: StatedProbabilities = field(default_factory=list)
     stale_reason: str | None = None
@@ -27,15 +51,28 @@ class Inputs:
     previous: str | None = None
     """The summary of an earlier period's certificate under the same versions."""
     is_closed: bool = False
-    """Whether this is a tier of a cascade whose threshold is frozen."""
+    """Whether it asks for nothing more: a standing test, or a tier of a cascade whose threshold is frozen."""
     unseen: frozenset[str] = frozenset()
     """The items whose answers are hidden."""
     hidden: frozenset[str] = frozenset()
     """Those of them that need no more answers, although the pool shows them as open."""
+    asked_earlier: frozenset[str] = frozenset()
+    """The items that the queue of an earlier period in the window holds."""
 
     @property
     def contract(self) -> Contract:
         return self.test.contract
+
+    @cached_property
+    def periods(self) -> tuple[str, ...]:
+        """Those whose items the test reads, oldest first."""
+        return (*sorted({pool.frame.header.period for pool in self.earlier}, key=period_order), self.test.period)
+
+    def earlier_period(self, item_id: str) -> str | None:
+        """The period of an item that is not of the test's own."""
+        if any(item_id in pool.row_of for pool in self.fetched):
+            return None
+        return next(pool.frame.header.period for pool in self.earlier if item_id in pool.row_of)
 
     def seeing(self, visibility: Visibility) -> "Inputs":
         """With only the answers to known items and to visible ones. An external sample sees all its own."""
@@ -44,17 +81,57 @@ class Inputs:
         cells, pool, answers = self.evidence.cells, self.evidence.pool, self.evidence.answers
         unseen = pool.closed.copy()
         unseen[answers.row] = True
-        unseen &= ~self._among(visibility.visible) & ~self.contract.known_cells(cells)[pool.cell]
+        is_sampled = ~self.contract.known_cells(cells)[pool.cell]
+        unseen &= ~self._among(visibility.visible) & is_sampled
+        missing = self._among(visibility.missing(self.contract.missing_share)) & is_sampled
         evidence = replace(
             self.evidence,
-            pool=replace(pool, human=np.where(unseen, NO_LABEL, pool.human), closed=pool.closed & ~unseen),
+            pool=replace(
+                pool, human=np.where(unseen, NO_LABEL, pool.human), closed=pool.closed & ~unseen, missing=missing
+            ),
             answers=answers.take(~unseen[answers.row]),
             awaited=self._among(visibility.awaited),
+            asked_earlier=self._among(self.asked_earlier),
         )
         unseen_items, hidden = (frozenset(pool.item_id[rows].tolist()) for rows in (unseen, unseen & pool.closed))
         return replace(self, evidence=evidence, unseen=unseen_items, hidden=hidden)
 
-    def _among(self, items: set[str]) -> Bools:
-        row_of, found = self.fetched.row_of, np.zeros(len(self.evidence.pool), dtype=bool)
-        found[[row_of[item] for item in items if item in row_of]] = True
-        return found
+    def _among(self, items: Collection[str]) -> Bools:
+        ids = self.evidence.pool.item_id
+        return np.fromiter(map(items.__contains__, ids.tolist()), bool, len(ids)) if items else np.zeros(len(ids), bool)
+
+
+def joined_inputs(session: Session, test: PlannedTest, own: list[PartInputs], earlier: list[PartInputs]) -> Inputs:
+    """The parts' pools are merged by random number, which gives the first items of their union's order."""
+    evidence, parts = own[0].evidence, [*own, *earlier]
+    frame = joined(session, [part.fetched.frame for part in own])
+    if len(parts) > 1:
+        cells = joined(session, [part.fetched.frame for part in parts]).cells
+
+        def within_reach() -> list[Ints]:
+            reach = test.contract.sampling_fractions(cells, test.sample_size) * ORDER_SIZE
+            ends = np.cumsum([len(part.evidence.cells.items) for part in parts])[len(own) - 1 :]
+            pools = (part.fetched.blank for part in earlier)
+            return [
+                np.flatnonzero(pool.random_number < reach[first + pool.cell])
+                for pool, first in zip(pools, ends, strict=False)
+            ]
+
+        key = ("reach", test.contract, test.sample_size, *(part.fetched for part in parts))
+        rows = session.cache.get(key, within_reach) if earlier else []
+        trimmed = [part.evidence.take(own_rows) for part, own_rows in zip(earlier, rows, strict=True)]
+        evidence = joined_evidence(cells, [*(part.evidence for part in own), *trimmed])
+        evidence = evidence.take(np.argsort(evidence.pool.random_number, kind="stable"))
+        evidence = replace(
+            evidence, is_earlier=np.arange(len(cells.items)) >= len(frame.cells.items) if earlier else None
+        )
+    return Inputs(
+        test,
+        frame,
+        [part.fetched for part in own],
+        [part.fetched for part in earlier],
+        evidence,
+        stale_reason=next(filter(None, (part.stale_reason for part in own)), None),
+        causes=own[0].causes,
+        non_blind_answers=sum(part.non_blind_answers for part in own),
+    )

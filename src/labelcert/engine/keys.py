@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from hashlib import md5
 from typing import Any
 
@@ -39,6 +40,11 @@ def key_of_test(contract: Contract, frame_id: int, left_out: tuple[str, ...], al
     return digest(frame_id, _IN_EVERY_KEY | own, later_tiers, sorted(left_out), *([dict(aliases)] if aliases else []))
 
 
+def key_with_parts(key: str, frame_ids: Sequence[int]) -> str:
+    """The key of the test that reads further parts than the one of `key`."""
+    return digest(key, frame_ids) if frame_ids else key
+
+
 def random_number(salt: str, item_id: str) -> int:
     """An item's place in the order. The macro `_random_number` is its twin in SQL."""
     return int(_md5(f"{salt}:{item_id}"), 16)
@@ -58,9 +64,10 @@ def random_numbers(salt: str, item_ids: Iterable[str]) -> Ints:
     return (np.frombuffer(digests, ">u8")[::2] >> 12).astype(np.int64)
 
 
-def period_order(period: str) -> list[Any]:
+@lru_cache(maxsize=4096)
+def period_order(period: str) -> tuple[Any, ...]:
     """A sort key under which dates are in order, and week 9 comes before week 10."""
-    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", period))]
+    return tuple(int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", period)))
 
 
 def _md5(text: str) -> str:

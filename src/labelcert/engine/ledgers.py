@@ -1,5 +1,6 @@
 """The rows of the ledgers. A field with a default is NULL in the rows of an earlier format."""
 
+import json
 import math
 from datetime import datetime
 from typing import NamedTuple
@@ -29,6 +30,8 @@ class FrameRecord(NamedTuple):
     aliases: str | None = None
     is_reused: bool | None = None
     labels: str | None = None
+    first_part: int | None = None
+    top_up: int | None = None
 
 
 class FrozenAnswer(NamedTuple):
@@ -70,6 +73,8 @@ class Request(NamedTuple):
     answers_wanted: int
     answers_before: int
     extra_answers: int
+    item_period: str | None = None
+    """The item's period, where a window asks for one of an earlier period."""
 
     @property
     def is_free(self) -> bool:
@@ -117,3 +122,11 @@ class Certificate(NamedTuple):
     revision: int
     recorded_at: datetime
     items_known: int | None = None
+    first_period: str | None = None
+    items_in_window: int | None = None
+    parts: str | None = None
+
+    @property
+    def frame_ids(self) -> list[int]:
+        """The period's parts that it covers, or none where that is a frame's first part alone."""
+        return list(json.loads(self.parts or "[]"))

@@ -1,5 +1,6 @@
 """One build's work on one task and period: test every contract, spend looks, and top up the queue."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -8,8 +9,9 @@ from labelcert.engine.budget import Budget, affordable
 from labelcert.engine.inputs import Inputs
 from labelcert.engine.ledgers import Look, Request
 from labelcert.engine.looks import Looks
+from labelcert.engine.queues import Queues
 from labelcert.engine.settings import Settings
-from labelcert.engine.visibility import visibility_of
+from labelcert.engine.top_ups import top_up
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,11 @@ class PeriodResult:
     new_requests: list[Request]
     budget_left: int
 
+    def waits_for(self, evaluation: Evaluation) -> bool:
+        """Whether answers are on their way that the test wants."""
+        wants, asked_earlier = len(evaluation.outcome.wants), evaluation.inputs.asked_earlier
+        return bool((wants and self.open_requests) or ((wants or evaluation.lacks_budget) and asked_earlier))
+
     def closes(self, evaluation: Evaluation) -> bool:
         """Whether this build freezes the threshold of a cascade's tier."""
         inputs, outcome = evaluation.inputs, evaluation.outcome
@@ -44,13 +51,15 @@ class PeriodResult:
 
 
 def run_period(
-    tests: list[Inputs], settings: Settings, spent: list[Look], requests: list[Request], responses: Mapping[str, int]
+    tests: list[Inputs], settings: Settings, spent: list[Look], requests: list[Request], queues: Queues
 ) -> PeriodResult:
+    """`settings`, `spent` and `requests` are the period's own."""
     looks, new_requests = Looks(spent), list[Request]()
+    answers = max((inputs.test.budget for inputs in tests), default=0)
     while True:
-        budget = Budget(settings, requests + new_requests, responses)
-        visibility = visibility_of(requests + new_requests, responses)
-        offered = looks.offer([inputs.seeing(visibility) for inputs in tests])
+        budget = Budget(settings, answers, requests + new_requests, queues.responses)
+        queues.record(requests + new_requests)
+        offered = looks.offer([queues.shown_to(inputs) for inputs in tests])
         evaluations = _evaluate(offered, looks, settings, budget)
         outcomes = {inputs: each.outcome for inputs, each in evaluations.items()}
         looks.spend(offered, outcomes)
@@ -59,6 +68,7 @@ def run_period(
         open_requests, batch = budget.queue(outcomes)
         new_requests += batch
         if not batch or not all(request.is_free for request in batch):  # a batch that is all free is read at once
+            queues.record(requests + new_requests, open_requests)
             return PeriodResult(list(evaluations.values()), looks.spent, open_requests, new_requests, budget.left)
 
 
@@ -76,16 +86,19 @@ def _evaluate(
             level=look.level,
             sample_size=max(1, contract.tested_size(inputs.evidence, look.sample_size, test.sample_size)),
             budget_left=answers_left // contract.annotators_per_item,
+            top_up=min(_top_up(inputs, answers_left, budget), answers_left) // contract.annotators_per_item,
             queue_size=settings.batch_size,
             look=look.look,
             subject=test.subject,
+            periods=inputs.periods,
             earlier_sizes=looks.earlier_sizes(inputs),
             previous=inputs.previous,
             previous_at_start=look.anchor,
         )
         outcome = contract.evaluate(inputs.evidence, parameters)
         if inputs.is_closed or contract.is_sequential:
-            wants = affordable(inputs, outcome, 0 if inputs.is_closed else parameters.budget_left)
+            most = min(parameters.budget_left, math.inf if outcome.max_requests is None else outcome.max_requests)
+            wants = affordable(inputs, outcome, 0 if inputs.is_closed else int(most))
             return Evaluation(
                 inputs, look, parameters, replace(outcome, wants=wants), len(wants) == 0 < len(outcome.wants)
             )
@@ -102,6 +115,17 @@ def _evaluate(
     if _count(asking) < _count(sharers):
         found |= {each: evaluate(each, left // _count(asking)) for each in asking or sharers}
     return found
+
+
+def _top_up(inputs: Inputs, answers_left: int, budget: Budget) -> int:
+    """What is left of a period's share of its window's sample. The first periods make up what it lacks."""
+    evidence, spent = inputs.evidence, budget.spent_by_test[inputs.test.test_key]
+    if evidence.is_earlier is None or evidence.asked_earlier is None:
+        return answers_left
+    whole, cells, pool = answers_left + spent, evidence.cells, evidence.pool
+    held = int((pool.closed | evidence.asked_earlier)[evidence.is_earlier[pool.cell]].sum())
+    lacking = whole - held * inputs.contract.annotators_per_item
+    return max(top_up(whole, inputs.frame.cells.size / cells.size) - spent, lacking - spent, 0)
 
 
 def _count(tests: list[Inputs]) -> int:

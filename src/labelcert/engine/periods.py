@@ -93,6 +93,9 @@ def choose_periods(
     elif not contract.is_external and periods:
         started = [index for index, period in enumerate(periods) if period in begun]
         skipped = started[0] if started else max(0, len(periods) - max(1, BACKLOG_ANSWERS // max(settings.budget, 1)))
+        if not started:  # a window reaches back to the periods that other contracts have frozen
+            reached = range(max(len(periods) - int(min(contract.span, len(periods))), 0), skipped)
+            skipped = next((index for index in reached if periods[index] in frozen), skipped)
         if skipped and not started:
             warn(
                 f"contract '{contract.id}' starts at period {periods[skipped]}. The {skipped} before it would take up "

@@ -9,6 +9,10 @@ from labelcert.contracts import Contract
 from labelcert.engine import input_checks
 from labelcert.engine.changes import Changes
 from labelcert.engine.frame_choice import FrameChooser
+from labelcert.engine.freezing import new_parts
+from labelcert.engine.frozen import FrozenFrames
+from labelcert.engine.history import History
+from labelcert.engine.identity import Identity
 from labelcert.engine.keys import period_order
 from labelcert.engine.ledgers import Certificate, FrameRecord, FrozenAnswer, FrozenThreshold, Look, Request
 from labelcert.engine.periods import WHOLE, choose_periods, future_periods
@@ -18,6 +22,7 @@ from labelcert.engine.remarks import with_remarks
 from labelcert.engine.session import Session, Table
 from labelcert.engine.settings import Settings
 from labelcert.engine.sizes import with_sizes
+from labelcert.engine.windows import with_windows
 
 
 def plan_tests(
@@ -41,26 +46,22 @@ def plan_tests(
     frozen = sorted(frames.records(FrameRecord), key=lambda frame: (frame.freeze_number, frame.frame_id))
     read, spent, asked = answers.records(FrozenAnswer), looks.records(Look), requests.records(Request)
     contracts = _checked_contracts(session, machine, people, frozen)
-    chooser = FrameChooser(
-        settings,
-        contracts,
-        machine,
-        drift.records(Drift),
-        frozen,
-        history.records(Certificate),
-        {look.test_key for look in spent},
-        Changes(settings, frozen, read, asked, live_answers, frame_items),
-    )
+    changes = Changes(settings, frozen, read, asked, live_answers, frame_items)
+    past = History(history.records(Certificate), {contract.id for contract in contracts})
+    chooser = FrameChooser(settings, contracts, FrozenFrames(frozen, machine, drift.records(Drift)), past, changes)
+    identity = Identity(chooser, {look.test_key for look in spent})
     handing_on = {each.test_key for each in tiers.records(FrozenThreshold) if each.rule != -math.inf}
-    tests = [test for contract in contracts for test in _tests_of(contract, chooser, handing_on, session.warn)]
+    tests = [test for contract in contracts for test in _tests_of(contract, identity, handing_on, session.warn)]
+    every_part = [*frozen, *new_parts(settings, tests, frozen)]
+    tests = list(map(identity.with_key, with_windows(tests, contracts, every_part, changes)))
+    tests += [standing for test in tests for standing in identity.standing(test)]
     tests = with_remarks(tests, settings, people, vocabulary.records(Spelling), read)
     answer_counts: Counter[str] = Counter()
     for each in people:
         answer_counts[each.task] += each.row_count
     answer_counts |= Counter(task for task, _, _ in {(each.task, each.item_id, each.annotator_id) for each in read})
-    return [
-        test._replace(build_id=session.build_id) for test in with_sizes(tests, settings, spent, asked, answer_counts)
-    ]
+    tests = with_sizes(tests, settings, every_part, spent, asked, answer_counts)
+    return [test._replace(build_id=session.build_id) for test in tests]
 
 
 def _checked_contracts(
@@ -83,32 +84,39 @@ def _is_named(frame: FrameRecord, settings: Settings) -> bool:
 
 
 def _tests_of(
-    contract: Contract, chooser: FrameChooser, handing_on: set[str], warn: Callable[[str], None]
+    contract: Contract, identity: Identity, handing_on: set[str], warn: Callable[[str], None]
 ) -> Iterator[PlannedTest]:
     """`handing_on` are the tests of closed tiers that leave some items."""
+    chooser = identity.chooser
     present, frozen, started = chooser.periods(contract)
     future = future_periods(present | frozen, datetime.now(timezone.utc).date())
     periods, filling = choose_periods(contract, chooser.settings, present - future, frozen - future, started, warn)
     newest = max(map(period_order, present - future), default=None)
     if not periods and not filling and not present & future:
         since = f" from period {contract.since} on" if present else ""
-        yield PlannedTest(contract, WHOLE, waiting_reason=f"labelcert_predictions has no rows{since}. Load some.")
+        yield PlannedTest(
+            contract.of_period(WHOLE), WHOLE, waiting_reason=f"labelcert_predictions has no rows{since}. Load some."
+        )
     for period in periods:
-        start = PlannedTest(contract, period, is_after_newest=newest is not None and period_order(period) > newest)
-        yield (test := chooser.with_frame(start))
-        while test.test_key in handing_on and not (test.is_last_tier or test.stale_reason):
-            later = start._replace(contract=test.contract, tier=test.tier + 1, parent_key=test.test_key)
-            yield (test := chooser.with_frame(later))
+        is_after_newest = newest is not None and period_order(period) > newest
+        start = PlannedTest(contract.of_period(period), period, is_after_newest=is_after_newest)
+        yield from (tests := chooser.with_frames(start))
+        test = tests[0]
+        while not (test.is_last_tier or test.stale_reason) and (key := identity.with_key(test).test_key) in handing_on:
+            (test,) = chooser.with_frames(start._replace(contract=test.contract, tier=test.tier + 1, parent_key=key))
+            yield test
     if filling:
         reason = (
             f"Period {filling} is the newest, so it counts as still filling. It is frozen once a later one "
             "appears, or when labelcert_periods_complete is true."
         )
-        yield chooser.unfrozen(PlannedTest(contract, filling, waiting_reason=reason))
+        yield chooser.unfrozen(PlannedTest(contract.of_period(filling), filling, waiting_reason=reason))
     for period in sorted(present & future, key=period_order):
         reason = (
             f"Period {period} lies in the future, so it is not frozen. Correct its rows in labelcert_predictions, "
             "or put a letter before periods that are no calendar dates."
         )
         warn(f"contract '{contract.id}': {reason}")
-        yield chooser.unfrozen(PlannedTest(contract, period, waiting_reason=reason, is_after_newest=True))
+        yield chooser.unfrozen(
+            PlannedTest(contract.of_period(period), period, waiting_reason=reason, is_after_newest=True)
+        )

@@ -1,8 +1,9 @@
-"""One row of the plan: a contract on one period and tier, with the frame that serves it."""
+"""The plan of a build as records: a contract on one period and tier, with the parts of the frame that serves it."""
 
 import json
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from labelcert.contracts import KINDS, Contract
 from labelcert.contracts.outcome import Row
@@ -13,6 +14,32 @@ OUTGROWN = (
     "`sample: external` to draw a sample here."
 )
 
+Version = tuple[str, str]
+"""A model version and a prompt version, each empty where the predictions state none."""
+
+
+class Part(NamedTuple):
+    """Items that were frozen together, or that this build must freeze. `labelcert_int_plan` describes each field."""
+
+    frame_id: int
+    model_version: str
+    prompt_version: str
+    salt: str
+    first_part: int | None = None
+    loads_before: int = 0
+    outgrown_loads: int = 0
+    left_out: str | None = None
+    aliases: str | None = None
+    is_reused: bool | None = None
+    labels: str | None = None
+    top_up: int | None = None
+    is_new: bool = False
+    donor_id: int | None = None
+
+    @classmethod
+    def of(cls, record: Any) -> "Part":
+        return cls(**{name: getattr(record, name) for name in cls._fields if hasattr(record, name)})
+
 
 class PlannedTest(NamedTuple):
     """`labelcert_int_plan` describes each field."""
@@ -20,19 +47,13 @@ class PlannedTest(NamedTuple):
     contract: Contract
     period: str
     tier: int = 1
+    purpose: Literal["test", "standing", "window"] = "test"
     model_version: str | None = None
     """Empty where the predictions state none, and None where they do not settle on one."""
     prompt_version: str | None = None
-    frame_id: int | None = None
-    salt: str | None = None
-    loads_before: int = 0
-    outgrown_loads: int = 0
-    left_out: str | None = None
-    aliases: str | None = None
-    is_reused: bool | None = None
-    is_new: bool = False
-    labels: str | None = None
-    donor_id: int | None = None
+    is_one_of_versions: bool = False
+    parts: tuple[Part, ...] = ()
+    window_parts: tuple[int, ...] = ()
     is_purged: bool = False
     is_filling: bool = False
     is_after_newest: bool = False
@@ -40,6 +61,7 @@ class PlannedTest(NamedTuple):
     parent_key: str | None = None
     test_key: str = ""
     sample_size: int = 0
+    budget: int = 0
     items_outside: int = 0
     stale_reason: str | None = None
     waiting_reason: str | None = None
@@ -48,8 +70,16 @@ class PlannedTest(NamedTuple):
     build_id: str = ""
 
     @property
-    def key(self) -> tuple[str, str, int]:
-        return self.contract.id, self.period, self.tier
+    def key(self) -> tuple[Any, ...]:
+        return self.contract.id, self.period, self.tier, self.purpose, self.frame_ids
+
+    @property
+    def frame_ids(self) -> tuple[int, ...]:
+        return tuple(part.frame_id for part in self.parts)
+
+    @property
+    def salt(self) -> str | None:
+        return self.parts[0].salt if self.parts else None
 
     @property
     def task(self) -> str:
@@ -74,29 +104,53 @@ class PlannedTest(NamedTuple):
 
     @property
     def subject(self) -> str:
-        versions = (("model", self.model_version), ("prompt", self.prompt_version))
-        stated = ", ".join(f"{name} {version}" for name, version in versions if version)
-        return f"{self.source} ({stated})" if stated else str(self.source)
+        """The source with its versions."""
+        versions = dict.fromkeys((each.model_version, each.prompt_version) for each in self.parts or [self])
+        named = (zip(("model", "prompt"), version, strict=True) for version in versions)
+        stated = (", ".join(f"{name} {value}" for name, value in pairs if value) for pairs in named)
+        return f"{self.source} ({names})" if (names := "; ".join(filter(None, stated))) else str(self.source)
 
-    def to_row(self) -> Row:
+    @property
+    def source_name(self) -> str:
+        """The source as the result tables name it, which tells a period's tests apart."""
+        return self.subject if self.is_one_of_versions else str(self.source)
+
+    def to_rows(self) -> Iterator[Row]:
+        """A row for each part, which SQL reads. The first lists all the parts, and is the one that Python reads."""
         contract = self.contract
-        return self._asdict() | {
+        shared = self._asdict() | {
             "contract": contract_text(contract),
             "contract_id": contract.id,
+            "parts": None,
+            "window_parts": None,
             **{name: getattr(self, name) for name in ("task", "source", "reading", "attributes")},
             **{
                 name: getattr(contract, name)
                 for name in ("annotators_per_item", "is_external", "keeps_labels", "reads_single_answers")
             },
         }
+        first, *others = [shared | part._asdict() for part in self.parts] or [shared | {"is_new": False}]
+        yield first | {"parts": json.dumps(self.parts), "window_parts": json.dumps(self.window_parts)}
+        yield from others
 
 
 def read_plan(plan: Table) -> list[PlannedTest]:
-    """A warehouse holds each contract as text."""
     return [
-        test._replace(contract=contract_of(test.contract)) if isinstance(test.contract, str) else test
+        _from_text(test) if isinstance(test.parts, str) else test
         for test in plan.records(PlannedTest)
+        if test.parts is not None
     ]
+
+
+def _from_text(row: Any) -> PlannedTest:
+    """A warehouse holds the contract and the lists as JSON."""
+    test: PlannedTest = row._replace(
+        contract=contract_of(row.contract),
+        parts=tuple(map(Part._make, json.loads(row.parts))),
+        window_parts=tuple(json.loads(row.window_parts)),
+    )
+    is_mixed = len({(part.model_version, part.prompt_version) for part in test.parts}) > 1
+    return test._replace(model_version=None, prompt_version=None) if is_mixed else test
 
 
 def contract_text(contract: Contract) -> str:

@@ -1,4 +1,4 @@
-"""The items that SQL fetched from a frame, before any answer is put beside them."""
+"""The items that SQL fetched from a part, before any answer is put beside them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from labelcert.engine.frames import Frame
+from labelcert.engine.frames import FramePart
 from labelcert.engine.grouping import by
 from labelcert.engine.records import PoolItem, SampledItem
 from labelcert.engine.session import Session, Table
@@ -19,7 +19,7 @@ ERASED = "labelcert-erased-"
 
 @dataclass(frozen=True, eq=False)
 class FetchedPool:
-    frame: Frame
+    frame: FramePart
     items: list[PoolItem]
     """In the frame's order."""
 
@@ -43,11 +43,12 @@ def blank_pool(items: Sequence[PoolItem | SampledItem], cell: Ints) -> Pool:
         human=np.full(len(items), NO_LABEL),
         closed=np.array([item.item_id.startswith(ERASED) for item in items], dtype=bool),
         inclusion_probability=np.full(len(items), np.nan),
+        missing=np.zeros(len(items), dtype=bool),
     )
 
 
-def fetch_pools(session: Session, frames: Mapping[str, Frame], pool: Table) -> dict[str, FetchedPool]:
-    """`frames` has the frame of each pool key. The pool of an external sample grows, so it is read afresh."""
+def fetch_pools(session: Session, frames: Mapping[str, FramePart], pool: Table) -> dict[str, FetchedPool]:
+    """`frames` has the part of each pool key. The pool of an external sample grows, so it is read afresh."""
     keys = {
         name: ("pool", frame, name, pool if name == frame.header.content_key else None)
         for name, frame in frames.items()

@@ -55,8 +55,11 @@ class Spelling(NamedTuple):
 
 class Drift(NamedTuple):
     content_key: str
+    part_count: int
     fingerprint: int
+    other_fingerprint: int
     items_changed: int = 0
+    items_relabelled: int = 0
     items_outside: int = 0
     items_removed: int = 0
     changed_item: str | None = None

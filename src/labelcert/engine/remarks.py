@@ -59,7 +59,7 @@ def _assumptions(test: PlannedTest, settings: Settings, left_out: int) -> str | 
         sentences.append("This assumes that the sample, which was drawn elsewhere, is random.")
     if left_out:
         sentences.append(f"The answers of {counted(left_out, 'annotator')} are left out.")
-    if contract.reuse_sample or test.is_reused:
+    if contract.reuse_sample or any(part.is_reused for part in test.parts):
         sentences.append(
             "This assumes that no version was made, and no annotator left out, with sight of how the sample's answers "
             "compare with the machine's labels."

@@ -1,5 +1,6 @@
 """The result tables that Python computes, from the tests that a build has recorded."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -10,7 +11,7 @@ from labelcert.contracts import Contract, diagnostics
 from labelcert.contracts.outcome import Evidence, Parameters, RecordedTest, Row
 from labelcert.engine.answers import AnswerIndex, evidence_of, stated_probabilities, that_count, with_probabilities
 from labelcert.engine.design import DecidedTest, sample_key
-from labelcert.engine.frames import Frame, FrameHeader, load_frames
+from labelcert.engine.frames import Frame, joined, load_parts
 from labelcert.engine.grouping import by
 from labelcert.engine.input_reader import InputReader
 from labelcert.engine.keys import period_order
@@ -19,7 +20,6 @@ from labelcert.engine.pools import blank_pool
 from labelcert.engine.records import AnsweredCell, Probability, RankedAnswer, SampledItem
 from labelcert.engine.session import Session, Table
 from labelcert.engine.spellings import Vocabulary
-from labelcert.engine.visibility import visibility_of
 from labelcert.errors import PARTIAL_BUILD, InputError
 from labelcert.stats.frame import Sample
 
@@ -42,10 +42,8 @@ def from_samples(
     """The rows of a table that rests on each test's sample. Only some need `answers` and `probabilities`."""
     tests = _tests_with(name, decisions)
     words = Vocabulary(session.settings, vocabulary)
-    headers = {
-        FrameHeader._make((t.frame_id, t.task, t.content_key, t.cuts, t.items_in_frame)) for t in tests if t.frame_id
-    }
-    frames = load_frames(session, headers, cells, words)
+    parts = load_parts(session, {header for test in tests for header in test.headers}, cells, words)
+    frames = {test: joined(session, [parts[each.frame_id] for each in test.headers]) for test in tests if test.parts}
     stated = []
     if probabilities and tests:
         items = sample.where(contract_id={test.contract_id for test in tests}).records(SampledItem)
@@ -56,8 +54,8 @@ def from_samples(
         items = sorted(samples[_key(test)], key=lambda item: (item.random_number, item.item_id))
         if sample_key(items) != test.sample_key:
             raise InputError(PARTIAL_BUILD)
-        answered = AnswerIndex.of(session, answers).by_item(contract) if answers else {}
-        evidence = _sample_evidence(contract, frames[test.frame_id], words, items, answered)
+        answered = AnswerIndex.of(session, answers).by_item(test.task, test.reading) if answers else {}
+        evidence = _sample_evidence(contract, frames[test], words, items, answered)
         own = (each for each in stated if (each.task, each.source) == (test.task, test.source))
         evidence = with_probabilities(evidence, words.task(test.task), stated_probabilities(evidence.pool, own))
         strata = np.unique([item.stratum for item in items], return_inverse=True)[1]
@@ -69,22 +67,22 @@ def from_samples(
 
 def from_pools(name: str, reader: InputReader, decisions: Table) -> list[Row]:
     """The rows of a table that needs all the answers that each test saw, and the items that it could still ask for."""
-    planned, requests = by(reader.tests, "task", "period"), by(reader.requests, "task", "period")
-
-    def read(test: DecidedTest, _: Contract) -> tuple[Evidence, Sample]:
-        place = test.task, test.period
-        (own,) = (each for each in planned[place] if each.key == (test.contract_id, test.period, test.tier))
-        responses = reader.answers.responses(test.task, frozenset(each.reading for each in planned[place]))
-        return reader.inputs(own).seeing(visibility_of(requests[place], responses)).evidence, Sample()
-
-    return _rows(name, list(_recorded(_tests_with(name, decisions), reader.frames, read)))
+    tests = _tests_with(name, decisions)
+    decided = {(test.contract_id, test.period, tuple(each.frame_id for each in test.headers)): test for test in tests}
+    frames, seen = {}, {}
+    for queues, period, planned in reader.in_turn():
+        for own in planned:
+            if (test := decided.get((own.contract.id, period, own.frame_ids))) and (frame := reader.frame(own)):
+                frames[test] = frame
+                seen[test] = queues.shown_to(reader.inputs(own)).evidence if test.level else None
+    return _rows(name, list(_recorded(tests, frames, lambda test, _: (seen[test], Sample()))))
 
 
 def anchoring_rows(*, decisions: Table, answered_cells: Table) -> list[Row]:
     """A row for each test whose frame has both blind answers and others."""
     tallies, rows = by(answered_cells.records(AnsweredCell), "frame_id", "annotators_per_item"), []
     for test in decided_tests(decisions):
-        own = tallies[test.frame_id, test.annotators_per_item]
+        own = [each for part in test.headers for each in tallies[part.frame_id, test.annotators_per_item]]
         counts = {name: sum(getattr(each, name) for each in own) for name in _ANCHORING}
         if test.level and counts["blind_answers"] and counts["non_blind_answers"]:
             names = {name: getattr(test, name) for name in ("task", *_KEY)}
@@ -117,7 +115,7 @@ def _key(test: DecidedTest) -> tuple[Any, ...]:
 
 def decided_tests(decisions: Table) -> list[DecidedTest]:
     tests = decisions.where(record=["test"]).records(DecidedTest)
-    return sorted(tests, key=lambda test: (test.contract_id, period_order(test.period), test.tier))
+    return sorted(tests, key=lambda test: (test.contract_id, period_order(test.period), test.tier, test.source or ""))
 
 
 def _tests_with(name: str, decisions: Table) -> list[DecidedTest]:
@@ -130,19 +128,18 @@ def _tests_with(name: str, decisions: Table) -> list[DecidedTest]:
 
 def _recorded(
     tests: list[DecidedTest],
-    frames: dict[int | None, Frame],
-    read: Callable[[DecidedTest, Contract], tuple[Evidence, Sample]],
+    frames: dict[DecidedTest, Frame],
+    read: Callable[[DecidedTest, Contract], tuple[Evidence | None, Sample]],
 ) -> Iterator[RecordedTest]:
-    last: dict[str, RecordedTest] = {}
+    earlier: defaultdict[str, list[RecordedTest]] = defaultdict(list)
     for test in tests:
-        contract, frame = contract_of(test.contract), frames.get(test.frame_id)
+        contract, frame = contract_of(test.contract), frames.get(test)
         recorded = RecordedTest(contract, test.period, test.source, test.status, frame.cells if frame else None)
         if test.level and test.look and test.sample_size:
             parameters = Parameters(test.level, test.sample_size, look=test.look, previous_at_start=test.anchor)
             evidence, sample = read(test, contract)
-            recorded = last[contract.id] = replace(
-                recorded, parameters=parameters, evidence=evidence, sample=sample, previous=last.get(contract.id)
-            )
+            recorded = replace(recorded, parameters=parameters, evidence=evidence, sample=sample)
+        earlier[contract.id].append(recorded := recorded.after(earlier[contract.id]))
         yield recorded
 
 
@@ -154,7 +151,8 @@ def _sample_evidence(
     answered: dict[str, list[RankedAnswer]],
 ) -> Evidence:
     pool = blank_pool(items, np.array([item.cell for item in items], dtype=np.int64))
-    pool = replace(pool, closed=np.array([item.answer_state == "closed" for item in items], dtype=bool))
+    states = np.array([item.answer_state for item in items], dtype=object)
+    pool = replace(pool, closed=states == "closed", missing=states == "missing")
     given = [
         (row, answer)
         for row, item in enumerate(items)

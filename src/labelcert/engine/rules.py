@@ -23,6 +23,12 @@ def stricter(first: Rules, second: Rules) -> Rules:
     return {spelling: None if a is None or b is None else max(a, b) for spelling, (a, b) in pairs.items()}
 
 
+def looser(first: Rules, second: Rules) -> Rules:
+    """The rules that keep what either keeps."""
+    both = {spelling: (first.get(spelling), second.get(spelling)) for spelling in first | second}
+    return {spelling: min((rule for rule in pair if rule is not None), default=None) for spelling, pair in both.items()}
+
+
 def as_columns(rule: float | None) -> tuple[float | None, bool]:
     """`threshold` and `keeps_all`."""
     return (None, True) if rule == -math.inf else (rule, False)

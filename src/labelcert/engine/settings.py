@@ -37,6 +37,8 @@ class Settings(Checked):
     overlap_answers: Whole = whole(2, 2, 25)
     leave_out_annotators: Texts = ()
 
+    by_period = ("budget", "seed")
+
     def task(self, name: str | None) -> Task:
         task: Task = self.tasks.get(str(name), _UNDECLARED)
         return task

@@ -13,7 +13,7 @@ from labelcert.engine.rules import Rules, cells_kept_by
 
 @dataclass(frozen=True, eq=False)
 class Tier:
-    """A contract that is no cascade has one."""
+    """A contract has one on a period, unless it is a cascade or tests several versions."""
 
     test: PlannedTest
     outcome: Outcome
@@ -25,6 +25,10 @@ class Tier:
     """In a closed tier of a cascade, the thresholds below which the next tier labels."""
     notes: tuple[str, ...] = ()
     """Sentences that end the contract's reason."""
+    is_waiting: bool = False
+    """Whether answers are on their way that may change its result."""
+    window: tuple[str, int] | None = None
+    """For a contract with a window: the first period that the result covers, and the items of all."""
 
     @classmethod
     def untested(cls, test: PlannedTest, frame: Frame | None, stale_reason: str | None) -> "Tier":
@@ -46,7 +50,7 @@ class Tier:
             items = self.frame.cells.items * cells_kept_by(self.frame, self.rules)
             kept, certified = int(items.sum()), int(items[~self.test.contract.known_cells(self.frame.cells)].sum())
         return TierOutcome(
-            source=str(self.test.source),
+            source=self.test.source_name,
             subject=self.test.subject,
             outcome=self.outcome,
             look=self.evaluation.look.look if self.evaluation else None,

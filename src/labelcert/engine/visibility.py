@@ -4,24 +4,51 @@ Answers that nobody asked for may lean to errors, as appeals do. So each stays h
 It then becomes a free request, and is shown at the pace at which people answer the rest of that batch.
 """
 
-from collections.abc import Mapping
-from typing import NamedTuple
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from labelcert.engine.grouping import by
 from labelcert.engine.keys import random_number
 from labelcert.engine.ledgers import Request
+from labelcert.engine.pools import ERASED
+from labelcert.stats.missing import passed_over
 
 
-class Visibility(NamedTuple):
-    visible: set[str]
-    awaited: set[str]
+@dataclass(frozen=True)
+class Visibility:
+    visible: set[str] = field(default_factory=set)
+    awaited: set[str] = field(default_factory=set)
     """The open requests of batches that people have begun."""
+    batches: list[dict[str, float]] = field(default_factory=list)
+    """Oldest first. Each has the load of every item's first answer, or infinity."""
+
+    @classmethod
+    def joined(cls, periods: Sequence["Visibility"]) -> "Visibility":
+        return cls(
+            set().union(*(each.visible for each in periods)),
+            set().union(*(each.awaited for each in periods)),
+            [batch for each in periods for batch in each.batches],
+        )
+
+    def missing(self, share: float) -> set[str]:
+        """The requests that are written off where `share` of them may be. An erased item never is."""
+        if not share or not self.batches:
+            return set()
+        items = np.array([item for batch in self.batches for item in batch], dtype=object)
+        number = np.repeat(np.arange(len(self.batches)), list(map(len, self.batches)))
+        found = items[passed_over(number, np.array([load for batch in self.batches for load in batch.values()]), share)]
+        return {item for item in found.tolist() if not item.startswith(ERASED)}
 
 
-def visibility_of(requests: list[Request], responses: Mapping[str, int]) -> Visibility:
-    """A new batch that needs answers changes neither set, so a build that follows at once sees the same."""
-    found = Visibility(set(), set())
-    for batch in by(requests, "batch_number").values():
+def visibility_of(
+    requests: list[Request], responses: Mapping[str, int], loads: Mapping[tuple[str, str], int]
+) -> Visibility:
+    """Of one period. A new batch that needs answers changes nothing, so a build that follows at once sees the same."""
+    found = Visibility()
+    for _, batch in sorted(by(requests, "batch_number").items()):
         free = [request.item_id for request in batch if request.is_free]
         paid = {request.item_id: request for request in batch if not request.is_free}
         waiting = {
@@ -32,4 +59,6 @@ def visibility_of(requests: list[Request], responses: Mapping[str, int]) -> Visi
             free = sorted(free, key=lambda item: random_number("queue", item))[: len(free) * answered // len(paid)]
         found.visible.update(free, (item for item in paid if item not in waiting or not paid[item].answers_before))
         found.awaited.update(waiting if answered else ())
+        if paid:
+            found.batches.append({item: loads.get((own.task, item), math.inf) for item, own in paid.items()})
     return found

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from labelcert.engine.grouping import by
@@ -12,11 +13,12 @@ from labelcert.memory.answers import Spellings
 from labelcert.memory.frame_items import BandedFrame
 from labelcert.memory.inputs import InputTables
 from labelcert.memory.predictions import NO_ITEM
+from labelcert.stats.frame import Ints
 
 
 def answered_cells(
     tests: list[PlannedTest],
-    frames: Mapping[int | None, BandedFrame],
+    frames: Mapping[int, BandedFrame],
     tables: InputTables,
     labels: list[HumanLabel],
     requests: Sequence[Request],
@@ -26,17 +28,23 @@ def answered_cells(
     asked = {(each.task, each.item_id) for each in requests if not each.answers_before}
     panels, votes = by(labels, "task", "reading", "annotators_per_item"), _votes(tables, spellings)
     served = {
-        (test.frame_id, test.task, test.reading, test.contract.annotators_per_item)
+        (frame_id, test.task, test.reading, test.contract.annotators_per_item)
         for test in tests
-        if test.frame_id in frames and (test.contract.keeps_labels or test.task in votes)
+        for frame_id in test.frame_ids
+        if frame_id in frames and (test.contract.keeps_labels or test.task in votes)
     }
+
+    @cache
+    def answered(task: str, reading: str, size: int) -> tuple[dict[str, HumanLabel], Ints]:
+        labelled = {each.item_id: each for each in panels[task, reading, size]}
+        return labelled, tables.predictions.ids.numbers(labelled.keys() | votes.get(task, {}).keys())
+
     found = []
     for frame_id, task, reading, size in served:
         frame, voted = frames[frame_id], votes.get(task, {})
-        labelled = {each.item_id: each for each in panels[task, reading, size]}
-        ids = list(labelled | voted)
-        rows = frame.items.labels.rows_of(tables.predictions.ids.numbers(ids))
-        inside = [item for item, row in zip(ids, rows.tolist(), strict=True) if row != NO_ITEM]
+        labelled, numbers = answered(task, reading, size)
+        rows = frame.items.labels.rows_of(numbers)
+        inside = tables.predictions.ids.texts[numbers[rows != NO_ITEM]].tolist()
         counts: defaultdict[Any, list[int]] = defaultdict(lambda: [0] * 5)
         for item, cell in zip(inside, frame.cell_keys(rows[rows != NO_ITEM]), strict=True):
             label = labelled.get(item)

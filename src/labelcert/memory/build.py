@@ -13,16 +13,17 @@ from labelcert.engine.grouping import by
 from labelcert.engine.input_reader import InputReader
 from labelcert.engine.ledgers import Certificate, FrameRecord, FrozenAnswer, FrozenThreshold, Look, Request
 from labelcert.engine.plan import plan_tests
-from labelcert.engine.records import CellTally, Drift, FrameItem, PoolItem
+from labelcert.engine.records import CellTally, FrameItem, PoolItem
 from labelcert.engine.session import Cache, Session, Table
 from labelcert.engine.settings import Settings
 from labelcert.engine.spellings import spellings
 from labelcert.memory.answered_cells import answered_cells
 from labelcert.memory.answers import human_labels, new_answers, ranked_answers
+from labelcert.memory.drift import drifts
 from labelcert.memory.frame_items import BandedFrame, FrameItems
-from labelcert.memory.freezing import Freezer, distinct_labels, items_table
+from labelcert.memory.freezing import Freezer, items_table
 from labelcert.memory.inputs import InputTables, tally_answers
-from labelcert.memory.predictions import NO_ITEM, Origin
+from labelcert.memory.predictions import NO_ITEM
 from labelcert.memory.tables import Lookup, Records
 
 
@@ -81,25 +82,15 @@ class Build:
             live_answers=Records(tables.human_labels),
             answer_tallies=tallies,
             vocabulary=Records(vocabulary),
-            drift=Records([drift for frame in last.frames if (drift := self._drift(frame))]),
+            drift=Records(
+                [*drifts(tables.predictions, last.frames, last.frame_items, self.spellings, self.session.cache)]
+            ),
             frame_items=Lookup(self.frames_holding),
             **{name: Records(rows) for name, rows in vars(last).items() if name != "frame_items"},
         )
         self.models |= {"int_vocabulary": Records(vocabulary), "int_plan": Records(self.tests)}
         if columns := self.session.settings.queue_columns:
             items_table(tables, list(columns))
-
-    def _drift(self, frame: FrameRecord) -> Drift | None:
-        predictions, origin = self.tables.predictions, Origin.of(frame)
-        live = predictions.parts.get(origin)
-        if not live or (fingerprint := int(live.fingerprints.sum())) == frame.fingerprint:
-            return None
-
-        def compare() -> Drift:
-            distinct = distinct_labels(predictions, origin, self.spellings)
-            return self.ledgers.frame_items[frame.frame_id].drift(frame, distinct, fingerprint, predictions.ids)
-
-        return self.session.cache.get(("drift", frame, live), compare)
 
     def frames_holding(self, item_ids: Collection[str]) -> list[FrameItem]:
         ids = self.tables.predictions.ids
@@ -121,20 +112,21 @@ class Build:
 
     def _freeze(self) -> None:
         last, left_out = self.ledgers, self.session.settings.leave_out_annotators
-        freezer = Freezer(self.tables, self.ranked, self.spellings, left_out, last.frame_items)
+        freezer = Freezer(self.tables, self.ranked, self.spellings, left_out, last.frame_items, last.frames)
         new, closed = {}, by(last.tiers, "test_key")
-        for frame_id, test in {test.frame_id: test for test in self.tests if test.is_new}.items():
+        planned = {part.frame_id: (test, part) for test in self.tests for part in test.parts}
+        for frame_id, (test, part) in planned.items():
             parent = closed[test.parent_key]
-            items = freezer.freeze(test, last.frame_items[parent[0].frame_id].left_over(parent) if parent else None)
-            if frame_id and items:
+            left_over = last.frame_items[parent[0].frame_id].left_over(parent) if parent and part.is_new else None
+            if part.is_new and (items := freezer.freeze(test, part, left_over)):
                 new[frame_id] = items
         quantiles = Records([row for frame_id, items in new.items() for row in items.quantiles(frame_id)])
         records = frame_records(
             self.session, plan=self.models["int_plan"], quantiles=quantiles, frames=Records(last.frames)
         )
         self.ledgers = replace(last, frame_items={**last.frame_items, **new}, frames=[*last.frames, *records])
-        planned, frozen = {test.frame_id for test in self.tests}, self.ledgers.frame_items
-        self.frames: dict[int | None, BandedFrame] = {
+        frozen = self.ledgers.frame_items
+        self.frames: dict[int, BandedFrame] = {
             each.frame_id: self.session.cache.get(("banded", each), partial(BandedFrame, each, frozen[each.frame_id]))
             for each in self.ledgers.frames
             if each.frame_id in planned

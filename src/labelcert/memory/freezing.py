@@ -1,15 +1,16 @@
 """The items of the frames that a build freezes: `labelcert_ledger_frame_items` and macros/frames."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from labelcert.engine.keys import random_numbers
+from labelcert.engine.ledgers import FrameRecord
 from labelcert.engine.periods import WHOLE
-from labelcert.engine.planned_test import PlannedTest
+from labelcert.engine.planned_test import Part, PlannedTest
 from labelcert.engine.problems import MAX_SEGMENTS, MAX_WEIGHT, problem
 from labelcert.engine.records import RankedAnswer
 from labelcert.memory.answers import Spellings
@@ -29,21 +30,28 @@ class Freezer:
     spellings: Spellings
     left_out: Collection[str]
     frozen: Mapping[int, FrameItems]
+    records: Sequence[FrameRecord]
 
-    def freeze(self, test: PlannedTest, left_over: Ints | None) -> FrameItems | None:
+    def freeze(self, test: PlannedTest, part: Part, left_over: Ints | None) -> FrameItems | None:
         """A later tier's frame holds the items that are `left_over`, and waits until its source has labelled them."""
         predictions = self.tables.predictions
-        labels = distinct_labels(predictions, Origin.of(test), self.spellings)
+        origin = Origin(test.task, test.period, str(test.source), part.model_version, part.prompt_version)
+        labels = distinct_labels(predictions, origin, self.spellings)
+        if part.first_part:
+            earlier = (each.frame_id for each in self.records if part.first_part in (each.frame_id, each.first_part))
+            labels = labels.take(
+                ~np.isin(labels.item, np.concatenate([self.frozen[each].labels.item for each in earlier]))
+            )
         if left_over is not None:
             rows = labels.rows_of(left_over)
             if not len(rows) or (rows == NO_ITEM).any():
                 return None
             labels = labels.take(rows)
-        segment, weight = self._attributes(test, labels.item)
-        order = random_numbers(str(test.salt), predictions.ids.texts[labels.item].tolist())
-        return FrameItems(labels, order, segment, weight, self._earlier_answers(test, labels))
+        segment, weight = self._attributes(test, part, labels.item)
+        order = random_numbers(part.salt, predictions.ids.texts[labels.item].tolist())
+        return FrameItems(labels, order, segment, weight, self._earlier_answers(test, part, labels))
 
-    def _attributes(self, test: PlannedTest, item: Ints) -> tuple[Coded[str], Floats | None]:
+    def _attributes(self, test: PlannedTest, part: Part, item: Ints) -> tuple[Coded[str], Floats | None]:
         (segment_by, weight_by), ids = test.contract.item_columns, self.tables.predictions.ids
         if not segment_by and not weight_by:
             return Coded(["all"], np.zeros(len(item), dtype=np.int64)), None
@@ -60,7 +68,7 @@ class Freezer:
             "unlisted items": item[: 0 if len(rows) else None],
             "ambiguous item": np.r_[item[at[codes[at] != segment.codes[rows]]], item[least < most]],
             "bad weight": item[~((least >= 0) & (least <= MAX_WEIGHT)) & bool(weight_by)],
-            "no weight": item[: None if (least == 0).all() else 0],
+            "no weight": item[: None if (least == 0).all() and not part.first_part else 0],
         }
         for name, items in found.items():
             if len(items):
@@ -69,7 +77,7 @@ class Freezer:
             raise problem("too many segments", segment_by=list(segment_by), row_count=count)
         return Coded([*segment.values, UNLISTED], codes), least if weight_by else None
 
-    def _earlier_answers(self, test: PlannedTest, labels: MachineLabels) -> Ints:
+    def _earlier_answers(self, test: PlannedTest, part: Part, labels: MachineLabels) -> Ints:
         """As the macro `_with_earlier_answers`."""
         blind = Counter(
             each.item_id
@@ -83,8 +91,8 @@ class Freezer:
         rows = labels.rows_of(self.tables.predictions.ids.numbers(blind))
         earlier = np.full(len(labels.item), NOT_ANSWERED)
         earlier[rows[rows != NO_ITEM]] = np.array(list(blind.values()))[rows != NO_ITEM]
-        if test.donor_id:
-            donor = self.frozen[test.donor_id]
+        if part.donor_id:
+            donor = self.frozen[part.donor_id]
             rows = donor.labels.rows_of(labels.item)
             earlier = np.minimum(earlier, np.where(rows == NO_ITEM, NOT_ANSWERED, donor.earlier_answers[rows]))
         return earlier

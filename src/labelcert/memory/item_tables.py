@@ -1,6 +1,7 @@
 """The result tables with a row for each item or answer. Each function is the twin of the SQL model of its name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import reduce
 from math import inf
 from typing import Any
 
@@ -19,7 +20,7 @@ from labelcert.memory.freezing import items_table, rows_for
 from labelcert.memory.inputs import Answer
 from labelcert.memory.predictions import NO_ITEM, MachineLabels
 from labelcert.memory.values import as_text
-from labelcert.stats.frame import NOT_ANSWERED
+from labelcert.stats.frame import NOT_ANSWERED, no_rows
 
 Block = dict[str, Any]
 """Rows as columns. Each is a list, or one value for all the rows."""
@@ -46,26 +47,28 @@ def queue(build: Build) -> list[Row]:
 
 
 def labels(build: Build) -> Iterator[Block]:
-    rules = by(build.decisions.rules, "contract_id", "period")
-    last_certified = by((rule for rule in build.decisions.rules if rule.is_last_certified), "contract_id")
-    panels = by(build.human_labels, "task", "reading", "annotators_per_item")
+    rules = by(build.decisions.rules, "contract_id", "period", "decision")
     shown = {(each.task, each.label_key): each.label for each in build.spellings.values()}
-    for test in (test for test in build.tests if test.contract.keeps_labels and test.tier == 1):
-        contract = test.contract
-        people = {
-            each.item_id: shown.get((test.task, each.label_key))
-            for each in panels[test.task, test.reading, contract.annotators_per_item]
-        }
-        inside = _inside(build, rules[contract.id, test.period])
-        for block in filter(None, (inside, _outside(build, test, last_certified[contract.id]))):
+    people = {
+        panel: {each.item_id: shown.get((each.task, each.label_key)) for each in own}
+        for panel, own in by(build.human_labels, "task", "reading", "annotators_per_item").items()
+    }
+    planned = (
+        test for test in build.tests if test.contract.keeps_labels and test.tier == 1 and test.purpose != "window"
+    )
+    for (contract_id, period), tests in by(planned, "contract.id", "period").items():
+        certified, test = rules[contract_id, period, "machine"], tests[0]
+        provisional = by(rules[contract_id, period, "provisional"], "model_version", "prompt_version")
+        answered = people.get((test.task, test.reading, test.contract.annotators_per_item), {})
+        for block in (*_inside(build, certified, provisional), *_outside(build, tests, certified, provisional)):
             ids = build.tables.predictions.ids.texts[block["item"]].tolist()
-            human = np.array(list(map(people.get, ids)), dtype=object)
+            human = np.array(list(map(answered.get, ids)), dtype=object)
             is_human, machine = human.astype(bool), block["machine_label"]
             yield {
                 "item_id": ids,
-                "contract_id": contract.id,
+                "contract_id": contract_id,
                 "task": test.task,
-                "period": test.period,
+                "period": period,
                 "label": np.where(is_human | (block["decision"] != "machine"), human, machine).tolist(),
                 "decision": np.where(is_human, "human", block["decision"]).tolist(),
                 "machine_label": machine.tolist(),
@@ -74,64 +77,80 @@ def labels(build: Build) -> Iterator[Block]:
             }
 
 
-def _routed(own: MachineLabels, rules: list[Rule], source: str | None, kept_as: str) -> Block:
-    thresholds: Rules = {rule.spelling: -inf if rule.keeps_all else rule.threshold for rule in rules}
-    shown = {rule.spelling: rule.label for rule in rules}
+def _routed(own: MachineLabels, rules: list[Rule], source: str | None) -> Block:
+    """`rules` may be certified or provisional."""
+    shown, decision = {rule.spelling: rule.label for rule in rules}, np.full(len(own.item), "review", dtype=object)
+    for kept_as in ("provisional", "machine"):
+        thresholds: Rules = {r.spelling: -inf if r.keeps_all else r.threshold for r in rules if r.decision == kept_as}
+        decision[is_kept(own, thresholds)] = kept_as
     return {
         "item": own.item,
-        "decision": np.array(["review", kept_as], dtype=object)[is_kept(own, thresholds).astype(int)],
+        "decision": decision,
         "machine_label": own.label.map(lambda spelling: shown.get(spelling) or spelling.strip() or None).array(),
         "confidence": own.confidence.copy(),
         "source": np.full(len(own.item), source, dtype=object),
     }
 
 
-def _inside(build: Build, rules: list[Rule]) -> Block:
-    """The items of the first tier's frame. One that a later tier keeps takes that tier's label."""
-    found: Block = {}
-    for _, own in sorted(by(rules, "tier").items()):
-        items = build.ledgers.frame_items[own[0].frame_id]
-        tier = _routed(items.labels, own, own[0].source, "machine")
-        tier["decision"][items.earlier_answers != NOT_ANSWERED] = "review"
-        found, kept = found or tier, tier["decision"] == "machine"
-        rows = np.searchsorted(found["item"], tier["item"][kept])
+def _inside(build: Build, certified: list[Rule], provisional: Mapping[Any, list[Rule]]) -> list[Block]:
+    """The items of the first tier's parts. One that a later tier keeps takes that tier's label."""
+    found: list[Block] = []
+    for (tier, frame_id), own in sorted(by(certified, "tier", "frame_id").items()):
+        items = build.ledgers.frame_items[frame_id]
+        block = _routed(items.labels, provisional[own[0].model_version, own[0].prompt_version] + own, own[0].source)
+        block["decision"][items.earlier_answers != NOT_ANSWERED] = "review"
+        if tier == 1:
+            found.append(block)
+            continue
+        kept = block["decision"] == "machine"
+        rows = np.searchsorted(found[0]["item"], block["item"][kept])
         for name in ("decision", "machine_label", "confidence", "source"):
-            found[name][rows] = tier[name][kept]
+            found[0][name][rows] = block[name][kept]
     return found
 
 
-def _outside(build: Build, test: PlannedTest, rules: list[Rule]) -> Block:
-    """The items of the test's period that are in no frame."""
-    versions = (test.model_version, test.prompt_version)
-    parts = [
-        part
-        for origin, part in build.tables.predictions.parts.items()
+def _outside(
+    build: Build, tests: list[PlannedTest], certified: list[Rule], provisional: Mapping[Any, list[Rule]]
+) -> Iterator[Block]:
+    """The items of the tests' period that no certificate covers, each under its first version."""
+    late = [test for test in tests if test.items_outside or test.purpose == "standing"]
+    versions = {
+        origin[3:]: part
+        for origin, part in (sorted(build.tables.predictions.parts.items()) if late else ())
+        for test in late
         if origin[:3] == (test.task, test.period, test.source)
-        and all(wanted in (None, version) for wanted, version in zip(versions, origin[3:], strict=True))
+        and all(
+            wanted in (None, own)
+            for wanted, own in zip((test.model_version, test.prompt_version), origin[3:], strict=True)
+        )
+    }
+    if not versions:
+        return
+    covered = [
+        build.ledgers.frame_items[part].labels.item for part in {r.frame_id or 0 for r in certified if r.tier == 1}
     ]
-    if not test.items_outside or not parts:
-        return {}
-    live = parts[0]
-    for part in parts[1:]:
-        live = live.followed_by(part)
-    if frame := build.frames.get(test.frame_id):
-        live = live.take(frame.items.labels.rows_of(live.item) == NO_ITEM)
+    live = reduce(MachineLabels.followed_by, versions.values())
+    version = np.repeat(np.arange(len(versions)), [len(part.item) for part in versions.values()])
+    version = version[np.argsort(np.concatenate([part.item for part in versions.values()]), kind="stable")]
     spelling = np.argsort(np.argsort(live.label.values))[live.label.codes]
-    in_turn = np.lexsort((spelling, live.item))
-    live, spelling = live.take(in_turn), spelling[in_turn]
+    rows = np.lexsort((spelling, live.item))
+    rows = rows[~np.isin(live.item[rows], np.concatenate([no_rows(), *covered]))]
+    live, spelling, version = live.take(rows), spelling[rows], version[rows]
     first = np.flatnonzero(np.diff(live.item, prepend=NO_ITEM))
     once = MachineLabels(live.item[first], live.label.take(first), np.fmin.reduceat(live.confidence, first))
-    own = [rule for rule in rules if (rule.model_version, rule.prompt_version) == versions]
-    found = _routed(once, own, test.source, "provisional")
-    found["decision"][np.maximum.reduceat(spelling, first) != spelling[first]] = "review"
-    return found
+    least = np.minimum.reduceat(version, first)
+    differs = (np.maximum.reduceat(spelling, first) != spelling[first]) | (np.maximum.reduceat(version, first) != least)
+    for number, name in enumerate(versions):
+        block = _routed(once.take(least == number), provisional[name], late[0].source)
+        block["decision"][differs[least == number]] = "review"
+        yield block
 
 
 def escalations(build: Build) -> Iterator[Block]:
     predictions, thresholds = build.tables.predictions, by(build.ledgers.tiers, "test_key")
     closed = by((rule for rule in build.decisions.rules if rule.next_source), "contract_id", "test_key")
     for rule, *_ in closed.values():
-        items = build.ledgers.frame_items[rule.frame_id].left_over(thresholds[rule.test_key])
+        items = build.ledgers.frame_items[rule.frame_id or 0].left_over(thresholds[rule.test_key])
         is_labelled = np.zeros(len(items), dtype=bool)
         for origin, part in predictions.parts.items():
             if origin[:3] == (rule.task, rule.period, rule.next_source):
@@ -155,15 +174,15 @@ def excluded_answers(build: Build) -> list[Row]:
 def _exclusions(build: Build, task: str, answers: list[Answer]) -> Iterator[str | None]:
     """For each of a task's answers, why it is no evidence."""
     tests, ranked = by(build.tests, "task")[task], by(build.ranked, "task")[task]
-    served, contracts = by(tests, "frame_id"), [test.contract for test in tests]
+    served, contracts = by((part for test in tests for part in test.parts), "frame_id"), [t.contract for t in tests]
     is_holding, is_external = any(t.is_holding_answers for t in tests), all(c.is_external for c in contracts)
     wanted = max(
         (inf if c.is_external and c.reads_single_answers else c.annotators_per_item for c in contracts), default=0
     )
     loads_before: dict[str, int] = {}
     for frame_id, item_id in build.frames_holding({each.item_id for each in answers}):
-        for test in served[frame_id]:
-            loads_before[item_id] = max(test.loads_before, loads_before.get(item_id, 0))
+        for part in served[frame_id]:
+            loads_before[item_id] = max(part.loads_before, loads_before.get(item_id, 0))
     queued = {each.item_id for each in build.ledgers.requests if each.task == task and not each.answers_before}
     loads = (
         each.first_load

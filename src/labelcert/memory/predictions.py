@@ -67,9 +67,10 @@ class MachineLabels:
         both = MachineLabels(np.r_[self.item, more.item], label, np.r_[self.confidence, more.confidence])
         return both.take(np.argsort(both.item, kind="stable"))
 
-    def differs_in_confidence(self, other: "MachineLabels") -> Bools:
-        """Row by row. Two missing confidences are the same."""
-        return ~np.isclose(self.confidence, other.confidence, rtol=0, atol=0, equal_nan=True)
+    def differs_in_confidence(self, other: "MachineLabels", *, is_rounded: bool = False) -> Bools:
+        """Row by row. Two missing confidences are the same. `is_rounded` allows for a cast to float32."""
+        rtol, atol = (1e-6, 1e-37) if is_rounded else (0, 0)
+        return ~np.isclose(other.confidence, self.confidence, rtol, atol, equal_nan=True)
 
     def rows_of(self, items: Ints) -> Ints:
         """Each item's first row, or NO_ITEM."""
@@ -111,6 +112,17 @@ class Predictions:
             parts[origin] = parts[origin].followed_by(new) if origin in parts else new
         kept = {part: self._tallied[part] for part in parts.values() if part in self._tallied}
         return Predictions(ids, parts, kept)
+
+    def versions(self, origin: Origin) -> list[MachineLabels]:
+        """The labels of every version of the origin's task, period and source."""
+        return self._versions[origin[:3]]
+
+    @cached_property
+    def _versions(self) -> defaultdict[Any, list[MachineLabels]]:
+        found = defaultdict(list)
+        for origin, part in self.parts.items():
+            found[origin[:3]].append(part)
+        return found
 
     def lacking(self, item_ids: Iterable[str]) -> list[str]:
         """Those of the ids that no prediction has ever had, sorted."""

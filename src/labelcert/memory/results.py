@@ -77,7 +77,12 @@ def _confusion(build: Build) -> Iterable[Row]:
     for tier in build.decisions.tiers:
         if tier.evaluation:
             test, evidence = tier.test, tier.evaluation.inputs.evidence
-            names = {"contract_id": test.contract.id, "task": test.task, "period": test.period, "source": test.source}
+            names = {
+                "contract_id": test.contract.id,
+                "task": test.task,
+                "period": test.period,
+                "source": test.source_name,
+            }
             pairs = diagnostics.confusion_rows(
                 evidence.cells, evidence.pool, tier.outcome.sample, test.contract.confidence
             )

@@ -21,7 +21,7 @@ from labelcert.memory.inputs import Answer, GoldLabel, InputTables
 from labelcert.memory.predictions import ItemIds, MachineLabels, Origin, Predictions
 from labelcert.memory.values import as_json, as_text
 
-FORMAT = 1
+FORMAT = 2
 
 _INPUTS = {"human_labels": Answer, "probabilities": Probability, "gold": GoldLabel}
 _LEDGERS = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from labelcert.engine.settings import Settings
 from labelcert.engine.tier import Tier
 from labelcert.errors import InputError
 from labelcert.memory.build import Build
-from labelcert.memory.frame_items import is_kept
+from labelcert.memory.frame_items import FrameItems, is_kept
 from labelcert.memory.inputs import Answer
 from labelcert.memory.results import Results
 from labelcert.simulation.dataset import Dataset
@@ -86,7 +86,7 @@ class Replay:
     def _tier(self, tier: Tier, is_met: bool) -> PlayedTier:
         assert tier.frame
         build, test = self.last_build, tier.test
-        items = build.frames[test.frame_id].items
+        items = reduce(FrameItems.followed_by, (build.frames[part].items for part in test.frame_ids))
         labelled = (each.item_id for each in self.answers if each.task == test.task and label_key(each.label))
         cells = tier.frame.cells
         known = np.unique(cells.earlier_answers[test.contract.known_cells(cells)])

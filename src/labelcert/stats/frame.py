@@ -27,8 +27,8 @@ class Cells:
     """The exact tallies of a frame, which hold no human answer.
 
     A cell is the items that share a machine label, confidence band, segment, weight class and number of earlier
-    answers. Each array has one entry per non-empty cell, sorted by those five. Strata and the items above a threshold
-    are unions of cells.
+    answers, in one part of the frame. Each array has one entry per non-empty cell. Strata and the items above a
+    threshold are unions of cells.
     """
 
     labels: tuple[str, ...]
@@ -84,6 +84,8 @@ class Pool:
     """Whether the item needs no more answers: it is resolved, tied or skipped."""
     inclusion_probability: Floats
     """As stated with an external sample, or NaN."""
+    missing: Bools
+    """Whether the item's request was written off under `max_missing`. It may have been answered since."""
 
     def __len__(self) -> int:
         return len(self.cell)
@@ -124,6 +126,9 @@ class Sample:
     stratum: Ints = field(default_factory=no_rows)
     """For each row, a code from 0."""
     inclusion_probability: Floats = field(default_factory=lambda: np.zeros(0))
+
+    def take(self, which: Bools) -> "Sample":
+        return Sample(self.rows[which], self.stratum[which], self.inclusion_probability[which])
 
 
 @dataclass(frozen=True, eq=False)

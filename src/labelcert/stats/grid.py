@@ -37,7 +37,7 @@ def choose_cuts(quantile: Floats, *, coarse: bool = False, earlier: Floats | Non
     """A frame's cuts, falling.
 
     The cuts of an `earlier` period stay, so that its certified threshold can be tested again, and new ones are added
-    only where the confidences have moved away from them.
+    only where the confidences have moved away from them. Where that makes too many, only the nearest of them stay.
     """
     if not len(quantile):
         return quantile
@@ -47,8 +47,8 @@ def choose_cuts(quantile: Floats, *, coarse: bool = False, earlier: Floats | Non
         above, below = np.r_[np.inf, own[:-1]], np.r_[own[1:], -np.inf]
         near = (earlier[:, None] == own) | ((earlier[:, None] < above) & (earlier[:, None] > below))
         merged = np.union1d(earlier, own[~near.any(axis=0)])
-        if len(merged) <= MAX_CUTS:
-            own = merged
+        nearest = np.where(near, np.abs(earlier[:, None] / 2 - own / 2), np.inf).argmin(axis=0)
+        own = merged if len(merged) <= MAX_CUTS else np.where(near.any(axis=0), earlier[nearest], own)
     return np.unique(own)[::-1]
 
 

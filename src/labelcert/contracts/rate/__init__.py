@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field, field_validator
@@ -10,7 +10,8 @@ from pydantic import Field, field_validator
 from labelcert.checks import Number, Text, Texts
 from labelcert.contracts.base import Contract, TableRows
 from labelcert.contracts.census import Measures, PlayedTest
-from labelcert.contracts.outcome import Evidence, Outcome, Parameters, Row
+from labelcert.contracts.ongoing import OngoingContract
+from labelcert.contracts.outcome import Evidence, Outcome, Parameters, RecordedTest, Row
 from labelcert.contracts.rate import evaluation
 from labelcert.contracts.rate.changes import change_rows
 from labelcert.contracts.rate.design import design_for
@@ -26,7 +27,7 @@ LOST_IN_GROWTH = 0.15
 _GIVE_A_RANGE = "give the least and the greatest score, such as [1, 5]"
 
 
-class Rate(Contract):
+class Rate(OngoingContract):
     kind: str = "ppi"
     design: Literal["stratified", "uniform"] = "stratified"
     labels: Texts = ()
@@ -42,6 +43,7 @@ class Rate(Contract):
         "precision_recall": precision_recall_rows,
         "forecast": forecast_rows,
     }
+    targets = ("window", "max_missing")
     pays_for_looks = False  # each interval is promised taken alone
     reads_single_answers = False
     takes_unequal_probabilities = True
@@ -75,6 +77,10 @@ class Rate(Contract):
     def item_columns(self) -> tuple[tuple[str, ...], str | None]:
         return self.segment_by, self.weight
 
+    def test_settings(self) -> dict[str, Any]:
+        """Contracts that draw one sample are one test, and so keep the same size."""
+        return {name: value for name, value in super().test_settings().items() if name not in self.targets}
+
     def planned_size(self, part: int, affordable: int, begun: int, *, is_purged: bool) -> int:
         """The sample grows with the budget, and does not shrink when another contract joins it."""
         if self.sample_size or (begun and is_purged):
@@ -96,6 +102,9 @@ class Rate(Contract):
 
     def evaluate(self, evidence: Evidence, parameters: Parameters) -> Outcome:
         return evaluation.evaluate(self, evidence, parameters)
+
+    def over_window(self, test: RecordedTest, outcome: Outcome) -> Outcome:
+        return evaluation.over_window(self, test, outcome)
 
     def measures(self, played: PlayedTest) -> Measures:
         return measures(self, played)
@@ -119,5 +128,6 @@ class Rate(Contract):
         return (
             f"Rates were corrected {how}, a form of prediction-powered inference, and are given with "
             f"{percent(self.confidence)} score intervals, each taken alone. Sampled items without a reference label "
-            "counted against each end of an interval."
+            "counted against each end of an interval"
+            f"{', beyond those that the statement leaves out' * bool(self.max_missing)}."
         )

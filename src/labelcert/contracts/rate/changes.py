@@ -17,9 +17,10 @@ def change_rows(test: RecordedTest) -> list[Row]:
     """A row for each segment and label of this period or of the last one that was tested.
 
     A label that one period never saw still has an interval there, from 0. A segment that one period lacks has none.
+    A window is compared with the last one that shares no period with it.
     """
     previous = test.previous
-    while previous and previous.evidence is None:
+    while previous and (previous.evidence is None or previous in test.window):
         previous = previous.previous
     if not previous or not (after := estimation_of(test)) or not (before := estimation_of(previous)):
         return []

@@ -1,12 +1,14 @@
 """A rates contract's state on one frame."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from labelcert.contracts.outcome import Evidence, Outcome, Parameters
+from labelcert.contracts.outcome import Evidence, Outcome, Parameters, RecordedTest
 from labelcert.contracts.rate import wording
 from labelcert.contracts.rate.design import design_for
+from labelcert.contracts.rate.estimation import estimation_of
 from labelcert.contracts.rate.labels import scale_of
 from labelcert.errors import InputError
 from labelcert.stats.frame import Pool, no_rows
@@ -35,7 +37,8 @@ def evaluate(contract: "Rate", evidence: Evidence, parameters: Parameters) -> Ou
     if not design.cells.size:
         return Outcome("infeasible", wording.no_weight(contract))
 
-    drawn = draw(design, pool, is_external=contract.is_external)
+    whole = draw(design, pool, is_external=contract.is_external)
+    drawn = whole.responding()
     state = progress(drawn, np.zeros_like(design.stratum))
     used, is_met = int(state.used[0]), bool(state.is_met[0])
     overall = estimate_rates(drawn, scale, parameters.level) if is_met else None
@@ -44,12 +47,36 @@ def evaluate(contract: "Rate", evidence: Evidence, parameters: Parameters) -> Ou
     return Outcome(
         status="met" if is_met else "insufficient",
         reason=wording.reason(contract, pool, drawn, is_met=is_met),
-        statement=wording.statement(contract, cells, drawn, overall, parameters) if overall else None,
+        statement=wording.statement(contract, cells, whole, overall, parameters) if overall else None,
         labels_used=used,
         labels_needed=None if contract.is_external and not len(drawn.cell) else needed,
         wants=no_rows() if contract.is_external else open_rows,
-        sample=drawn.sample,
+        sample=whole.sample,
         strata=strata,
+    )
+
+
+def over_window(contract: "Rate", test: RecordedTest, outcome: Outcome) -> Outcome:
+    """The rate is met once the sample of every period in the window is complete."""
+    if stale := next((each.period for each in test.window if each.is_stale), None):
+        return replace(outcome, status="stale", reason=wording.stale_window(stale), labels_needed=None)
+    found = estimation_of(test)
+    if not found or not found.parts or not test.parameters or len(found.periods) < 2:
+        return outcome
+    (_, overall), *_ = found.parts
+    used, is_met = int(overall.progress.used[0]), bool(overall.progress.is_met[0])
+    if not is_met:
+        reason = wording.open_window(found.open_periods) if outcome.status != "insufficient" else outcome.reason
+        needed = max(int((~found.drawn.closed).sum()), MIN_REPORTED - used)
+        return replace(outcome, status="insufficient", reason=reason, labels_used=used, labels_needed=needed)
+    parameters = replace(test.parameters, subject=str(test.source), periods=found.periods)
+    return replace(
+        outcome,
+        status="met",
+        reason=wording.reason(contract, found.evidence.pool, found.drawn, is_met=True),
+        statement=wording.statement(contract, found.evidence.cells, found.whole, overall, parameters),
+        labels_used=used,
+        labels_needed=0,
     )
 
 

@@ -11,10 +11,11 @@ from labelcert.contracts.rate.estimation import estimation_of
 from labelcert.contracts.rate.labels import leading_measures, scale_of
 from labelcert.contracts.rate.wording import OVERALL
 from labelcert.contracts.rows import when_tested
-from labelcert.stats.arrays import total
+from labelcert.stats.arrays import parent_of, total
 from labelcert.stats.frame import MAX_ANSWERS, NOT_ANSWERED, Floats
 from labelcert.stats.rates.comparison import usual_estimates
 from labelcert.stats.rates.forecast import expected_widths
+from labelcert.stats.rates.means import standard_errors
 from labelcert.stats.rates.precision_recall import precision_recall
 from labelcert.stats.rates.prevalence import estimate_rates
 from labelcert.stats.rates.sampling import draw
@@ -28,6 +29,7 @@ FORECAST_MULTIPLES = (1, 2, 4, 8)
 MAX_FORECAST_LABELS = 5
 
 _ENDS = ("estimate", "lower_bound", "upper_bound")
+_PREVALENCE = ("machine_rate", *_ENDS, "worst_case_lower_bound", "worst_case_upper_bound", "standard_error")
 _PRECISION_RECALL = [f"{measure}_{end}" for measure in ("precision", "recall") for end in _ENDS]
 
 
@@ -42,30 +44,31 @@ def prevalence_rows(test: RecordedTest) -> list[Row]:
     for segments, rates in found.parts:
         state, means = rates.progress, rates.means
         items = total(rates.domain, found.drawn.design.cells.items)
-        ends = np.where(state.has_enough, [means.estimate, means.lower, means.upper], np.nan)
-        numbers = rates.scale.shown(np.stack([rates.machine_rate, *ends])).T
+        scale, worst = rates.scale, means
+        if found.whole is not found.drawn:
+            worst = estimate_rates(found.whole, scale, found.level, rates.domain).means
+        ends = scale.shown(np.stack([means.estimate, means.lower, means.upper, worst.lower, worst.upper]))
+        error = standard_errors(found.drawn, rates.groups, scale)[:, parent_of(rates.domain, rates.merged)]
+        measured = np.where(state.has_enough, [*ends, error * (scale.high - scale.low)], np.nan)
+        numbers = np.stack([scale.shown(rates.machine_rate), *measured]).T
         rows += [
             _prevalence_row(segment, label, int(items[at]), int(state.used[at]), bool(state.is_met[at]), own)
             for at, segment in enumerate(segments)
             for label, own in zip(found.labels, _plain(numbers[at]), strict=True)
         ]
     return rows + [
-        _prevalence_row(segment, label, 0, 0, False, [None] * 4)
+        _prevalence_row(segment, label, 0, 0, False, [None] * len(_PREVALENCE))
         for segment in found.weightless
         for label in found.labels
     ]
 
 
 def _prevalence_row(segment: str, label: str, items: int, used: int, is_met: bool, numbers: list[float | None]) -> Row:
-    machine, estimate, lower, upper = numbers
     return {
         "segment": segment,
         "label": label,
         "items": items,
-        "machine_rate": machine,
-        "estimate": estimate,
-        "lower_bound": lower,
-        "upper_bound": upper,
+        **dict(zip(_PREVALENCE, numbers, strict=True)),
         "labels_used": used,
         "status": "met" if is_met else "insufficient",
     }
@@ -118,10 +121,13 @@ def precision_recall_rows(test: RecordedTest) -> list[Row]:
 
 @when_tested
 def forecast_rows(test: RecordedTest, contract: "Rate", evidence: Evidence, parameters: Parameters) -> list[Row]:
-    """The overall interval's width at the planned sample size and its multiples. This reads the whole pool."""
+    """The overall interval's width at the planned sample size and its multiples. This reads the whole pool.
+
+    A window has no rows, since its width rests on several samples.
+    """
     cells, pool = evidence.cells, evidence.pool
     design = design_for(contract, cells, parameters.sample_size).design
-    if not design.cells.size:
+    if not design.cells.size or contract.span > 1:
         return []
     drawn = draw(design, pool, is_external=contract.is_external)
     overall = estimate_rates(drawn, scale_of(contract, cells, pool), parameters.level)

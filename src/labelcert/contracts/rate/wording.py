@@ -3,6 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
+from labelcert.checks import listed
 from labelcert.contracts.outcome import Parameters
 from labelcert.contracts.rate.labels import leading_measures, unseen_labels
 from labelcert.stats.arrays import crossed
@@ -10,7 +11,7 @@ from labelcert.stats.frame import Cells, Pool
 from labelcert.stats.rates.means import MIN_REPORTED, progress
 from labelcert.stats.rates.prevalence import Rates
 from labelcert.stats.rates.sampling import Drawn
-from labelcert.words import counted, percent
+from labelcert.words import counted, in_periods, percent
 
 if TYPE_CHECKING:
     from labelcert.contracts.rate import Rate
@@ -56,6 +57,16 @@ def reason(contract: "Rate", pool: Pool, drawn: Drawn, *, is_met: bool) -> str:
     return " ".join(sentences)
 
 
+def stale_window(period: str) -> str:
+    return f"Period {period} of the window is stale. Its own reason says how to mend it."
+
+
+def open_window(periods: tuple[str, ...]) -> str:
+    if not periods:
+        return f"The window has fewer than {MIN_REPORTED} resolved items. Raise sample_size or labelcert_budget."
+    return f"Have the queue answered. The window still has open items from {listed(periods, most=5)}."
+
+
 def statement(contract: "Rate", cells: Cells, drawn: Drawn, overall: Rates, parameters: Parameters) -> str:
     scale, means = overall.scale, overall.means
     unit, factor = ("", 1) if contract.score_range else ("%", 100)
@@ -72,8 +83,9 @@ def statement(contract: "Rate", cells: Cells, drawn: Drawn, overall: Rates, para
     answers += f", and {counted(known, 'earlier one')} counted in full" * bool(known)
     alone = " for each interval alone" * (len(findings) != 1)
     text = (
-        f"Of the {cells.size:,} items that {parameters.subject} labelled{weighted}, one round of answers by the "
-        f"annotators would give {_joined(findings) if findings else 'the rates in labelcert_prevalence'}, with "
+        f"Of the {cells.size:,} items that {parameters.subject} labelled{in_periods(parameters.periods)}{weighted}, "
+        "one round of answers by the annotators "
+        f"would give {_joined(findings) if findings else 'the rates in labelcert_prevalence'}, with "
         f"{percent(1 - parameters.level)} confidence{alone} "
         f"({answers})."
     )
@@ -81,7 +93,7 @@ def statement(contract: "Rate", cells: Cells, drawn: Drawn, overall: Rates, para
         listed = _joined([f"{size:,}" for size in sizes])
         listed = listed if len(sizes) <= MAX_SIZES else f"{len(sizes):,} sizes, from {min(sizes):,} to {max(sizes):,}"
         text += f" Earlier samples had {listed} items; this assumes that their results did not decide when to stop."
-    return text
+    return text + contract.missing_assumption(int(drawn.missing.sum()))
 
 
 def _joined(words: list[str]) -> str:

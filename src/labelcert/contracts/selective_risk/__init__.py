@@ -6,20 +6,22 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from labelcert.checks import Flag, Share, share
-from labelcert.contracts.base import Contract, TableRows
+from labelcert.contracts.base import TableRows
 from labelcert.contracts.census import Measures, PlayedTest
+from labelcert.contracts.ongoing import OngoingContract
 from labelcert.contracts.outcome import Evidence, Outcome, Parameters, Row, TierOutcome
 from labelcert.contracts.selective_risk import evaluation, reasons
 from labelcert.contracts.selective_risk.cascade import cascade_outcome
 from labelcert.contracts.selective_risk.measures import measures
 from labelcert.contracts.selective_risk.tables import forecast_rows, threshold_rows
+from labelcert.contracts.selective_risk.versions import versions_outcome
 from labelcert.stats.frame import NO_LABEL, NOT_ANSWERED, Bools, Cells, Floats, Sample
 from labelcert.stats.people.agreement import pairwise_disagreement, shared_items
 from labelcert.stats.risk.thresholds import ThresholdGrid, threshold_grids
 from labelcert.words import percent
 
 
-class SelectiveRisk(Contract):
+class SelectiveRisk(OngoingContract):
     kind: str = "selective_risk"
     error: Share = share(example=0.1)
     method: Literal["sequential", "split"] = "sequential"
@@ -36,11 +38,21 @@ class SelectiveRisk(Contract):
             return "a cascade draws a fresh sample for each tier; remove `sample: external` or give one source"
         if len(self.source) > 1 and (self.model_version or self.prompt_version):
             return "a cascade cannot pin versions; keep one version of each source in the predictions"
+        if self.span > 1 and not (self.grows and self.is_sequential):
+            return (
+                "window needs one source, the queue's own sample and the sequential method; remove it, or change those"
+            )
+        if self.max_missing and not self.is_sequential:
+            return "max_missing needs the sequential method; remove it, or remove `method: split`"
         return super().conflict()
 
     @property
     def is_sequential(self) -> bool:
         return self.method == "sequential"
+
+    @property
+    def pools_window(self) -> bool:
+        return self.span > 1
 
     def planned_size(self, part: int, affordable: int, begun: int, *, is_purged: bool) -> int:
         """The split method's pool must hold its later checkpoints too."""
@@ -55,6 +67,7 @@ class SelectiveRisk(Contract):
             confidence=self.confidence,
             per_class=self.per_class,
             is_sequential=self.is_sequential,
+            samples_all_labels=self.pools_window,  # a label's rank in one period is not its rank in the window
         )
 
     def sampling_fractions(self, cells: Cells, sample_size: int) -> Floats:
@@ -95,7 +108,9 @@ class SelectiveRisk(Contract):
         return evaluation.evaluate(self, evidence, parameters)
 
     def combine(self, tiers: Sequence[TierOutcome]) -> Outcome:
-        return cascade_outcome(self, tiers) if len(self.source) > 1 else tiers[0].outcome
+        if len(self.source) > 1:
+            return cascade_outcome(self, tiers)
+        return versions_outcome(tiers) if len(tiers) > 1 else tiers[0].outcome
 
     def measures(self, played: PlayedTest) -> Measures:
         return measures(self, played)
@@ -127,5 +142,5 @@ class SelectiveRisk(Contract):
         return (
             "Confidence thresholds were fixed without sight of any answer, and tested against an error rate above "
             f"{percent(self.error)} by Learn-then-Test{how}. Sampled items that were skipped, tied or left open "
-            "counted against the machine."
+            f"counted against the machine{', beyond those that the statement leaves out' * bool(self.max_missing)}."
         )

@@ -38,6 +38,7 @@ def cascade_outcome(contract: "SelectiveRisk", tiers: Sequence[TierOutcome]) -> 
         f"Of the {certified:,} items{WITHOUT_KNOWN * (certified < kept)} that the cascade keeps ({parts}), "
         f"at most {percent(contract.error)} carry a label that the annotators would not give, with "
         f"{percent(contract.confidence)} confidence ({used:,} blind answers, look {look})."
+        f"{contract.missing_assumption(sum(tier.outcome.missing for tier in tiers))}"
     )
     return Outcome("met", " ".join(steps), statement, used, 0)
 

@@ -9,7 +9,7 @@ from labelcert.stats.frame import Cells
 from labelcert.stats.risk.previous import CertifiedThreshold, PreviousCertificate
 from labelcert.stats.risk.results import GridResult
 from labelcert.stats.risk.thresholds import ThresholdGrid
-from labelcert.words import counted, percent
+from labelcert.words import counted, in_periods, percent
 
 if TYPE_CHECKING:
     from labelcert.contracts.selective_risk import SelectiveRisk
@@ -18,10 +18,16 @@ MAX_LABELS_NAMED = 5
 """A statement lists the thresholds of at most this many labels, so that it stays one readable sentence."""
 
 WITHOUT_KNOWN = " with no earlier answer"
+NOT_EACH_PERIOD = " That holds for those periods together: a single one may have more errors."
 
 
 def certify(
-    contract: "SelectiveRisk", cells: Cells, parameters: Parameters, results: list[GridResult], reason: str
+    contract: "SelectiveRisk",
+    cells: Cells,
+    parameters: Parameters,
+    results: list[GridResult],
+    reason: str,
+    missing: int,
 ) -> Outcome:
     """The certificate of the grids that passed."""
     passed = [result for result in results if result.passed.any()]
@@ -30,14 +36,22 @@ def certify(
     shown = {each.sample.grid.label: shown_threshold(cells, each.sample.grid, each.index) for each in passed}
     statement = (
         f"Of the {counted(tested, 'item')}{WITHOUT_KNOWN * (tested < covered)} that {parameters.subject} labelled"
-        f"{scope(shown)}, "
+        f"{scope(shown)}{in_periods(parameters.periods)}, "
         f"at most {percent(contract.error)}{' under each label' if contract.per_class else ''} carry a label that the "
         f"annotators would not give, with {percent(contract.confidence)} confidence "
         f"({counted(answers_used(results), 'blind answer')}, look {parameters.look})."
+        f"{NOT_EACH_PERIOD * (len(parameters.periods) > 1)}{contract.missing_assumption(missing)}"
     )
     thresholds, summary = {each.label: each.threshold for each in kept}, PreviousCertificate(kept).to_json()
     return Outcome(
-        "met", reason, statement, labels_needed=0, kept=thresholds, threshold=shown.get(None), summary=summary
+        "met",
+        reason,
+        statement,
+        labels_needed=0,
+        missing=missing,
+        kept=thresholds,
+        threshold=shown.get(None),
+        summary=summary,
     )
 
 

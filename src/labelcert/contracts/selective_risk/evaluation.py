@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from labelcert.contracts.outcome import Evidence, Outcome, Parameters
-from labelcert.contracts.selective_risk import reasons
+from labelcert.contracts.selective_risk import reasons, window
 from labelcert.contracts.selective_risk.certificate import answers_used, certify
-from labelcert.stats.frame import Cells, Ints, Sample, no_rows
+from labelcert.stats.frame import Ints, Sample, no_rows
 from labelcert.stats.levels import next_level
 from labelcert.stats.risk.design import SequentialDesign, design_for
-from labelcert.stats.risk.ordered_sample import OrderedSample, ordered_samples
+from labelcert.stats.risk.ordered_sample import OrderedSample, ordered_samples, passed_over
 from labelcert.stats.risk.planner import advise, first_then
 from labelcert.stats.risk.previous import PreviousCertificate
 from labelcert.stats.risk.results import Advice, GridResult
@@ -31,7 +31,13 @@ def evaluate(contract: "SelectiveRisk", evidence: Evidence, parameters: Paramete
         return Outcome("infeasible", reasons.NO_LABELS)
     results, designs = run_tests(contract, samples, evidence, parameters)
     previous = PreviousCertificate.from_json(parameters.previous) if parameters.previous else None
-    tests = violation_tests(results, previous, contract.error, 1 - contract.confidence)
+    tests, check, allowed = list[ViolationTest](), None, None
+    if evidence.is_earlier is None:
+        tests = violation_tests(results, previous, contract.error, 1 - contract.confidence)
+    else:
+        check = window.check_newest(contract, evidence, parameters, results, previous)
+        allowed = window.answers_allowed(evidence, parameters, results)
+        parameters = replace(parameters, budget_left=allowed)
     if contract.is_sequential:
         advice = _with_violation_requests(_sequential_advice(results, designs, evidence, parameters), tests)
     else:
@@ -40,8 +46,16 @@ def evaluate(contract: "SelectiveRisk", evidence: Evidence, parameters: Paramete
     is_unanswered = not any(sample.closed.any() for sample in samples)
     if broken := [test for test in tests if test.is_violated]:
         outcome = Outcome("violated", reasons.violated(contract, evidence.cells, parameters, broken[0]))
+    elif check and check.is_violated:
+        carried = replace(previous or PreviousCertificate(()), is_violated=True).to_json()
+        outcome = Outcome("violated", reasons.newest_violated(contract, parameters, check), summary=carried)
     elif any(result.passed.any() for result in results):
-        outcome = certify(contract, evidence.cells, parameters, results, reasons.met(len(advice.wants) > 0))
+        if check and len(check.wants):
+            outcome = Outcome("insufficient", reasons.unchecked(check), labels_needed=len(check.wants))
+        else:
+            missing = int(passed_over(evidence.cells, evidence.pool).sum())
+            reason = reasons.met(len(advice.wants) > 0 and allowed != 0)
+            outcome = certify(contract, evidence.cells, parameters, results, reason, missing)
     elif advice.labels_needed is None and not len(advice.wants):
         outcome = Outcome("infeasible", reasons.infeasible(contract, samples, lacks_items=advice.lacks_items))
     else:
@@ -51,11 +65,13 @@ def evaluate(contract: "SelectiveRisk", evidence: Evidence, parameters: Paramete
     # A rejection rests on every answer, even those that come after an open request.
     is_rejected = outcome.status in ("violated", "infeasible")
     drawn, strata = _sample(contract, samples, evidence, parameters)
+    wants = first_then(check.wants, advice.wants) if check else advice.wants
     return replace(
         outcome,
         labels_used=sum(int(sample.resolved.sum()) for sample in samples) if is_rejected else answers_used(results),
         is_guess=contract.is_sequential and is_unanswered,
-        wants=no_rows() if is_rejected or contract.is_external else advice.wants,
+        wants=no_rows() if is_rejected or contract.is_external else wants,
+        max_requests=max(allowed or 0, len(check.wants)) if check else None,
         sample=drawn,
         strata=strata,
     )
@@ -67,11 +83,14 @@ def samples_for(contract: "SelectiveRisk", evidence: Evidence, parameters: Param
     return ordered_samples(grids, cells, pool, contract.error, evidence.answered, is_external=contract.is_external)
 
 
-def previous_at_start(cells: Cells, parameters: Parameters) -> PreviousCertificate | None:
-    """The previous certificate that may steer the test, without any threshold that is not a cut of this frame."""
-    if not parameters.previous_at_start:
+def previous_at_start(evidence: Evidence, parameters: Parameters) -> PreviousCertificate | None:
+    """The previous certificate that may steer the test, without any threshold that is not a cut of this frame.
+
+    None may steer a window, which holds the items that it rests on.
+    """
+    if not parameters.previous_at_start or evidence.is_earlier is not None:
         return None
-    certified = PreviousCertificate.from_json(parameters.previous_at_start).kept
+    cells, certified = evidence.cells, PreviousCertificate.from_json(parameters.previous_at_start).kept
     return PreviousCertificate(tuple(kept for kept in certified if kept.threshold in (*cells.cuts, -np.inf)))
 
 
@@ -81,7 +100,7 @@ def run_tests(
     """Test each grid at an equal part of the level. Only the sequential method has designs."""
     level = parameters.level / len(samples)
     if contract.is_sequential:
-        previous = previous_at_start(evidence.cells, parameters)
+        previous = previous_at_start(evidence, parameters)
         designs = [design_for(sample.grid, contract.error, level, previous) for sample in samples]
         return [run_sequential(sample, design) for sample, design in zip(samples, designs, strict=True)], designs
     # Nothing is tested, and no answer counts as used, until every row of the checkpoint is closed.
@@ -129,9 +148,11 @@ def _with_violation_requests(advice: Advice, tests: list[ViolationTest]) -> Advi
 def _sample(
     contract: "SelectiveRisk", samples: list[OrderedSample], evidence: Evidence, parameters: Parameters
 ) -> tuple[Sample, tuple[str, ...]]:
-    """The sample, and the names of its strata."""
+    """The sample, and the names of its strata. Of a window's sample, a period lists its own items."""
     if contract.is_sequential and not contract.is_external:
         drawn, strata = stratified_sample(evidence.cells, evidence.pool, samples)
+        if evidence.is_earlier is not None:
+            drawn = drawn.take(~evidence.is_earlier[evidence.pool.cell[drawn.rows]])
         others = "other labels" if any(stratum.label is not None for stratum in strata) else None
         return drawn, tuple(_stratum_name(stratum, others) for stratum in strata)
     rows = planned_rows(samples, len(evidence.pool) if contract.is_sequential else parameters.sample_size)

@@ -6,6 +6,7 @@ from labelcert.contracts.outcome import Parameters
 from labelcert.contracts.selective_risk.certificate import scope, shown_threshold
 from labelcert.stats.frame import Cells
 from labelcert.stats.risk.ordered_sample import OrderedSample
+from labelcert.stats.risk.spot_check import SpotCheck
 from labelcert.stats.risk.violation import ViolationTest
 from labelcert.words import counted, percent
 
@@ -41,7 +42,8 @@ def _taken_out(samples: list[OrderedSample]) -> list[str]:
     least = min(float(sample.target_share[-1]) for sample in samples)
     return [
         "Answers from outside the sample have taken mostly right labels out of those that would be kept, so the rest "
-        "are harder to certify. A new labelcert_seed sets all answered items aside, and tests the rest alone."
+        "are harder to certify. A new labelcert_seed for this period sets all answered items aside, and tests "
+        "the rest alone."
     ] * (least < NOTICEABLE_TARGET_SHARE)
 
 
@@ -63,8 +65,9 @@ def infeasible(contract: "SelectiveRisk", samples: list[OrderedSample], *, lacks
         )
     return (
         f"People disagreed with {errors:,} of {counted(answers, 'label')}: {finding}. "
-        "That is a forecast, and an unlucky sample can give it; a new labelcert_seed tries again, at a new look. "
-        "Otherwise improve the model or its confidence, or allow more error. Its rates can still be corrected."
+        "That is a forecast, and an unlucky sample can give it; a new labelcert_seed for this period tries again, at a "
+        "new look. Otherwise improve the model or its confidence, or allow more error. "
+        "Its rates can still be corrected."
     )
 
 
@@ -75,6 +78,19 @@ def violated(contract: "SelectiveRisk", cells: Cells, parameters: Parameters, te
         f"{scope({grid.label: shown_threshold(cells, grid, test.index)})}, people disagreed with "
         f"{test.errors:,} of {test.answers:,}, which shows more than {percent(contract.error)} error with "
         f"{percent(contract.confidence)} confidence. Find what changed in the items or the model."
+    )
+
+
+def unchecked(check: SpotCheck) -> str:
+    return f"The window passes, and this period's own labels need about {counted(len(check.wants), 'more answer')}."
+
+
+def newest_violated(contract: "SelectiveRisk", parameters: Parameters, check: SpotCheck) -> str:
+    return (
+        f"The window's threshold does not hold in this period: of the labels that it keeps from {parameters.subject}, "
+        f"people disagreed with {check.errors:,} of {check.answers:,}, which shows more than "
+        f"{percent(contract.error)} error. Find what changed in the items or the model. A new model_version or "
+        "prompt_version starts a new window."
     )
 
 

@@ -1,5 +1,6 @@
 """The rows of labelcert_thresholds and labelcert_forecast. Both are computed from the whole pool."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -31,8 +32,11 @@ def threshold_rows(
     if not samples:
         return []
     results, _ = run_tests(contract, samples, evidence, parameters)
-    rows, cells, size = [], evidence.cells, evidence.cells.size
-    for result in results:
+    rows, cells, size, worst_cases = [], evidence.cells, evidence.cells.size, results
+    if evidence.pool.missing.any():
+        whole = replace(evidence, pool=replace(evidence.pool, missing=np.zeros_like(evidence.pool.missing)))
+        worst_cases, _ = run_tests(contract, samples_for(contract, whole, parameters), whole, parameters)
+    for result, worst_case in zip(results, worst_cases, strict=True):
         grid = result.sample.grid
         if grid.label is not None and not result.sample_size.any():
             continue
@@ -43,8 +47,9 @@ def threshold_rows(
             "n": result.sample_size.tolist(),
             "errors": result.errors.tolist(),
             "p_value": result.p_value.tolist(),
+            "worst_case_p_value": worst_case.p_value.tolist(),
             "level": result.level.tolist(),
-            "certified": (result.passed & (test.status != "violated")).tolist(),
+            "certified": (result.passed & (test.status == "met")).tolist(),
         }
         rows += [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
     return rows
@@ -59,7 +64,7 @@ def forecast_rows(
     if not samples or test.status == "violated":
         return []
     answers, size = sum(int(sample.closed.sum()) for sample in samples), evidence.cells.size
-    previous = previous_at_start(evidence.cells, parameters)
+    previous = previous_at_start(evidence, parameters)
     rows = []
     for multiple in TARGETS:
         error = contract.error if multiple == 1 else float(f"{multiple * contract.error:.6g}")

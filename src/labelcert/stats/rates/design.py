@@ -1,6 +1,8 @@
 """The strata and their sample sizes. Nothing here reads an answer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -95,6 +97,24 @@ def stratified_design(
         items=items,
         sample_size=np.r_[sample_size, items[len(own_items) :]],
         least_apart=MIN_ANSWERS if is_uniform else BAND_ANSWERS,
+    )
+
+
+def joined_design(frame: Cells, designs: Sequence[RateDesign], *, is_score: bool) -> RateDesign:
+    """Independent designs side by side, each with strata of its own. `frame` has all their cells in turn."""
+
+    def stacked(name: str) -> Any:
+        return np.concatenate([getattr(design, name) for design in designs])
+
+    has_weight = frame.weight > 0
+    first = np.cumsum([0, *(len(design.items) for design in designs)])
+    return RateDesign(
+        cells=frame.take(has_weight),
+        place=np.where(has_weight, np.cumsum(has_weight) - 1, -1),
+        stratum=np.concatenate([design.stratum + start for design, start in zip(designs, first, strict=False)]),
+        machine_class=stacked("machine_class") if is_score else frame.label[has_weight],
+        least_apart=max(design.least_apart for design in designs),
+        **{name: stacked(name) for name in ("weight_group", "is_known", "items", "sample_size")},
     )
 
 

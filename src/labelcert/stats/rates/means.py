@@ -83,6 +83,22 @@ def means(
     return Means(*(np.round(np.clip(values, floor, ceiling), 14).clip(0, 1) for values in found))
 
 
+def standard_errors(drawn: Drawn, groups: Groups, scale: Scale) -> Floats:
+    """The design-based standard error of each measure in each domain, from the resolved items.
+
+    A group's variance is (1 - n / N) n / (n - 1) Σ mass² (value - mean)². One with under two answers has the greatest.
+    """
+    count, known, samples = len(groups), drawn.resolved, groups.samples
+    index, label = groups.of_item[known], drawn.human[known]
+    mass = groups.mass[known] / total(index, groups.mass[known], count)[index]
+    mean, squares = scale.sums(index, count, label, mass), total(index, mass**2, count)
+    cross, square = (scale.sums(index, count, label, mass**2, power) for power in (1, 2))
+    variance = ratio(np.maximum(square - 2 * mean * cross + mean**2 * squares, 0), 1 - squares)
+    variance = np.where(np.bincount(index, minlength=count) < 2, 0.25, variance)
+    unseen = np.maximum(samples.unseen, 1 - total(index, groups.mass[known], count) * (1 - samples.unseen))
+    return np.asarray(np.sqrt(np.round(groups.over_domains(samples.share * unseen * variance), 14)))
+
+
 def progress(drawn: Drawn, domain: Ints) -> Progress:
     items = total(domain, drawn.design.cells.items)
     used = np.bincount(domain[drawn.cell[drawn.resolved]], minlength=len(items))

@@ -18,6 +18,8 @@ class Rates:
 
     domain: Ints
     """For each cell of the design, its domain: a code from 0, without gaps."""
+    merged: Ints
+    """The same among the domains of `groups`, in which all that have too few answers are one."""
     scale: Scale
     groups: Groups
     means: Means
@@ -51,4 +53,4 @@ def estimate_rates(drawn: Drawn, scale: Scale, level: float, domain: Ints | None
     both = both[:, parent_of(domain, merged)]
     counted = cells.weight * (cells.label != NO_LABEL) if scale.is_score else cells.weight
     machine = ratio(scale.sums(domain, len(state.used), cells.label, counted), total(domain, counted), np.nan)
-    return Rates(domain, scale, groups, both[:-1], state, both[-1:], machine)
+    return Rates(domain, merged, scale, groups, both[:-1], state, both[-1:], machine)

@@ -1,10 +1,10 @@
 """The pool rows that a design samples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from labelcert.stats.arrays import sum_before
+from labelcert.stats.arrays import sum_before, total
 from labelcert.stats.frame import NO_LABEL, Bools, Floats, Ints, Pool, Sample
 from labelcert.stats.rates.design import RateDesign
 
@@ -20,13 +20,25 @@ class Drawn:
     weight: Floats
     human: Ints
     closed: Bools
+    missing: Bools
+    """The unresolved items whose requests were written off."""
 
     @classmethod
     def of(cls, design: RateDesign, pool: Pool, sample: Sample) -> "Drawn":
         rows = sample.rows
-        return cls(
-            design, sample, design.place[pool.cell[rows]], pool.weight[rows], pool.human[rows], pool.closed[rows]
-        )
+        cell, human = design.place[pool.cell[rows]], pool.human[rows]
+        missing = pool.missing[rows] & (human == NO_LABEL)
+        return cls(design, sample, cell, pool.weight[rows], human, pool.closed[rows], missing)
+
+    def responding(self) -> "Drawn":
+        """Without the missing items. The others of their stratum stand for them."""
+        if not self.missing.any():
+            return self
+        kept, stratum = ~self.missing, self.sample.stratum
+        response = total(stratum, kept)[stratum] / np.bincount(stratum)[stratum]
+        sample = replace(self.sample, inclusion_probability=self.sample.inclusion_probability * response).take(kept)
+        columns = (self.cell, self.weight, self.human, self.closed, self.missing)
+        return Drawn(self.design, sample, *(column[kept] for column in columns))  # type: ignore[arg-type]
 
     @property
     def machine(self) -> Ints:

@@ -81,12 +81,16 @@ def ordered_samples(
     *,
     is_external: bool = False,
 ) -> list[OrderedSample]:
-    """Each grid with its rows. Rows beyond their band's sampling fraction are dropped."""
+    """Each grid with its rows. Rows beyond their band's sampling fraction are dropped.
+
+    So are missing rows. One that is answered after all comes back only as an error, so that it is no second chance.
+    """
     owner, index = np.full((2, len(cells.items)), -1)
     for number, grid in enumerate(grids):
         owner[grid.cells], index[grid.cells] = number, grid.cell_index
-    by_owner = np.argsort(owner[pool.cell], kind="stable")
-    edges = np.searchsorted(owner[pool.cell[by_owner]], np.arange(len(grids) + 1))
+    row_owner = np.where(passed_over(cells, pool), -1, owner[pool.cell])
+    by_owner = np.argsort(row_owner, kind="stable")
+    edges = np.searchsorted(row_owner[by_owner], np.arange(len(grids) + 1))
     samples = []
     for number, grid in enumerate(grids):
         rows = by_owner[edges[number] : edges[number + 1]]
@@ -101,6 +105,11 @@ def ordered_samples(
         limits = _limits(grid, cells, error, answered)
         samples.append(OrderedSample(grid, rows, index[cell], place, pool.closed[rows], right, wrong, shares, *limits))
     return samples
+
+
+def passed_over(cells: Cells, pool: Pool) -> Bools:
+    """The pool rows that no test reads."""
+    return np.asarray(pool.missing & ((pool.human == NO_LABEL) | (pool.human == cells.label[pool.cell])))
 
 
 def _limits(grid: ThresholdGrid, cells: Cells, error: float, answered: Answered | None) -> tuple[Floats, Floats]:

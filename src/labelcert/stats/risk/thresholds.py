@@ -67,11 +67,13 @@ def threshold_grids(
     confidence: float,
     per_class: bool,
     is_sequential: bool,
+    samples_all_labels: bool = False,
 ) -> list[ThresholdGrid]:
     """One grid, or one per machine label with the largest first. Abstentions and known items are left out."""
     labelled = np.flatnonzero((cells.label != NO_LABEL) & ~is_known)
     if not len(labelled):
         return []
+    labelled = labelled[np.argsort(cells.label[labelled], kind="stable")]
     codes, first = np.unique(cells.label[labelled], return_index=True)
     groups = np.split(labelled, first[1:]) if per_class else [labelled]
     names = [cells.labels[code] for code in codes] if per_class else [None]
@@ -85,8 +87,8 @@ def threshold_grids(
         group = groups[number]
         bands, index = np.unique(np.minimum(cells.band[group], len(cells.cuts)), return_inverse=True)
         items = np.bincount(index, cells.items[group]).astype(np.int64).cumsum()
-        max_size = min(sample_size, sample_size * FULLY_SAMPLED_LABELS // rank)
-        is_planned = is_sequential and (rank <= FULLY_SAMPLED_LABELS or max_size >= least_to_pass)
+        max_size = sample_size if samples_all_labels else min(sample_size, sample_size * FULLY_SAMPLED_LABELS // rank)
+        is_planned = is_sequential and max_size >= min(sample_size, least_to_pass)
         shares = np.maximum(sampling_fraction(max_size * is_planned, items), uniform)
         known = is_known & (cells.label == codes[number] if per_class else cells.label != NO_LABEL)
         known_by_band = np.bincount(np.minimum(cells.band[known], len(cells.cuts)), cells.items[known], len(values))

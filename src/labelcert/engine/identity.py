@@ -1,0 +1,42 @@
+"""Which tests are one and the same chance to pass, and which earlier test stands while its frame is topped up."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from labelcert.engine.frame_choice import FrameChooser
+from labelcert.engine.keys import key_of_test, key_with_parts
+from labelcert.engine.planned_test import PlannedTest
+
+
+@dataclass(frozen=True)
+class Identity:
+    chooser: FrameChooser
+    begun: set[str]
+    """The tests that have spent a look."""
+
+    def with_key(self, test: PlannedTest) -> PlannedTest:
+        """Further parts make another test, except where that is no further chance to pass."""
+        if not test.parts or test.purpose == "window":
+            return test
+        contract, chooser = test.contract, self.chooser
+        left_out, aliases = chooser.settings.leave_out_annotators, chooser.settings.task(test.task).aliases
+        first, *others = sorted(test.frame_ids, key=chooser.frozen.age) + sorted(test.window_parts)
+        key, plain_key = (
+            key_with_parts(key_of_test(contract, first, left_out, names), others * contract.pays_for_looks)
+            for names in (aliases, {})
+        )
+        if aliases and key not in self.begun and not chooser.changes.merges_labels(test, chooser.slices_of(test)):
+            key = plain_key
+        return test._replace(test_key=key)
+
+    def standing(self, test: PlannedTest) -> Iterator[PlannedTest]:
+        """The test as it was last met, if its frame has grown since."""
+        if len(test.parts) < 2 or not test.contract.pays_for_looks or test.stale_reason:
+            return
+        frozen, last = self.chooser.frozen, self.chooser.history.last(test.contract, test.period, "met")
+        covered = last and (last.frame_ids or [min(test.frame_ids, key=frozen.age)])
+        parts = tuple(part for part in test.parts if part.frame_id in (covered or ()))
+        if last and 0 < len(parts) < len(test.parts):
+            standing = self.with_key(test._replace(purpose="standing", parts=parts))
+            if standing.test_key in self.begun:
+                yield standing
