@@ -216,7 +216,7 @@ models:
         description: "{{ doc('labelcert_items_in_window') }}"
       - name: parts
         data_type: string
-        description: The period's parts, as JSON: what a test needs to find their cells, or a certificate's ids.
+        description: The period's parts, as JSON. A test has what it takes to find their cells, and a certificate their ids.
       - name: item_period
         data_type: string
         description: "{{ doc('labelcert_item_period') }}"

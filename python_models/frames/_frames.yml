@@ -135,6 +135,9 @@ models:
       - name: top_up
         data_type: bigint
         description: "{{ doc('labelcert_top_up') }}"
+      - name: unspent
+        data_type: bigint
+        description: "{{ doc('labelcert_unspent') }}"
       - name: budget
         data_type: bigint
         description: The period's budget, with its top-ups.
@@ -217,3 +220,6 @@ models:
       - name: top_up
         data_type: bigint
         description: "{{ doc('labelcert_top_up') }}"
+      - name: unspent
+        data_type: bigint
+        description: "{{ doc('labelcert_unspent') }}"

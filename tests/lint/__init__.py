@@ -5,7 +5,9 @@ sqlfluff reports on a model's own text, so a stand-in only has to give SQL of th
 
 import re
 
-_FRAMES = [{"frame_id": 1, "cutoff": 1, "attributes": "{}", "parent_key": key, "part_count": 1} for key in (None, "key")]
+_FRAMES = [
+    {"frame_id": 1, "cutoff": 1, "attributes": "{}", "parent_key": key, "part_count": 1} for key in (None, "key")
+]
 _COLUMNS = {name: {"name": name, "type": "text"} for name in ("item_id", "task", "period", "body")}
 _QUERIES = "_distinct_predictions_of _escalated _left_over _no_rows _unrecorded _values _with_attributes"
 _QUERIES += " _not_yet_frozen _uncompared _with_earlier_answers"

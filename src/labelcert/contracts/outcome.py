@@ -52,10 +52,10 @@ class Parameters:
     """The size of a fixed design. For a sequential test: the most items that one threshold's test reads."""
     budget_left: int = 0
     """How many more items people can be asked about for this contract, open requests included."""
-    top_up: int = 0
-    """How many of those are the period's share of a window's sample."""
     queue_size: int = 0
     """How many items are asked about before the next plan."""
+    top_up: int | None = None
+    """How much of `budget_left` a test may spend that passes on earlier answers, in a window or a grown frame."""
     look: int = 1
     subject: str = "the model"
     """The source as statements name it, such as `llm (model m1, prompt v3)`."""

@@ -58,19 +58,6 @@ class Changes:
         }
 
     @cached_property
-    def _answers_asked(self) -> Counter[tuple[str, str]]:
-        people = Counter((task, item) for task, item, _ in {(a.task, a.item_id, a.annotator_id) for a in self.answers})
-        counts: Counter[tuple[str, str]] = Counter()
-        for (task, period, item), own in by(self.requests, "task", "period", "item_id").items():
-            wanted, before = max(each.answers_wanted for each in own), min(each.answers_before for each in own)
-            counts[task, period] += max(min(people[task, item], wanted) - before, 0)
-        return counts
-
-    def answers_asked(self, task: str, period: str) -> int:
-        """How many answers the period's queue had been given by the last build."""
-        return self._answers_asked[task, period]
-
-    @cached_property
     def _said(self) -> defaultdict[Any, Counter[_Said]]:
         said: defaultdict[Any, Counter[_Said]] = defaultdict(Counter)
         for each in self.answers:

@@ -18,7 +18,7 @@ from labelcert.engine.planned_test import OUTGROWN, Part, PlannedTest
 from labelcert.engine.records import Drift, Slice
 from labelcert.engine.salts import Orders
 from labelcert.engine.settings import Settings
-from labelcert.engine.top_ups import top_up
+from labelcert.engine.top_ups import TopUps
 from labelcert.words import counted, percent
 
 STALE_AND_PURGED = "This period was stale when its predictions were last read. Make them readable again to mend it."
@@ -36,6 +36,7 @@ class FrameChooser:
     frozen: FrozenFrames
     history: History
     changes: Changes
+    top_ups: TopUps
 
     @cached_property
     def _slices(self) -> dict[Any, list[Slice]]:
@@ -114,13 +115,12 @@ class FrameChooser:
         parts = list(map(Part.of, records := self.frozen.parts(frame)))
         sizes = [*(record.item_count for record in records), late]
         if (count := parts_tested(test.contract, sizes)) > len(parts):
-            spent = self.changes.answers_asked(test.task, test.period)
             parts.append(
                 parts[0]._replace(
                     frame_id=int(digest(frame.frame_id, len(parts)), 16),
                     first_part=frame.frame_id,
                     donor_id=frame.frame_id,
-                    top_up=top_up(min(spent, self.settings.of_period(test.period).budget), late / sum(sizes)),
+                    **self.top_ups.of_part(test.task, test.period, late / sum(sizes)),  # type: ignore[arg-type]
                     is_new=True,
                 )
             )
@@ -175,8 +175,7 @@ class FrameChooser:
             left_out=json.dumps(changes.left_out),
             aliases=json.dumps(self.settings.task(test.task).aliases),
             labels=json.dumps(sorted(map(digest, changes.classes(test, slices)))),
-            top_up=min(changes.answers_asked(test.task, test.period), self.settings.of_period(test.period).budget)
-            * is_paid_for,
+            top_up=self.top_ups.of_part(test.task, test.period, share=1)["top_up"] * is_paid_for,
         )
         return test._replace(parts=(part,))
 

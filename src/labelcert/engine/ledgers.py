@@ -32,6 +32,7 @@ class FrameRecord(NamedTuple):
     labels: str | None = None
     first_part: int | None = None
     top_up: int | None = None
+    unspent: int | None = None
 
 
 class FrozenAnswer(NamedTuple):

@@ -86,7 +86,7 @@ def _evaluate(
             level=look.level,
             sample_size=max(1, contract.tested_size(inputs.evidence, look.sample_size, test.sample_size)),
             budget_left=answers_left // contract.annotators_per_item,
-            top_up=min(_top_up(inputs, answers_left, budget), answers_left) // contract.annotators_per_item,
+            top_up=_top_up(inputs, answers_left, budget) // contract.annotators_per_item,
             queue_size=settings.batch_size,
             look=look.look,
             subject=test.subject,
@@ -118,14 +118,18 @@ def _evaluate(
 
 
 def _top_up(inputs: Inputs, answers_left: int, budget: Budget) -> int:
-    """What is left of a period's share of its window's sample. The first periods make up what it lacks."""
+    """What is left for a test that rests mostly on earlier answers: its late items' share, or its share of a window.
+
+    A window's first periods also make up what its sample lacks.
+    """
     evidence, spent = inputs.evidence, budget.spent_by_test[inputs.test.test_key]
+    most = max(answers_left - (inputs.test.parts[-1].unspent or 0), 0)
     if evidence.is_earlier is None or evidence.asked_earlier is None:
-        return answers_left
+        return most
     whole, cells, pool = answers_left + spent, evidence.cells, evidence.pool
     held = int((pool.closed | evidence.asked_earlier)[evidence.is_earlier[pool.cell]].sum())
     lacking = whole - held * inputs.contract.annotators_per_item
-    return max(top_up(whole, inputs.frame.cells.size / cells.size) - spent, lacking - spent, 0)
+    return min(max(top_up(whole, inputs.frame.cells.size / cells.size) - spent, lacking - spent, 0), most)
 
 
 def _count(tests: list[Inputs]) -> int:

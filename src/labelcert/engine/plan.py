@@ -22,6 +22,7 @@ from labelcert.engine.remarks import with_remarks
 from labelcert.engine.session import Session, Table
 from labelcert.engine.settings import Settings
 from labelcert.engine.sizes import with_sizes
+from labelcert.engine.top_ups import TopUps
 from labelcert.engine.windows import with_windows
 
 
@@ -48,7 +49,8 @@ def plan_tests(
     contracts = _checked_contracts(session, machine, people, frozen)
     changes = Changes(settings, frozen, read, asked, live_answers, frame_items)
     past = History(history.records(Certificate), {contract.id for contract in contracts})
-    chooser = FrameChooser(settings, contracts, FrozenFrames(frozen, machine, drift.records(Drift)), past, changes)
+    compared, top_ups = FrozenFrames(frozen, machine, drift.records(Drift)), TopUps(settings, frozen, asked, read)
+    chooser = FrameChooser(settings, contracts, compared, past, changes, top_ups)
     identity = Identity(chooser, {look.test_key for look in spent})
     handing_on = {each.test_key for each in tiers.records(FrozenThreshold) if each.rule != -math.inf}
     tests = [test for contract in contracts for test in _tests_of(contract, identity, handing_on, session.warn)]

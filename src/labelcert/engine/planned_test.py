@@ -33,6 +33,7 @@ class Part(NamedTuple):
     is_reused: bool | None = None
     labels: str | None = None
     top_up: int | None = None
+    unspent: int | None = None
     is_new: bool = False
     donor_id: int | None = None
 

@@ -1,13 +1,18 @@
 """How many answers new items bring with them: a late part to its period, and a period to its window."""
 
 import math
+from collections import Counter
 
 from labelcert.engine.grouping import by
-from labelcert.engine.ledgers import FrameRecord
+from labelcert.engine.ledgers import FrameRecord, FrozenAnswer, Request
+from labelcert.engine.settings import Settings
 
 SAMPLE_MULTIPLE = 2
 """New items get this multiple of their share of a sample. Their bare share would only keep the sample's size, and a
 grown frame or a window is tested with less to go on: at a later look, or with no previous certificate to steer it."""
+
+MAX_SMALL_SHARE = 0.25
+"""Late items below this share do not reopen the budget that a finished period had left."""
 
 
 def top_up(answers: int, share: float) -> int:
@@ -22,3 +27,33 @@ def top_up(answers: int, share: float) -> int:
 def added_budget(frames: list[FrameRecord]) -> int:
     """What the parts of one task and period add to its budget. Those that one build froze hold the same items."""
     return sum(max(part.top_up or 0 for part in parts) for parts in by(frames, "freeze_number").values())
+
+
+class TopUps:
+    """The `top_up` and `unspent` of new parts, from the ledgers as the last build left them."""
+
+    def __init__(
+        self, settings: Settings, frames: list[FrameRecord], requests: list[Request], answers: list[FrozenAnswer]
+    ) -> None:
+        self._settings, self._frames = settings, by(frames, "task", "period")
+        self._requests = by((each for each in requests if not each.is_free), "task", "period")
+        self._people = Counter((task, item) for task, item, _ in {(a.task, a.item_id, a.annotator_id) for a in answers})
+
+    def of_part(self, task: str, period: str, share: float) -> dict[str, int]:
+        """For a part that holds `share` of its period's items."""
+        requests, budget = self._requests[task, period], self._settings.of_period(period).budget
+        spent = sum(
+            max(
+                min(self._people[task, item], max(r.answers_wanted for r in own)) - min(r.answers_before for r in own),
+                0,
+            )
+            for item, own in by(requests, "item_id").items()
+        )
+        batches = by(requests, "batch_number")
+        last = [self._people[task, each.item_id] >= each.answers_wanted for each in batches[max(batches, default=0)]]
+        has_finished = 2 * sum(last) > len(last)  # or the build that read those answers would have asked for more
+        unspent = max(budget + added_budget(self._frames[task, period]) - spent, 0)
+        return {
+            "top_up": top_up(min(spent, budget), share),
+            "unspent": unspent * (has_finished and share < MAX_SMALL_SHARE),
+        }

@@ -108,9 +108,9 @@ def test_format_1_keeps_its_order_and_its_keys():
 
 def test_a_new_setting_changes_a_key_only_where_it_is_used():
     class Later(Rate):
-        window: int = 1
+        later: int = 1
 
     before, unused, used = (
-        key_of_test(contract, 1, (), {}) for contract in (Rate(id="a"), Later(id="b"), Later(id="a", window=2))
+        key_of_test(contract, 1, (), {}) for contract in (Rate(id="a"), Later(id="b"), Later(id="a", later=2))
     )
     assert before == unused != used

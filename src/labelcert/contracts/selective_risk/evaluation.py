@@ -31,15 +31,14 @@ def evaluate(contract: "SelectiveRisk", evidence: Evidence, parameters: Paramete
         return Outcome("infeasible", reasons.NO_LABELS)
     results, designs = run_tests(contract, samples, evidence, parameters)
     previous = PreviousCertificate.from_json(parameters.previous) if parameters.previous else None
-    tests, check, allowed = list[ViolationTest](), None, None
+    tests, check, allowed = list[ViolationTest](), None, _answers_allowed(evidence, parameters, results)
     if evidence.is_earlier is None:
         tests = violation_tests(results, previous, contract.error, 1 - contract.confidence)
     else:
         check = window.check_newest(contract, evidence, parameters, results, previous)
-        allowed = window.answers_allowed(evidence, parameters, results)
-        parameters = replace(parameters, budget_left=allowed)
     if contract.is_sequential:
-        advice = _with_violation_requests(_sequential_advice(results, designs, evidence, parameters), tests)
+        advice = _sequential_advice(results, designs, evidence, replace(parameters, budget_left=allowed))
+        advice = _with_violation_requests(advice, tests)
     else:
         advice = _split_advice(results, contract.error, evidence, parameters)
 
@@ -54,7 +53,7 @@ def evaluate(contract: "SelectiveRisk", evidence: Evidence, parameters: Paramete
             outcome = Outcome("insufficient", reasons.unchecked(check), labels_needed=len(check.wants))
         else:
             missing = int(passed_over(evidence.cells, evidence.pool).sum())
-            reason = reasons.met(len(advice.wants) > 0 and allowed != 0)
+            reason = reasons.met(len(advice.wants) > 0)
             outcome = certify(contract, evidence.cells, parameters, results, reason, missing)
     elif advice.labels_needed is None and not len(advice.wants):
         outcome = Outcome("infeasible", reasons.infeasible(contract, samples, lacks_items=advice.lacks_items))
@@ -71,7 +70,7 @@ def evaluate(contract: "SelectiveRisk", evidence: Evidence, parameters: Paramete
         labels_used=sum(int(sample.resolved.sum()) for sample in samples) if is_rejected else answers_used(results),
         is_guess=contract.is_sequential and is_unanswered,
         wants=no_rows() if is_rejected or contract.is_external else wants,
-        max_requests=max(allowed or 0, len(check.wants)) if check else None,
+        max_requests=max(allowed, len(check.wants) if check else 0, *(len(t.wants) for t in tests if t.is_suspect)),
         sample=drawn,
         strata=strata,
     )
@@ -107,6 +106,13 @@ def run_tests(
     rows, missing = _checkpoint(samples, evidence, parameters)
     end = 0 if missing else rows[-1] + 1
     return [run_split(sample, sample.rows < end, contract.error, level) for sample in samples], []
+
+
+def _answers_allowed(evidence: Evidence, parameters: Parameters, results: list[GridResult]) -> int:
+    """The top-up. The whole budget is open only to a test that fails with that and the earlier periods' requests in."""
+    is_waiting = evidence.asked_earlier is not None and evidence.asked_earlier.any()
+    is_short = not (parameters.top_up or is_waiting or any(result.passed.any() for result in results))
+    return parameters.budget_left if is_short or parameters.top_up is None else parameters.top_up
 
 
 def _checkpoint(samples: list[OrderedSample], evidence: Evidence, parameters: Parameters) -> tuple[Ints, int]:

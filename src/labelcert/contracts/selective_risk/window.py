@@ -1,4 +1,4 @@
-"""What a window adds to a selective-risk test: the check of its newest period, and a small top-up."""
+"""What a window adds to a selective-risk test: the check of its newest period."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -45,10 +45,3 @@ def check_newest(
         is_suspect=bool(previous and previous.is_violated),
     )
     return replace(check, wants=rows[check.wants])
-
-
-def answers_allowed(evidence: Evidence, parameters: Parameters, results: list[GridResult]) -> int:
-    """The period's top-up. Its whole budget is open only to a test that fails with that and earlier requests in."""
-    is_waiting = evidence.asked_earlier is not None and evidence.asked_earlier.any()
-    is_short = not (parameters.top_up or is_waiting or any(result.passed.any() for result in results))
-    return parameters.budget_left if is_short else parameters.top_up

@@ -1,0 +1,214 @@
+"""Results on data that moves. Prints the tables of docs/benchmarks/moving-data.md."""
+
+import argparse
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from harness.moving import Stream, renamed
+from harness.synthetic import Labelled
+
+from benchmarks.rates import markdown
+from benchmarks.risk import load
+from benchmarks.untidy import generators
+from labelcert.contracts.outcome import Row
+
+ERROR = 0.05
+RISK = {"id": "risk", "kind": "selective_risk", "error": ERROR}
+RATE = {"id": "rate", "kind": "ppi"}
+Generator = np.random.Generator
+
+
+def drawn(data: Labelled, size: int, name: object, rng: Generator) -> Labelled:
+    return renamed(data.take(rng.choice(len(data.item_id), size, replace=False)), name)
+
+
+def with_errors(data: Labelled, rate: float, rng: Generator) -> Labelled:
+    """The same confidences, with exactly that share of errors, spread evenly over them."""
+    rank = np.argsort(np.argsort(-data.confidence, kind="stable")) + rng.random()
+    is_wrong = np.floor((rank + 1) * rate) > np.floor(rank * rate)
+    first, second = np.unique(data.machine)
+    return replace(data, truth=np.where(is_wrong == (data.machine == first), second, first))
+
+
+def days(make: Callable[[int], Labelled], count: int, rng: Generator, **contract: object) -> tuple[Stream, list[int]]:
+    """Each day is answered and then closed."""
+    run, answers = Stream([RISK | contract], rng), []
+    for day in range(1, count + 1):
+        answers.append(run.add(make(day), period=str(day)).play())
+        run.study.update(closed_before=str(day))
+    return run, answers
+
+
+def daily_cost(data: Path, runs: int) -> Iterator[Row]:
+    for name, source, error in (("imdb", "classifier", 0.05), ("20news", "classifier", 0.03)):
+        whole = load(data, name, source)
+        for window in (1, 30):
+            found = []
+            for rng in generators(max(runs // 10, 1)):
+                run, answers = days(lambda day: drawn(whole, 1000, day, rng), 60, rng, window=window, error=error)  # noqa: B023
+                later = run.table("certificates")[30:]
+                kept = [row for row in run.table("labels", decision="machine") if int(row["period"]) > 30]
+                violated = np.mean([row["status"] == "violated" for row in later])
+                found.append(
+                    (np.mean(answers[30:]), np.mean([c["coverage"] for c in later]), run.error_rate(kept), violated)
+                )
+            names = ("answers a day", "kept", "errors in machine rows", "violated")
+            yield {"data": f"{name}, error {error}", "window": window} | dict(
+                zip(names, np.mean(found, axis=0), strict=True)
+            )
+
+
+def false_certificates(data: Path, runs: int) -> Iterator[Row]:
+    imdb = load(data, "imdb", "classifier")
+    rates = {"steady, 5.1% wrong": lambda _: 0.051, "drifting from 3% to 7%": lambda day: 0.03 + 0.04 * day / 20}
+    for name, rate in rates.items():
+        false, missed = [], []
+        for rng in generators(runs):
+            run, _ = days(lambda day: with_errors(drawn(imdb, 1000, day, rng), rate(day), rng), 20, rng, window=10)  # noqa: B023
+            kept = run.table("labels", decision="machine")
+            false.append([run.has_ever_been_false(str(day), ERROR) for day in range(1, 21)])
+            missed.append(
+                [run.error_rate([r for r in kept if 0 <= day - int(r["period"]) < 10]) > ERROR for day in range(1, 21)]
+            )
+        yield {"model": f"{name}, window 10", "false": np.mean(false), "machine rows miss": np.mean(missed)}
+    false, missed = [], []
+    for rng in generators(5 * runs):
+        run = Stream([RISK], rng)
+        for number, size in enumerate([5000] + [250] * 12):
+            run.add(with_errors(drawn(imdb, size, number, rng), 0.052, rng)).play()
+        false.append([run.has_ever_been_false("all", ERROR)])
+        missed.append([run.error_rate(run.table("labels", decision="machine")) > ERROR])
+    yield {"model": "5.2% wrong, 12 late batches", "false": np.mean(false), "machine rows miss": np.mean(missed)}
+
+
+def jumps(data: Path, runs: int) -> Iterator[Row]:
+    imdb, found = load(data, "imdb", "classifier"), []
+    for rng in generators(runs):
+        run, _ = days(lambda day: drawn(imdb, 1000, day, rng), 12, rng, window=30)  # noqa: B023
+        for day in (13, 14):
+            run.add(with_errors(drawn(imdb, 1000, day, rng), 4 * ERROR, rng), period=str(day)).play()
+        violated = [row["status"] == "violated" for row in run.table("certificates")]
+        found.append((np.mean(violated[1:12]), violated[12], any(violated[12:])))
+    yield dict(zip(("violated before", "in the first period", "within two"), np.mean(found, axis=0), strict=True))
+
+
+def late_rows(data: Path, runs: int) -> Iterator[Row]:
+    for name, source, contract in (
+        ("imdb", "classifier", RISK),
+        ("yelp", "google", RISK | {"error": 0.1}),
+        ("yelp", "google", RATE),
+        ("toxicity", "perspective", RATE),
+    ):
+        whole = load(data, name, source)
+        for size, batches in ((1000, 1), (9000, 1), (9000, 8)):
+            found = []
+            for rng in generators(runs):
+                items, run = drawn(whole, size * 108 // 100, 0, rng), Stream([contract], rng)
+                first, before = run.add(items.take(np.arange(size))).play(), run.certificate()
+                more = sum(
+                    run.add(items.take(rows)).play()
+                    for rows in np.array_split(np.arange(size, size * 108 // 100), batches)
+                )
+                after = run.certificate()
+                if before["status"] == "met":
+                    found.append(
+                        (
+                            more / first,
+                            after["items_in_frame"] > size,
+                            (after["items_kept"] or 1) / (before["items_kept"] or 1),
+                        )
+                    )
+            case = {"data": f"{name}, {size:,} items", "kind": contract["kind"], "batches": batches}
+            yield case | dict(
+                zip(
+                    ("more answers", "late rows covered", "labels kept, against before"),
+                    np.mean(found, axis=0),
+                    strict=True,
+                )
+            )
+
+
+def intervals(data: Path, runs: int) -> Iterator[Row]:
+    toxic, yelp = load(data, "toxicity", "perspective"), load(data, "yelp", "google")
+    for name, whole, second in (("toxicity", toxic, toxic), ("yelp", yelp, load(data, "yelp", "amazon"))):
+        label, rows = (
+            min(np.unique(whole.truth), key=lambda each: np.mean(whole.truth == each)),
+            np.arange(len(whole.truth)),
+        )  # noqa: B023
+        late = np.argsort(whole.truth != label, kind="stable")[: len(rows) // 3][::4]
+        cases = {
+            "all answered": ({}, 0, [(whole, {})]),
+            "window of 3": (
+                {"window": 3},
+                0,
+                [(whole.take(own), {"period": str(n)}) for n, own in enumerate(np.split(rows, [1000, 6000]))],
+            ),
+            "8% late rows, rich in the label": (
+                {},
+                0,
+                [(whole.take(own), {}) for own in (np.setdiff1d(rows, late), late)],
+            ),
+            "two versions": (
+                {},
+                0,
+                [(whole.take(rows[:6000]), {"model_version": "a"}), (second.take(rows[6000:]), {"model_version": "b"})],
+            ),
+            "3% missing": ({"max_missing": 0.05}, 0.03, [(whole, {})]),
+            "5% missing": ({"max_missing": 0.05}, 0.05, [(whole, {})]),
+            "5% missing, 10% allowed": ({"max_missing": 0.1}, 0.05, [(whole, {})]),
+        }
+        for case, (settings, missing, loads) in cases.items():
+            truth, found = np.mean(np.concatenate([each.truth for each, _ in loads]) == label), []
+            for rng in generators(10 * runs):
+                run = Stream([RATE | settings], rng, missing, queue_size=400)
+                for each, columns in loads:
+                    run.add(each, **columns).play()
+                row = run.table("prevalence", label=label)[-1]
+                found.append(
+                    (
+                        row["status"] == "met",
+                        row["lower_bound"] <= truth <= row["upper_bound"],
+                        row["upper_bound"] - row["lower_bound"],
+                    )
+                )
+            met = np.array([each[1:] for each in found if each[0]]).mean(axis=0)
+            yield {
+                "data": name,
+                "case": case,
+                "met": np.mean([each[0] for each in found]),
+                "coverage": met[0],
+                "width, points": 100 * met[1],
+            }
+
+
+def shared_items(data: Path, runs: int) -> Iterator[Row]:
+    toxic, imdb = load(data, "toxicity", "perspective"), load(data, "imdb", "classifier")
+    for kinds in ((RATE, RATE), (RISK, RATE), (RISK, RISK)):
+        found = []
+        for rng in generators(runs):
+            run = Stream([kind | {"id": task, "task": task} for kind, task in zip(kinds, "ab", strict=True)], rng)
+            second = toxic if kinds[1] is RATE else imdb
+            run.add_together(
+                [(drawn(own, 10_000, 0, rng), {"task": task}) for own, task in ((imdb, "a"), (second, "b"))]
+            ).play()
+            found.append(len({row["item_id"] for row in run.answers}) / len(run.answers))
+        yield {"kinds": " and ".join(str(kind["kind"]) for kind in kinds), "items ÷ requests": np.mean(found)}
+
+
+PARTS = {part.__name__: part for part in (daily_cost, false_certificates, jumps, late_rows, intervals, shared_items)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="a folder with one folder per data set")
+    parser.add_argument("--runs", type=int, default=40)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    options = parser.parse_args()
+    for name in options.only:
+        print(f"## {name}\n\n{markdown(list(PARTS[name](options.data, options.runs)))}\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()
