@@ -5,7 +5,8 @@ export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export OPENBLAS_NUM_THREADS := 1
 
 .PHONY: demo test test-slow lint test-ledgers test-warehouses test-postgres test-spark test-snowflake \
-	test-dbt-versions test-floors test-tools benchmark-labels benchmark-untidy benchmark-scale acceptance
+	test-dbt-versions test-floors test-tools benchmark-labels benchmark-untidy benchmark-moving \
+	benchmark-scale acceptance
 
 demo: $(VENV)/.demo
 	$(BIN)/python scripts/demo.py
@@ -34,8 +35,7 @@ test-warehouses: test-postgres test-spark test-snowflake
 test-postgres: $(VENV)/.test $(VENV)/.warehouses
 	scripts/need-debian postgresql /usr/lib/postgresql/*/bin/initdb
 	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/warehouses tests/builds \
-		tests/cli/test_round_trip.py tests/cli/test_page.py \
-		-k "not slow or twins or cascades or erasing or gates or weights" --kills 5
+		tests/cli/test_round_trip.py tests/cli/test_page.py -m "not slow or postgres" --kills 5
 
 test-spark: $(VENV)/.test $(VENV)/.warehouses
 	scripts/need-debian default-jre-headless /usr/bin/java
@@ -59,6 +59,9 @@ benchmark-labels: $(VENV)/.test $(VENV)/.benchmarks
 
 benchmark-untidy: $(VENV)/.test
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.untidy --data $(DATA)
+
+benchmark-moving: $(VENV)/.test
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.moving --data $(DATA)
 
 benchmark-scale: $(VENV)/.test $(VENV)/.warehouses $(VENV)/.benchmarks
 	POSTGRES_OPTIONS=" " PYTHONPATH=tests scripts/with-postgres $(BIN)/python -m benchmarks.scale

@@ -48,7 +48,7 @@ def report() -> None:
     print(f"\nRates\n\n{'contract':<15}{'period':<12}{'label':<10}{'machine':>8}{'corrected':>11}   90% interval")
     for contract, period, label, machine, estimate, lower, upper in rows(
         "select contract_id, period, label, machine_rate, estimate, lower_bound, upper_bound from labelcert_prevalence "
-        "where segment = 'all' and label <> 'ok' and contract_id <> 'toxic_views' order by all"
+        "where segment = 'all' and label <> 'ok' and contract_id not in ('toxic_views', 'toxic_month') order by all"
     ):
         print(f"{contract:<15}{period:<12}{label:<10}{machine:>8.1%}{estimate:>11.1%}   {lower:.1%} to {upper:.1%}")
     print(f"\nAll the data is synthetic. Every table is in {WAREHOUSE}.")

@@ -9,7 +9,7 @@ models:
       - name: task
         description: The story.
       - name: period
-        description: The week, or `all`.
+        description: The week or day, or `all`.
       - name: source
         description: The model.
       - name: model_version

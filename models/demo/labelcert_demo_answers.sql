@@ -6,7 +6,7 @@ with requested as (
     from {{ labelcert._last_build('labelcert_ledger_requests') }} as requests
 ),
 
-{% set stories = [('reviews', 'true_label'), ('traces', 'true_label'), ('tickets', 'true_label'),
+{% set stories = [('reviews', 'true_label'), ('traces', 'true_label'), ('tickets', 'true_label'), ('daily', 'true_label'),
     ('moderation', 'true_label'), ('tone', 'answer_1'), ('tone', 'answer_2'), ('tone', 'answer_3')] %}
 every_answer as (
     {% for task, column in stories %}
@@ -16,7 +16,11 @@ every_answer as (
             cast(item_id as {{ labelcert._type('string') }}) as item_id,
             'synthetic_{{ column[-1] if task == "tone" else 1 }}' as annotator_id,
             {{ column }} as label
-        from {{ ref('labelcert_demo_' ~ task) }}
+        from {{ ref('labelcert_demo_' ~ ('tickets' if task == 'daily' else task)) }}
+        {% if task == 'moderation' %}
+            -- The vendor never returns one post in fifty.
+            where mod(item_id, 50) > 0
+        {% endif %}
     {% endfor %}
 )
 

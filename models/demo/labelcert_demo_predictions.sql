@@ -1,4 +1,5 @@
 {% set week = 'cast(week as ' ~ labelcert._type('string') ~ ')' %}
+{% set day = 'cast(mod(item_id, 8) + 1 as ' ~ labelcert._type('string') ~ ')' %}
 
 with reviews as (
     select * from {{ ref('labelcert_demo_reviews') }}
@@ -16,8 +17,13 @@ tone as (
     select * from {{ ref('labelcert_demo_tone') }}
 ),
 
+-- A twelfth of the second week's posts arrive only once the first answers are in.
 moderation as (
     select * from {{ ref('labelcert_demo_moderation') }}
+    where
+        {{ week }} <> '2026-01-12'
+        or mod(item_id, 12) > 0
+        or (select count(*) from {{ labelcert._last_build('labelcert_ledger_answers') }} as answers) > 0
 ),
 
 -- The same items as labelcert_escalations, which this model cannot read since that view reads it.
@@ -46,6 +52,7 @@ from reviews
     ('traces', 'traces', "'all'", 'judge', 'label', '1'),
     ('tickets', 'tickets', "'all'", 'small', 'small_label', 'small_confidence'),
     ('escalated', 'tickets', "'all'", 'large', 'large_label', 'large_confidence'),
+    ('tickets', 'daily', day, 'small', 'small_label', 'small_confidence'),
     ('tone', 'tone', "'all'", 'llm', "case when rude_probability > 0.5 then 'rude' else 'civil' end", 'null'),
     ('moderation', 'moderation', week, 'classifier', 'label', 'confidence'),
 ] %}

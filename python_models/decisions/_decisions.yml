@@ -44,6 +44,9 @@ models:
       - name: status
         data_type: string
         description: "{{ doc('labelcert_status') }}"
+      - name: is_purged
+        data_type: boolean
+        description: Whether the period's predictions are closed or gone.
       - name: frame_id
         data_type: bigint
         description: "{{ doc('labelcert_frame_id') }}"

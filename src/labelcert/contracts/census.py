@@ -39,6 +39,8 @@ class PlayedTest:
     """A contract on one period, at the end of a simulated run."""
 
     status: str
+    items: int
+    """Those that the result covers, which under a window are those of all its periods."""
     tiers: list[PlayedTier]
     rows: Callable[[str], list[Row]]
     """Its rows in a result table."""

@@ -1,6 +1,6 @@
 """What every kind of contract is given and what it returns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -33,6 +33,16 @@ class Evidence:
     """For each cell, whether it belongs to an earlier period of the window. None where the test reads none."""
     asked_earlier: Bools | None = None
     """For each pool row, whether the queue of such a period holds it."""
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for the same cells with the same answers. A random number stands for its item."""
+        pool, answers = self.pool, self.answers
+        arrays = [pool.random_number, pool.human, pool.closed, pool.missing, pool.inclusion_probability]
+        arrays += [answers.row, answers.label, *(vars(self.answered).values() if self.answered else ())]
+        others = (self.awaited, self.probabilities, self.is_earlier, self.asked_earlier)
+        numbers = tuple(None if each is None else each.tobytes() for each in (*arrays, *others))
+        return self.cells, pool.labels, numbers, tuple(answers.annotator), tuple(answers.group)
 
     def take(self, rows: Ints) -> "Evidence":
         """With only those pool rows, in that order."""

@@ -34,7 +34,7 @@ def decide(session: Session, reader: InputReader, *, looks: Table, tiers: Table,
 
 class _Decider:
     def __init__(self, session: Session, reader: InputReader, looks: Table, tiers: Table, history: Table) -> None:
-        self._settings, self._reader = session.settings, reader
+        self._settings, self._cache, self._reader = session.settings, session.cache, reader
         self._looks, self._requests = by(looks.records(Look), "task", "period"), by(reader.requests, "task", "period")
         self._closed: dict[str, Rules] = {
             key: {each.spelling: each.rule for each in own}
@@ -53,7 +53,8 @@ class _Decider:
         ready = [self._inputs(test) for test in tests if reader.frame(test) and not test.stale_reason]
         stale = {each.test.key: each.stale_reason or changed_probabilities(each, looks) for each in ready}
         ready = [each for each in ready if not stale[each.test.key]]
-        result = run_period(ready, self._settings.of_period(period), looks, self._requests[task, period], queues)
+        settings, requests = self._settings.of_period(period), self._requests[task, period]
+        result = run_period(ready, settings, looks, requests, queues, self._cache)
         decisions.looks += result.spent_looks
         decisions.requests += result.new_requests
         for request in result.open_requests:
@@ -103,7 +104,7 @@ class _Decider:
                 notes.append(f"Answers that were not blind do not count; labelcert_excluded_answers has {not_blind:,}.")
         window = (inputs.periods[0], inputs.evidence.cells.size) if contract.pools_window else None
         rules, is_waiting = stricter(frozen or rules, rules), result.waits_for(evaluation)
-        return Tier(test, outcome, frame, evaluation, rules, frozen, tuple(notes), is_waiting, window)
+        return Tier(test, outcome, frame, evaluation, rules, frozen, tuple(notes), is_waiting, window=window)
 
     def _over_window(self, tier: Tier) -> Tier:
         """The tier with the result of its window, where that joins the periods' own samples."""
@@ -155,7 +156,7 @@ def _grown_or_standing(grown: Tier, standing: Tier | None) -> Tier:
     late = grown.frame.cells.size - standing.frame.cells.size
     note = certificates.late_items(late, grown)
     test = standing.test._replace(items_outside=grown.test.items_outside + late)
-    return replace(standing, test=test, notes=(note, *standing.notes))
+    return replace(standing, test=test, notes=(note, *standing.notes), refuses_late_items=not grown.is_waiting)
 
 
 def _series(test: PlannedTest) -> tuple[Any, ...]:

@@ -34,6 +34,7 @@ class DecidedTest(NamedTuple):
     annotators_per_item: int
     normal_quantile: float
     status: Status
+    is_purged: bool
     parts: str | None = None
     items_in_frame: int | None = None
     look: int | None = None
@@ -103,6 +104,7 @@ def decided_test(tier: Tier, sample: list[SampledItem]) -> DecidedTest:
         contract.annotators_per_item,
         NormalDist().inv_cdf((1 + contract.confidence) / 2),
         tier.outcome.status,
+        test.is_purged,
     )
     if tier.frame:
         decided = decided._replace(parts=json.dumps(tier.frame.headers), items_in_frame=tier.frame.cells.size)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from labelcert.contracts.outcome import Outcome, Parameters
 from labelcert.engine.budget import Budget, affordable
@@ -10,6 +11,7 @@ from labelcert.engine.inputs import Inputs
 from labelcert.engine.ledgers import Look, Request
 from labelcert.engine.looks import Looks
 from labelcert.engine.queues import Queues
+from labelcert.engine.session import Cache
 from labelcert.engine.settings import Settings
 from labelcert.engine.top_ups import top_up
 
@@ -51,7 +53,7 @@ class PeriodResult:
 
 
 def run_period(
-    tests: list[Inputs], settings: Settings, spent: list[Look], requests: list[Request], queues: Queues
+    tests: list[Inputs], settings: Settings, spent: list[Look], requests: list[Request], queues: Queues, cache: Cache
 ) -> PeriodResult:
     """`settings`, `spent` and `requests` are the period's own."""
     looks, new_requests = Looks(spent), list[Request]()
@@ -60,7 +62,7 @@ def run_period(
         budget = Budget(settings, answers, requests + new_requests, queues.responses)
         queues.record(requests + new_requests)
         offered = looks.offer([queues.shown_to(inputs) for inputs in tests])
-        evaluations = _evaluate(offered, looks, settings, budget)
+        evaluations = _evaluate(offered, looks, settings, budget, cache)
         outcomes = {inputs: each.outcome for inputs, each in evaluations.items()}
         looks.spend(offered, outcomes)
         if looks.advance(outcomes):
@@ -73,7 +75,7 @@ def run_period(
 
 
 def _evaluate(
-    offered: Mapping[Inputs, Look], looks: Looks, settings: Settings, budget: Budget
+    offered: Mapping[Inputs, Look], looks: Looks, settings: Settings, budget: Budget, cache: Cache
 ) -> dict[Inputs, Evaluation]:
     """Fixed designs get their answers first, and the sequential tests that want more share the rest equally."""
 
@@ -95,7 +97,8 @@ def _evaluate(
             previous=inputs.previous,
             previous_at_start=look.anchor,
         )
-        outcome = contract.evaluate(inputs.evidence, parameters)
+        key = ("outcome", contract, parameters, inputs.evidence.key)
+        outcome = cache.get(key, partial(contract.evaluate, inputs.evidence, parameters))
         if inputs.is_closed or contract.is_sequential:
             most = min(parameters.budget_left, math.inf if outcome.max_requests is None else outcome.max_requests)
             wants = affordable(inputs, outcome, 0 if inputs.is_closed else int(most))

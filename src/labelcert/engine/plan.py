@@ -49,7 +49,10 @@ def plan_tests(
     contracts = _checked_contracts(session, machine, people, frozen)
     changes = Changes(settings, frozen, read, asked, live_answers, frame_items)
     past = History(history.records(Certificate), {contract.id for contract in contracts})
-    compared, top_ups = FrozenFrames(frozen, machine, drift.records(Drift)), TopUps(settings, frozen, asked, read)
+    compared, top_ups = (
+        FrozenFrames(frozen, machine, drift.records(Drift)),
+        TopUps(settings, frozen, spent, asked, read),
+    )
     chooser = FrameChooser(settings, contracts, compared, past, changes, top_ups)
     identity = Identity(chooser, {look.test_key for look in spent})
     handing_on = {each.test_key for each in tiers.records(FrozenThreshold) if each.rule != -math.inf}

@@ -66,8 +66,11 @@ def from_samples(
 
 
 def from_pools(name: str, reader: InputReader, decisions: Table) -> list[Row]:
-    """The rows of a table that needs all the answers that each test saw, and the items that it could still ask for."""
-    tests = _tests_with(name, decisions)
+    """The rows of a table that needs all the answers that each test saw, and the items that it could still ask for.
+
+    A closed period has no forecast.
+    """
+    tests = [test for test in _tests_with(name, decisions) if not (name == "forecast" and test.is_purged)]
     decided = {(test.contract_id, test.period, tuple(each.frame_id for each in test.headers)): test for test in tests}
     frames, seen = {}, {}
     for queues, period, planned in reader.in_turn():

@@ -27,8 +27,8 @@ class Routing:
             if tier.frame and status == "met" and tier.outcome.status == "met":
                 standing[version] = looser(standing.get(version, {}) if tier.is_waiting else {}, tier.rules)
                 self._shown |= {(test.task, spelling): tier.frame.label_of(spelling) for spelling in tier.rules}
-            is_settled = tier.evaluation and not tier.is_waiting and tier.outcome.status != "met"
-            if is_settled or not (tier.is_waiting or tier.test.items_outside):
+            has_failed = tier.evaluation and not tier.is_waiting and tier.outcome.status != "met"
+            if has_failed or tier.refuses_late_items or not (tier.is_waiting or tier.test.items_outside):
                 continue
             rules += [
                 Rule(

@@ -27,6 +27,8 @@ class Tier:
     """Sentences that end the contract's reason."""
     is_waiting: bool = False
     """Whether answers are on their way that may change its result."""
+    refuses_late_items: bool = False
+    """Whether it stands for the earlier items alone, since the test with the late ones ended worse."""
     window: tuple[str, int] | None = None
     """For a contract with a window: the first period that the result covers, and the items of all."""
 

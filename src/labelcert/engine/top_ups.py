@@ -4,7 +4,7 @@ import math
 from collections import Counter
 
 from labelcert.engine.grouping import by
-from labelcert.engine.ledgers import FrameRecord, FrozenAnswer, Request
+from labelcert.engine.ledgers import FrameRecord, FrozenAnswer, Look, Request
 from labelcert.engine.settings import Settings
 
 SAMPLE_MULTIPLE = 2
@@ -15,13 +15,15 @@ MAX_SMALL_SHARE = 0.25
 """Late items below this share do not reopen the budget that a finished period had left."""
 
 
-def top_up(answers: int, share: float) -> int:
+def top_up(answers: int, share: float, looks: int = 1) -> int:
     """For items that are `share` of a test's, where a test takes `answers`.
+
+    The sample that a look needs grows with the logarithm of its number, and so does the multiple.
 
     >>> top_up(400, 1 / 30), top_up(400, 0.9)
     (27, 400)
     """
-    return math.ceil(answers * min(SAMPLE_MULTIPLE * share, 1))
+    return math.ceil(answers * min((SAMPLE_MULTIPLE + math.log(looks)) * share, 1))
 
 
 def added_budget(frames: list[FrameRecord]) -> int:
@@ -33,9 +35,15 @@ class TopUps:
     """The `top_up` and `unspent` of new parts, from the ledgers as the last build left them."""
 
     def __init__(
-        self, settings: Settings, frames: list[FrameRecord], requests: list[Request], answers: list[FrozenAnswer]
+        self,
+        settings: Settings,
+        frames: list[FrameRecord],
+        looks: list[Look],
+        requests: list[Request],
+        answers: list[FrozenAnswer],
     ) -> None:
         self._settings, self._frames = settings, by(frames, "task", "period")
+        self._looks = by(looks, "task", "period")
         self._requests = by((each for each in requests if not each.is_free), "task", "period")
         self._people = Counter((task, item) for task, item, _ in {(a.task, a.item_id, a.annotator_id) for a in answers})
 
@@ -52,8 +60,9 @@ class TopUps:
         batches = by(requests, "batch_number")
         last = [self._people[task, each.item_id] >= each.answers_wanted for each in batches[max(batches, default=0)]]
         has_finished = 2 * sum(last) > len(last)  # or the build that read those answers would have asked for more
+        looks = max((each.look for each in self._looks[task, period]), default=1)
         unspent = max(budget + added_budget(self._frames[task, period]) - spent, 0)
         return {
-            "top_up": top_up(min(spent, budget), share),
+            "top_up": top_up(min(spent, budget), share, looks),
             "unspent": unspent * (has_finished and share < MAX_SMALL_SHARE),
         }

@@ -1,7 +1,7 @@
 """How the predictions differ from the frames, and how their versions overlap: `labelcert_cache_drift`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 
@@ -27,7 +27,7 @@ def drifts(
         parts.setdefault(frame.first_part or frame.frame_id, []).append(frame)
 
     def compare(own: list[FrameRecord], origin: Origin) -> Drift:
-        frozen = reduce(MachineLabels.followed_by, (items[part.frame_id].labels for part in own))
+        frozen = MachineLabels.joined([items[part.frame_id].labels for part in own])
         live, versions = distinct_labels(predictions, origin, spellings), predictions.versions(origin)
         rows = live.rows_of(frozen.item)
         before, now, gone = frozen.take(rows != NO_ITEM), live.take(rows[rows != NO_ITEM]), frozen.item[rows == NO_ITEM]

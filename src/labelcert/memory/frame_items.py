@@ -10,7 +10,7 @@ import numpy as np
 from labelcert.engine.ledgers import FrameRecord, FrozenThreshold
 from labelcert.engine.records import CellTally, Cutoff, PoolItem, Quantile
 from labelcert.engine.rules import Rules
-from labelcert.memory.columns import Coded, coded, combined, with_none
+from labelcert.memory.columns import Coded, combined, with_none
 from labelcert.memory.predictions import ItemIds, MachineLabels
 from labelcert.stats import grid
 from labelcert.stats.frame import Bools, Floats, Ints
@@ -33,17 +33,6 @@ class FrameItems:
         pairs = zip(ranks.tolist(), ranked[ranks - 1].tolist(), strict=True)
         rows = [Quantile(frame_id, size, whole, len(ranked), *pair) for pair in pairs]
         return rows or [Quantile(frame_id, size, whole, None, None, None)]
-
-    def followed_by(self, more: "FrameItems") -> "FrameItems":
-        """Two parts as one, sorted by item."""
-        rows = np.argsort(np.r_[self.labels.item, more.labels.item], kind="stable")
-        segment = coded([*self.segment.array(), *more.segment.array()]).take(rows)
-        weight = None if self.weight is None or more.weight is None else np.r_[self.weight, more.weight][rows]
-        order, earlier = (
-            np.r_[self.random_number, more.random_number],
-            np.r_[self.earlier_answers, more.earlier_answers],
-        )
-        return FrameItems(self.labels.followed_by(more.labels), order[rows], segment, weight, earlier[rows])
 
     def left_over(self, thresholds: Sequence[FrozenThreshold]) -> Ints:
         """The items that a closed tier of a cascade does not keep."""

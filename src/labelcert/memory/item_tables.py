@@ -1,7 +1,6 @@
 """The result tables with a row for each item or answer. Each function is the twin of the SQL model of its name."""
 
 from collections.abc import Iterator, Mapping
-from functools import reduce
 from math import inf
 from typing import Any
 
@@ -129,7 +128,7 @@ def _outside(
     covered = [
         build.ledgers.frame_items[part].labels.item for part in {r.frame_id or 0 for r in certified if r.tier == 1}
     ]
-    live = reduce(MachineLabels.followed_by, versions.values())
+    live = MachineLabels.joined(list(versions.values()))
     version = np.repeat(np.arange(len(versions)), [len(part.item) for part in versions.values()])
     version = version[np.argsort(np.concatenate([part.item for part in versions.values()]), kind="stable")]
     spelling = np.argsort(np.argsort(live.label.values))[live.label.codes]

@@ -1,7 +1,7 @@
 """The predictions as arrays, with their tallies: `labelcert_stg_predictions` and `labelcert_int_slices`."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -61,11 +61,14 @@ class MachineLabels:
     def take(self, rows: Any) -> "MachineLabels":
         return MachineLabels(self.item[rows], self.label.take(rows), self.confidence[rows])
 
-    def followed_by(self, more: "MachineLabels") -> "MachineLabels":
-        codes = np.r_[self.label.codes, more.label.codes + len(self.label.values)]
-        label = coded(self.label.values + more.label.values).take(codes)
-        both = MachineLabels(np.r_[self.item, more.item], label, np.r_[self.confidence, more.confidence])
-        return both.take(np.argsort(both.item, kind="stable"))
+    @classmethod
+    def joined(cls, parts: Sequence["MachineLabels"]) -> "MachineLabels":
+        """The rows of one item keep the order of the parts."""
+        first = np.cumsum([0, *(len(part.label.values) for part in parts)])
+        codes = np.concatenate([part.label.codes + start for part, start in zip(parts, first, strict=False)])
+        label = coded([value for part in parts for value in part.label.values]).take(codes)
+        rows = cls(np.concatenate([part.item for part in parts]), label, np.concatenate([p.confidence for p in parts]))
+        return rows.take(np.argsort(rows.item, kind="stable"))
 
     def differs_in_confidence(self, other: "MachineLabels", *, is_rounded: bool = False) -> Bools:
         """Row by row. Two missing confidences are the same. `is_rounded` allows for a cast to float32."""
@@ -109,7 +112,7 @@ class Predictions:
         every_row, parts = MachineLabels(item, label, confidence), dict(self.parts)
         for row, rows in zip(first, _split(np.lexsort((item, part)), part), strict=True):
             origin, new = Origin._make(each.values[each.codes[row]] for each in origins), every_row.take(rows)
-            parts[origin] = parts[origin].followed_by(new) if origin in parts else new
+            parts[origin] = MachineLabels.joined([parts[origin], new]) if origin in parts else new
         kept = {part: self._tallied[part] for part in parts.values() if part in self._tallied}
         return Predictions(ids, parts, kept)
 

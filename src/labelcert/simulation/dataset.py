@@ -71,12 +71,12 @@ class Dataset:
             tasks[name] = Task(labels=dict.fromkeys(label for key, label in others.items() if key and key not in said))
         return settings.model_copy(update={"tasks": tasks, "periods_complete": True})
 
-    def census(self, test: PlannedTest, labels: MachineLabels, weight: Floats | None) -> Census:
+    def census(self, test: PlannedTest, labels: MachineLabels, weight: Floats) -> Census:
         """`labels` are those of the test's frame."""
         size = test.contract.annotators_per_item
         key = (test.task, test.period, test.source, size, test.attributes, labels.item.tobytes())
         if key not in self._censuses:
-            census = self._census(test, labels, np.ones(len(labels.item)) if weight is None else weight)
+            census = self._census(test, labels, weight)
             if test.parent_key:  # its items differ from run to run
                 return census
             self._censuses[key] = census

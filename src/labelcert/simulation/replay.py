@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache, reduce
+from functools import cache
 
 import numpy as np
 
@@ -16,8 +16,9 @@ from labelcert.engine.settings import Settings
 from labelcert.engine.tier import Tier
 from labelcert.errors import InputError
 from labelcert.memory.build import Build
-from labelcert.memory.frame_items import FrameItems, is_kept
+from labelcert.memory.frame_items import is_kept
 from labelcert.memory.inputs import Answer
+from labelcert.memory.predictions import MachineLabels
 from labelcert.memory.results import Results
 from labelcert.simulation.dataset import Dataset
 from labelcert.vocabulary import label_key
@@ -72,27 +73,43 @@ class Replay:
         tiers = by(decisions.tiers, "test.contract.id", "test.period")
         table = cache(results.rows)
 
+        in_turn = by(decisions.tiers, "test.contract.id")
+
+        def parts(tier: Tier) -> list[int]:
+            """Those that its result covers."""
+            test, own = tier.test, in_turn[tier.test.contract.id]
+            if test.contract.pools_window or not tier.window:
+                return [*test.frame_ids, *test.window_parts]
+            first = [each.test.period for each in own].index(tier.window[0])
+            return [part for each in own[first : own.index(tier) + 1] for part in each.test.frame_ids]
+
         def of(certificate: Certificate) -> tuple[PlannedTest, PlayedTest]:
             key = certificate.contract_id, certificate.period
             if not tiers[key][0].frame:
                 raise InputError(f"contract '{certificate.contract_id}': {certificate.reason}")
-            own = [self._tier(tier, certificate.status == "met") for tier in tiers[key] if tier.frame]
+            own = [self._tier(tier, parts(tier), certificate.status == "met") for tier in tiers[key] if tier.frame]
             return tiers[key][0].test, PlayedTest(
-                certificate.status, own, lambda name: [r for r in table(name) if (r["contract_id"], r["period"]) == key]
+                certificate.status,
+                certificate.items_in_window or certificate.items_in_frame or 0,
+                own,
+                lambda name: [row for row in table(name) if (row["contract_id"], row["period"]) == key],
             )
 
         return list(map(of, decisions.certificates))
 
-    def _tier(self, tier: Tier, is_met: bool) -> PlayedTier:
+    def _tier(self, tier: Tier, frame_ids: list[int], is_met: bool) -> PlayedTier:
         assert tier.frame
         build, test = self.last_build, tier.test
-        items = reduce(FrameItems.followed_by, (build.frames[part].items for part in test.frame_ids))
+        parts = [build.frames[part].items for part in frame_ids]
+        labels = MachineLabels.joined([part.labels for part in parts])
+        rows = np.argsort(np.concatenate([part.labels.item for part in parts]), kind="stable")
+        weight = np.concatenate([np.ones(len(p.random_number)) if p.weight is None else p.weight for p in parts])[rows]
         labelled = (each.item_id for each in self.answers if each.task == test.task and label_key(each.label))
         cells = tier.frame.cells
         known = np.unique(cells.earlier_answers[test.contract.known_cells(cells)])
         return PlayedTier(
-            self.dataset.census(test, items.labels, items.weight),
-            kept=is_kept(items.labels, tier.rules if is_met else {}),
-            known=np.isin(items.earlier_answers, known),
-            answered=np.isin(items.labels.item, self.predictions.ids.numbers(labelled)),
+            self.dataset.census(test, labels, weight),
+            kept=is_kept(labels, tier.rules if is_met else {}),
+            known=np.isin(np.concatenate([part.earlier_answers for part in parts])[rows], known),
+            answered=np.isin(labels.item, self.predictions.ids.numbers(labelled)),
         )

@@ -73,7 +73,7 @@ def _with_evidence(warehouse: Warehouse, certificate: Row, slices: list[Row]) ->
         elif _PRIVATE_COLUMNS.isdisjoint(columns):
             evidence[name] = warehouse.select(name, f"where {own} order by {_ORDERS.get(name) or ', '.join(columns)}")
     if contract.keeps_labels:
-        rules = f"where decision = 'machine' and {own} order by tier, label"
+        rules = f"where decision = 'machine' and {own} order by tier, model_version, prompt_version, label"
         evidence["rules"] = warehouse.select("int_decisions", rules, f"distinct {_RULE_COLUMNS}")
     recorded = warehouse.select("certificate_history", f"where {own}", "max(recorded_at) as newest")[0]["newest"]
     row = certificate | {"recorded_at": recorded and f"{recorded:%Y-%m-%d %H:%M} UTC"} | evidence

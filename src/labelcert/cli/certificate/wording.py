@@ -23,6 +23,7 @@ def facts(row: Row, contract: Contract) -> list[tuple[str, str]]:
         ("Model version", row["model_version"] or "not stated"),
         ("Prompt version", row["prompt_version"] or "not stated"),
         ("Items in the frame", number(row["items_in_frame"], ",")),
+        ("Window", row["first_period"] and f"{row['items_in_window']:,} items, from period {row['first_period']} on"),
         ("Later items, not certified", row["items_outside_frame"] and f"{row['items_outside_frame']:,}"),
         ("Items answered blind", f"{row['labels_used'] or 0:,}"),
         ("Answered before the sample", row["items_known"] and f"{row['items_known']:,}"),
@@ -35,9 +36,11 @@ def facts(row: Row, contract: Contract) -> list[tuple[str, str]]:
         ("Items kept", row["items_kept"] and f"{row['items_kept']:,}"),
         ("Coverage", row["items_kept"] and f"{row['coverage']:.1%}"),
     ]
-    if row["threshold"] is None:  # under `per_class`
-        kept = (rule for rule in row.get("rules", []) if rule["threshold"] is not None)
-        found += [(f"Threshold for {rule['label']}", repr(rule["threshold"])) for rule in kept]
+    if row["threshold"] is None:  # under `per_class`, or with several versions
+        kept = [rule for rule in row.get("rules", []) if rule["threshold"] is not None]
+        has_several = len(set(map(_subject, row.get("rules", [])))) > 1
+        names = (rule["label"] + f" from {_subject(rule)}" * has_several for rule in kept)
+        found += [(f"Threshold for {name}", repr(rule["threshold"])) for name, rule in zip(names, kept, strict=True)]
     found += contract.facts({name: row[name] for name in contract.tables if name in row})
     return [(name, str(value)) for name, value in [*found, ("Recorded", row["recorded_at"])] if value]
 
@@ -97,16 +100,18 @@ def methods(row: Row, contract: Contract) -> str:
     if not row["items_in_frame"] or row["status"] == "stale":
         return f"The contract '{row['contract_id']}' has no result to report ({row['status']}). {row['reason']}"
     tiers = list(dict.fromkeys(map(_subject, row.get("rules") or [row])))
-    source = tiers[0] if len(tiers) == 1 else f"a cascade of {', then '.join(tiers)},"
+    is_cascade = len(contract.source) > 1 and len(tiers) > 1
+    source = f"a cascade of {', then '.join(tiers)}," if is_cascade else " and ".join(tiers)
     places = [f"{name} {row[name]}" for name, none in (("task", "default"), ("period", "all")) if row[name] != none]
-    scope = f" ({', '.join(places)})" if places else ""
+    places += [f"with the periods from {row['first_period']} on"] * (row["first_period"] not in (None, row["period"]))
+    scope, items = f" ({', '.join(places)})" if places else "", row["items_in_window"] or row["items_in_frame"]
     sentences = [
-        f"We assessed the labels that {source} gave {row['items_in_frame']:,} items{scope} "
+        f"We assessed the labels that {source} gave {items:,} items{scope} "
         f"with labelcert {__version__}.",
         *_answers(row, contract),
         contract.method_in_words(),
     ]
-    if len(tiers) > 1:
+    if is_cascade:
         sentences.append("Each tier had an equal part of the level, and a fresh sample of the items left to it.")
     if contract.pays_for_looks and row["look"]:
         sentences.append(

@@ -27,7 +27,7 @@ def measures(contract: "SelectiveRisk", played: PlayedTest) -> Measures:
         unanswered += int(unseen.sum())
         unanswered_errors += int(wrong[unseen].sum())
     return {
-        "mean_coverage": kept / len(played.tiers[0].kept),
+        "mean_coverage": kept / played.items,
         "false_certificate_rate": is_false,
         "unanswered_miss_rate": unanswered_errors > contract.error * unanswered + _ROUNDING,
     }
