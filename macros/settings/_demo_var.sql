@@ -11,6 +11,7 @@
     {% endif %}
     {% set weekly = {'task': 'moderation', 'since': '2026-01-05', 'max_missing': 0.05} %}
     {{ return({
+        'labelcert_seed': 'demo',
         'labelcert_budget': 600,
         'labelcert_queue_size': 200,
         'labelcert_periods_complete': true,

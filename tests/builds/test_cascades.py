@@ -24,6 +24,7 @@ def play(project, cheap, strong=STRONG):
 
 
 @pytest.mark.slow
+@pytest.mark.postgres
 def test_the_second_tier_is_certified_on_what_the_first_leaves(project):
     cheap = synthetic.labelled(5000, error=lambda c: np.where(c > 0.85, 0.01, 0.7), seed=2, truth=STRONG.truth)
     escalated = play(project.set(contracts=[CASCADE], budget=400, queue_size=100), cheap)

@@ -6,6 +6,7 @@ from harness.synthetic import ACCURACY, RATES
 
 
 @pytest.mark.slow
+@pytest.mark.postgres
 def test_an_erased_name_is_in_no_table_and_no_test_gains_by_it(project):
     data = synthetic.labelled(600, error=lambda confidence: 0.03)
     rows = synthetic.predictions(data)

@@ -8,7 +8,7 @@ from harness import synthetic
 from harness.project import errors_of
 from harness.synthetic import ACCURACY, RATES
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.postgres]
 
 WEEKS = {n: synthetic.labelled(600, lambda _: 0.01, seed=n, prefix=f"w{n}-") for n in (9, 10, 11)}
 TRUE_RATE = float(np.mean(WEEKS[9].truth == "pos"))

@@ -67,6 +67,7 @@ def test_a_long_history_is_not_opened_unannounced(project):
     )
 
 
+@pytest.mark.postgres
 @pytest.mark.spark
 def test_segments_weights_and_scores_are_exact_when_everything_is_answered(project):
     data, rng = synthetic.labelled(400), np.random.default_rng(0)
