@@ -45,6 +45,25 @@ def built_project(folder, warehouse="duckdb"):
     return project.set(contracts=[contract], queue_columns=["text", "id"], queue_size=100).build()
 
 
+POLICIES = {"abuse": "Does the post attack someone?", "spam": None}
+
+
+def project_of_two_tasks(folder, warehouse="duckdb", **settings):
+    """Both tasks ask about the posts p2 to p7. Only `abuse` has p0 and p1, and only `spam` p8 and p9."""
+    posts = {"abuse": range(8), "spam": range(2, 10)}
+    predictions = [
+        {"task": task, "item_id": f"p{number}", "source": "secret-llm", "label": ("no", "yes")[number % 2]}
+        for task, numbers in posts.items()
+        for number in numbers
+    ]
+    project = Project(folder, warehouse).load("predictions", predictions)
+    project.load("items", [{"item_id": f"p{number}", "text": f"post {number}"} for number in range(10)])
+    tasks = {task: {"question": question, "labels": ["no", "yes"]} for task, question in POLICIES.items()}
+    contracts = [{"id": task, "task": task, "kind": "ppi"} for task in posts]
+    defaults = {"tasks": tasks, "contracts": contracts, "queue_columns": ["text"], "queue_size": 100}
+    return project.set(**defaults | settings).build()
+
+
 def forget_answers(project):
     """Empty the ledger of imported answers, as if nothing had been imported."""
     if project.table("imported_answers"):

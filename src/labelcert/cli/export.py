@@ -12,7 +12,6 @@ from labelcert.cli.formats import argilla, label_studio, potato, sheets
 from labelcert.cli.report import Exit, Report
 from labelcert.cli.warehouse import Warehouse
 from labelcert.errors import InputError
-from labelcert.words import counted
 
 _SHEETS = {"csv": sheets.write_csv, "xlsx": sheets.write_xlsx}
 _TOOLS = {"label-studio": label_studio.write, "argilla": argilla.write, "potato": potato.write}
@@ -25,14 +24,16 @@ def export_queue(
     task: str | None,
     annotator: str | None,
     added_labels: Sequence[str],
+    limit: int | None,
     force: bool,
 ) -> Report:
     form = form or output.suffix.lower().lstrip(".")
     if form not in _SHEETS | _TOOLS:
         raise InputError(f"'{output}' names no format; end it in .xlsx or .csv, or give a folder and --format")
     with warehouse.connected():
-        items = queue.open_items(warehouse, task, annotator)
+        waiting = queue.open_items(warehouse, task, annotator)
         choices = read_choices(warehouse, added_labels, task)
+    items = queue.first_rows(waiting, limit or len(waiting))
     if not items:
         text = "The queue is empty, so nothing was written. Run `labelcert status` for the next step."
         return Report(text, {"format": form, "items": 0, "files": []}, Exit.EMPTY_QUEUE)
@@ -48,12 +49,14 @@ def export_queue(
         files = {output / name: text.encode() for name, text in _TOOLS[form](items, *offered.values()).items()}
         step = f"load them into {form}, with no machine labels, then run `labelcert import` on its export."
     _write(files, force)
-    lines = [f"Wrote {counted(len(items), 'item')} to {' and '.join(map(str, files))}."]
+    lines = [f"Wrote {queue.counted_items(items)} to {' and '.join(map(str, files))}."]
+    if rest := waiting[len(items) :]:
+        lines.append(f"--limit left out {queue.counted_items(rest)}. Import these answers before you export the rest.")
     if not items[0].fields:
         lines.append("They show only ids. To show text, set the vars labelcert_items and labelcert_queue_columns.")
-    elif blank := [item.item_id for item in items if not any(item.fields.values())]:
+    elif blank := {item.item_id: None for item in items if not any(item.fields.values())}:
         lines.append(f"labelcert_items has no text for {checks.listed(blank, most=3)}; check that its ids match.")
-    if form == "xlsx" and (cut := [item.item_id for item in items if _is_cut(item)]):
+    if form == "xlsx" and (cut := {item.item_id: None for item in items if _is_cut(item)}):
         lines.append(
             f"The text of {checks.listed(cut, most=3)} is too long for a cell, and is marked where it was cut. "
             "`labelcert label` and the annotation tools show all of it."

@@ -91,6 +91,7 @@ def certificate(flags: dict[str, str], **choices: Any) -> Report:
 @click.argument("output", type=click.Path(path_type=Path))
 @click.option("--format", "form", type=click.Choice(SHEETS + TOOLS), help="[default: by suffix]")
 @click.option("--annotator", metavar="NAME", help="Only the items that this person has not answered.")
+@click.option("--limit", type=click.IntRange(1), metavar="ROWS", help="At most this many rows, in whole items.")
 @click.option("--force", is_flag=True, help="Replace files that exist.")
 @options.task
 @options.add_labels

@@ -1,12 +1,16 @@
 """The open requests."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter, itemgetter
 
 from labelcert.cli.files.tables import as_text, column_name
 from labelcert.cli.formats import sheets
 from labelcert.cli.report import Row
 from labelcert.cli.rows import grouped
 from labelcert.cli.warehouse import Warehouse
+from labelcert.words import counted
 
 _RESERVED = (*sheets.OWN_COLUMNS, "id", "status")
 """Names that mean something else in a file that comes back."""
@@ -14,6 +18,8 @@ _RESERVED = (*sheets.OWN_COLUMNS, "id", "status")
 
 @dataclass(frozen=True)
 class Item:
+    """One task's question on one item."""
+
     task: str
     item_id: str
     fields: dict[str, str]
@@ -39,8 +45,13 @@ def answers_since_build(warehouse: Warehouse) -> list[Row]:
 
 
 def open_items(warehouse: Warehouse, task: str | None = None, annotator: str | None = None) -> list[Item]:
-    """The queue in its order, less what has been answered since it was built, or by this annotator."""
-    rows = warehouse.select("queue", "order by task, position")
+    """The queue, less what has been answered since it was built, or by this annotator.
+
+    An item's questions follow one another, at the earliest position that any of them has. So the order is made of the
+    queue's positions alone, which tell nothing of the machine's answers.
+    """
+    asked = (row for row in warehouse.select("queue", "order by position, task") if task in (None, row["task"]))
+    rows = [row for own in grouped(asked, "item_id").values() for row in sorted(own, key=itemgetter("task"))]
     unread = grouped(answers_since_build(warehouse), "task", "item_id")
     # The queue names only those whose answers count. Who has answered in sight of the machine's label cannot help.
     queued = f"where annotator_id is not null and item_id in (select item_id from {warehouse.table('queue')})"
@@ -52,10 +63,31 @@ def open_items(warehouse: Warehouse, task: str | None = None, annotator: str | N
         needed = row["answers_needed"] - len({answer["annotator_id"] for answer in new if answer["is_blind"]} - earlier)
         people = earlier | {answer["annotator_id"] for answer in new + old}
         is_theirs = annotator and _is_among(annotator, [row["answered_by"] or "", *people])
-        if needed > 0 and task in (None, row["task"]) and not is_theirs:
+        if needed > 0 and not is_theirs:
             fields = _fields({name: value for name, value in row.items() if name not in own_columns})
             items.append(Item(row["task"], row["item_id"], fields, needed, tuple(sorted(people))))
     return items
+
+
+def by_item(items: Iterable[Item]) -> list[list[Item]]:
+    """The questions of each item, from a list in which they follow one another."""
+    return [list(own) for _, own in groupby(items, attrgetter("item_id"))]
+
+
+def first_rows(items: Iterable[Item], limit: int) -> list[Item]:
+    """As many whole items as fit in `limit` rows, and at least one."""
+    rows: list[Item] = []
+    for own in by_item(items):
+        if rows and len(rows) + len(own) > limit:
+            break
+        rows += own
+    return rows
+
+
+def counted_items(items: Iterable[Item]) -> str:
+    """`3 items`, or where some have several questions, `5 questions on 3 items`."""
+    ids = [item.item_id for item in items]
+    return f"{len(ids):,} questions on " * (len(ids) > len(set(ids))) + counted(len(set(ids)), "item")
 
 
 def _is_among(name: str, lists: list[str]) -> bool:

@@ -29,6 +29,11 @@ class Answer:
     is_blind: bool | None = None
 
 
+def question_of(name: str, task: Task) -> str:
+    """What people are asked. Without a declared question, the task's name must tell it from the others."""
+    return task.question or (INSTRUCTION if name == "default" else f"Choose the label for “{name}”.")
+
+
 def described(task: Task) -> dict[str, str]:
     """Each label, with its name and any description as one line."""
     return {label: f"{label}: {meaning}" if meaning else label for label, meaning in task.labels.items()}

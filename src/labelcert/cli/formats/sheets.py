@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from labelcert import checks
 from labelcert.cli.files.cells import to_cell
 from labelcert.cli.files.tables import FileRecord, column_name
-from labelcert.cli.formats.answer import INSTRUCTION, QUESTION, SKIP, Answer, described
+from labelcert.cli.formats.answer import INSTRUCTION, QUESTION, SKIP, Answer, described, question_of
 from labelcert.errors import InputError
 from labelcert.tasks import Task
 
@@ -32,10 +32,11 @@ _MAX_LISTED = 30
 
 def _rows(items: Sequence["Item"], tasks: Mapping[str, Task], annotator: str | None) -> list[dict[str, str]]:
     is_shared, is_asked = any(item.answered_by for item in items), any(task.question for task in tasks.values())
+    questions = {name: question_of(name, task) for name, task in tasks.items()}
     return [
         {"position": str(position), "task": item.task, "item_id": item.item_id}
         | item.fields
-        | ({"task_question": tasks[item.task].question or ""} if is_asked else {})
+        | ({"task_question": questions[item.task]} if is_asked or len(tasks) > 1 else {})
         | {QUESTION: "", "annotator_id": annotator or ""}
         | ({"answered_by": ", ".join(item.answered_by)} if is_shared else {})
         for position, item in enumerate(items, start=1)
@@ -78,7 +79,7 @@ def write_xlsx(
     path: Path, items: Sequence["Item"], tasks: Mapping[str, Task], annotator: str | None
 ) -> dict[Path, bytes]:
     from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font, PatternFill
+    from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation
 
@@ -95,6 +96,7 @@ def write_xlsx(
             error=f"Choose a label from the list, or {SKIP}.",
         )  # fmt: skip
         sheet.add_data_validation(drop_downs[name])
+    starts = _item_starts(items)
     wrapped, to_fill = Alignment(wrap_text=True, vertical="top"), PatternFill("solid", fgColor="FFF6D5")
     for number, name in enumerate(rows[0], start=1):
         _put_text(sheet.cell(1, number), name).font = Font(bold=True)
@@ -104,6 +106,8 @@ def write_xlsx(
         for line, row in enumerate(rows, start=2):
             cell = _put_text(sheet.cell(line, number), row[name])
             cell.alignment = wrapped
+            if len(starts) < len(rows) and line - 2 in starts:
+                cell.border = Border(top=Side("medium"))
             if name == QUESTION:
                 cell.fill = to_fill
                 drop_downs[row["task"]].add(cell)
@@ -115,6 +119,11 @@ def write_xlsx(
     content = io.BytesIO()
     book.save(content)
     return {path: content.getvalue()}
+
+
+def _item_starts(items: Sequence["Item"]) -> set[int]:
+    """The places at which another item begins."""
+    return {at for at, item in enumerate(items) if not at or item.item_id != items[at - 1].item_id}
 
 
 def _put_text(cell: Any, text: str) -> Any:
