@@ -43,10 +43,18 @@ def export_queue(
         options = ([] if annotator else ["--annotator", "NAME"]) + [f"--add-label={label}" for label in added_labels]
         command = shlex.join(["labelcert", "import", str(output), "--blind", *options])
         step = f"have the label column filled in, then run `{command}`."
-    elif len(offered) > 1:
-        raise InputError(f"the queue has the tasks {checks.listed(offered)}; export each with --task")
     else:
-        files = {output / name: text.encode() for name, text in _TOOLS[form](items, *offered.values()).items()}
+        # By the project's tasks, not this round's, so that one config serves every round.
+        if form == "label-studio" and task is None and len(choices) > 1:
+            texts = label_studio.write_several(items, offered)
+        elif len(tasks := sorted({item.task for item in waiting})) > 1:
+            raise InputError(
+                f"the queue has the tasks {checks.listed(tasks)}, and {form} asks the same of every item; export each "
+                "with --task, or all together as xlsx, csv or label-studio"
+            )
+        else:
+            texts = _TOOLS[form](items, *offered.values())
+        files = {output / name: text.encode() for name, text in texts.items()}
         step = f"load them into {form}, with no machine labels, then run `labelcert import` on its export."
     _write(files, force)
     lines = [f"Wrote {queue.counted_items(items)} to {' and '.join(map(str, files))}."]

@@ -1,12 +1,12 @@
 """Label Studio: tasks and a labelling config out, its JSON export in."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 from labelcert.cli.files.tables import as_text
-from labelcert.cli.formats.answer import QUESTION, SKIP, Answer, described, one_label, plain_names
+from labelcert.cli.formats.answer import QUESTION, SKIP, Answer, described, one_label, plain_names, question_of
 from labelcert.cli.report import Row
 from labelcert.errors import InputError
 from labelcert.tasks import Task
@@ -20,27 +20,54 @@ _VALUES = ("choices", "rating", "number")
 
 
 def write(items: Sequence["Item"], task: Task) -> dict[str, str]:
-    names = plain_names(items[0].fields)
-    shown = names or {"item_id": "item_id"}
+    question = task.question and _without_variables(task.question)
+    return _files(items, _view(items, question, _options(task)), {items[0].task: {}})
+
+
+def write_several(items: Sequence["Item"], tasks: Mapping[str, Task]) -> dict[str, str]:
+    """One project for all the tasks. Each of its records brings its own question and choices."""
+    asked = {
+        name: {"task_question": _without_variables(question_of(name, task)), "allowed_labels": _options(task)}
+        for name, task in tasks.items()
+    }
+    return _files(items, _view(items, "$task_question", "$allowed_labels"), asked)
+
+
+def _options(task: Task) -> list[dict[str, str]]:
+    """People see the value. Results hold the alias, which is taken as it is."""
+    values = {label: _without_variables(line) for label, line in described(task).items()}
+    return [{"value": value} | ({"alias": label} if value != label else {}) for label, value in values.items()]
+
+
+def _view(items: Sequence["Item"], question: str | None, options: list[dict[str, str]] | str) -> ElementTree.Element:
+    """`options` lists the choices, or is the variable that holds them."""
+    shown = plain_names(items[0].fields) or {"item_id": "item_id"}
     view = ElementTree.Element("View")
     for name, title in shown.items():
         ElementTree.SubElement(view, "Header", value=title, size="5")
         ElementTree.SubElement(view, "Text", name=name, value=f"${name}")
-    if task.question:
-        ElementTree.SubElement(view, "Header", value=_without_variables(task.question), size="4")
+    if question:
+        ElementTree.SubElement(view, "Header", value=question, size="4")
     choices = ElementTree.SubElement(view, "Choices", name=QUESTION, toName=next(iter(shown)), required="true")
     choices.set("choice", "single-radio")
-    for label, line in described(task).items():
-        # People see the value. Results hold the alias, which is taken as it is.
-        value = _without_variables(line)
-        ElementTree.SubElement(choices, "Choice", {"value": value} | ({"alias": label} if value != label else {}))
+    if isinstance(options, str):
+        choices.set("value", options)
+    else:
+        choices.extend([ElementTree.Element("Choice", option) for option in options])
     ElementTree.indent(view)
-    tasks = [
-        {"data": {"item_id": item.item_id, "task": item.task} | {name: item.fields[own] for name, own in names.items()}}
+    return view
+
+
+def _files(items: Sequence["Item"], view: ElementTree.Element, of_task: Mapping[str, Row]) -> dict[str, str]:
+    names = plain_names(items[0].fields)
+    records = [
+        {"item_id": item.item_id, "task": item.task}
+        | {name: item.fields[own] for name, own in names.items()}
+        | of_task[item.task]
         for item in items
     ]
     return {
-        "tasks.json": json.dumps(tasks, indent=1, ensure_ascii=False),
+        "tasks.json": json.dumps([{"data": record} for record in records], indent=1, ensure_ascii=False),
         "config.xml": ElementTree.tostring(view, encoding="unicode") + "\n",
     }
 
