@@ -1,10 +1,10 @@
 """`labelcert status`."""
 
 import textwrap
-from collections import Counter
 
 from labelcert import checks
 from labelcert.cli import queue
+from labelcert.cli.answers_used import read_tally, tally_in_words
 from labelcert.cli.report import Exit, Report, Row, aligned
 from labelcert.cli.rows import grouped
 from labelcert.cli.warehouse import Warehouse
@@ -44,18 +44,19 @@ def exit_code(certificates: list[Row]) -> Exit:
 def report_status(warehouse: Warehouse, contract: str | None, period: str | None, max_age: int) -> Report:
     with warehouse.connected():
         certificates = chosen_certificates(warehouse, contract, period, max_age)
-        queued = Counter(item.task for item in queue.open_items(warehouse))
+        queued = queue.open_items(warehouse)
         plan = warehouse.select("int_plan", columns="contract_id, is_external")
         unread = len(queue.answers_since_build(warehouse))
+        tally = read_tally(warehouse, certificates)
     code = exit_code(certificates)
-    step = _next_step(code, sum(queued[task] for task in tasks_to_answer(certificates, plan)), unread)
+    helpful, tasks = tasks_to_answer(certificates, plan), {row["task"] for row in certificates}
+    step = _next_step(code, [item for item in queued if item.task in helpful], unread)
     table = [["Contract", "Period", "Status", "Coverage", "Answers used", "More needed"], *map(_row, certificates)]
-    reasons = [
-        textwrap.fill(f"{row['contract_id']}: {row['reason']}", 100, subsequent_indent="  ") for row in certificates
-    ]
-    items = sum(queued[task] for task in {row["task"] for row in certificates})
+    reasons = [f"{row['contract_id']}: {row['reason']}" for row in certificates]
+    prose = [textwrap.fill(line, 100, subsequent_indent="  ") for line in (*tally_in_words(tally), "", *reasons)]
+    items = sum(item.task in tasks for item in queued)
     data = {"contracts": certificates, "queue_items": items, "answers_since_build": unread, "next_step": step}
-    return Report("\n".join([*aligned(table), "", *reasons, "", f"Next: {step}"]), data, code)
+    return Report("\n".join([*aligned(table), "", *prose, "", f"Next: {step}"]), data | {"answers": tally}, code)
 
 
 def tasks_to_answer(certificates: list[Row], plan: list[Row]) -> set[str]:
@@ -71,8 +72,8 @@ def _row(row: Row) -> list[str]:
     return [row["contract_id"], row["period"] or "-", row["status"], coverage, f"{row['labels_used'] or 0:,}", needed]
 
 
-def _next_step(code: Exit, queued: int, unread: int) -> str:
-    answer = f"`labelcert export queue.xlsx`, or `labelcert label`, to have {counted(queued, 'item')} answered"
+def _next_step(code: Exit, queued: list[queue.Item], unread: int) -> str:
+    answer = f"`labelcert export queue.xlsx`, or `labelcert label`, to have {queue.counted_items(queued)} answered"
     if unread:
         return f"run `dbt build` to read {counted(unread, 'new answer')}."
     if code == Exit.DONE:

@@ -1,0 +1,30 @@
+"""What `labelcert status` says of the answers."""
+
+import pytest
+from cli.support import run
+from harness import synthetic
+
+
+@pytest.mark.slow
+def test_every_answered_item_is_used_or_accounted_for(project):
+    data = synthetic.labelled(3_000)
+    truth = synthetic.truth_of(data)
+    predictions = [
+        {"item_id": str(item), "source": "llm", "label": str(label), "confidence": float(confidence)}
+        for item, label, confidence in zip(data.item_id, data.machine, data.confidence, strict=True)
+    ]
+    contracts = [{"id": "accuracy", "kind": "selective_risk", "error": 0.1}, {"id": "rates", "kind": "ppi"}]
+    project.load("predictions", predictions).set(contracts=contracts).build()
+    queue = sorted(project.table("queue"), key=lambda row: row["position"])
+    seen = {"task": "default", "item_id": queue[30]["item_id"], "label": "pos", "is_blind": False}
+    project.answer(queue[:30], truth).add_answers([seen]).build()
+
+    status = run(project, "status", "--json", code=3)
+    assert (status["answers"]["total"], status["answers"]["not_evidence"]) == (31, {"not blind": 1})
+    for use, certificate in zip(status["answers"]["contracts"], status["contracts"], strict=True):
+        assert certificate["labels_used"] + sum(use["items_unused"].values()) == 31
+    used, waiting = (status["answers"]["contracts"][0][name] for name in ("items_used", "items_unused"))
+    text = " ".join(run(project, "status", code=3).split())
+    assert "read 31 answers in all. Not evidence: 1 (not blind)." in text
+    assert f"accuracy uses {used} of its task's 31 answered items" in text
+    assert f"{waiting['out_of_turn']} behind an unanswered item" in text
