@@ -65,7 +65,8 @@ def project_of_two_tasks(folder, warehouse="duckdb", **settings):
 
 
 def forget_answers(project):
-    """Empty the ledger of imported answers, as if nothing had been imported."""
+    """Empty the ledger of imported answers, as if nothing had been imported, nor any page opened."""
+    project.warehouse.drop("labelcert_page_claims")
     if project.table("imported_answers"):
         schema = project.warehouse.schema
         project.warehouse.execute(f"truncate table {schema}.labelcert_imported_answers")

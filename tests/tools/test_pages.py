@@ -1,8 +1,6 @@
 """The labelling page and the certificate page, in Chromium."""
 
 import re
-import signal
-import subprocess
 from contextlib import contextmanager
 
 import pytest
@@ -15,32 +13,12 @@ from cli.support import (
     TEXTS,
     built_project,
     declaring,
-    flags_of,
     run,
     saved,
 )
 from harness.project import Project
 from playwright.sync_api import expect
-
-expect.set_options(timeout=60_000)
-
-
-@contextmanager
-def labelling(programs, project, *options):
-    flags = [word for flag in flags_of(project).items() for word in flag]
-    command = [programs / "labelcert", "label", "--no-browser", *options, *flags]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=_allow_interrupt) as server:
-        try:
-            yield re.search(r"http://\S+", server.stdout.readline())[0]
-        finally:
-            server.send_signal(signal.SIGINT)
-        assert "Next: run `dbt build`." in server.stdout.read()
-    assert server.returncode == 0
-
-
-def _allow_interrupt():
-    """A shell's background jobs ignore Ctrl-C, and so would their children."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+from tools.labelling import labelling, read, shown_item, wait_for_saved
 
 
 def test_the_queue_is_answered_by_keyboard_while_dbt_builds(programs_of, page, tmp_path):
@@ -50,14 +28,16 @@ def test_the_queue_is_answered_by_keyboard_while_dbt_builds(programs_of, page, t
         page.goto(url)
         for number in range(len(TEXTS)):
             expect(page.locator("#count")).to_have_text(f"{number} saved, {len(TEXTS) - number} left")
-            item = page.inner_text("#name").removeprefix("Item ")
+            item = shown_item(page)
             assert page.locator("dd").first.text_content() == TEXTS[item]
             if number == 1:
+                read(page)
                 page.keyboard.press("3")
                 expect(page.locator("#count")).to_contain_text("2 saved")
                 page.keyboard.press("u")
                 expect(page.locator("#notice")).to_contain_text(f"Took back “positive” for item {item}.")
             if number == 2:  # the button that was clicked last must not take the next key
+                read(page)
                 page.click("#skip")
                 expect(page.locator("#count")).to_contain_text("3 saved")
                 page.keyboard.press("Space")
@@ -67,21 +47,23 @@ def test_the_queue_is_answered_by_keyboard_while_dbt_builds(programs_of, page, t
                 project.build()
                 page.keyboard.press("u")
                 expect(page.locator("#notice")).to_contain_text("A build has read")
+            read(page)
             page.keyboard.press("123s"[number % 4])
             expected.add((item, "ann", [*LABELS, None][number % 4], True))
-        expect(page.locator("#done")).to_be_visible()
+        expect(page.locator("#pause")).to_contain_text("Someone else must answer 12 items")
     assert saved(project) == expected and page.title() != "ran"
     assert not [body for body in bodies if "secret-llm" in body or "confidence" in body]
     page.keyboard.press("r")
-    expect(page.locator("#notice")).to_contain_text("did not go through")
+    expect(page.locator("#problem")).to_contain_text("did not go through")
 
     extra = [f"--add-label=extra {number}" for number in range(10)]
-    with labelling(programs_of("tools"), project, "--annotator", "bo", *extra) as url:
+    with labelling(programs_of("tools"), project, "--annotator", "bo", "--no-build", *extra) as url:
         page.goto(url)
         for number in range(len(TEXTS)):
             expect(page.locator("#count")).to_contain_text(f"{number} saved")
+            read(page)
             page.keyboard.type("it's\n")
-        expect(page.locator("#done")).to_be_visible()
+        expect(page.locator("#pause")).to_contain_text("Run `dbt build`")
     assert saved(project) == expected | {(item, "bo", AWKWARD, True) for item in TEXTS}
 
     project.vars["labelcert_contracts"][0]["annotators_per_item"] = 1
@@ -113,14 +95,6 @@ def desk(programs_of, built, page):
     return opened
 
 
-def shown_item(page):
-    return page.inner_text("#name").removeprefix("Item ")
-
-
-def wait_for_saved(page, count):
-    expect(page.locator("#count")).to_contain_text(re.compile(f"^{count} saved"))
-
-
 @contextmanager
 def slow_save(page):
     """The next answer does not reach the server until the block ends."""
@@ -142,9 +116,11 @@ def test_among_many_labels_no_letter_is_a_shortcut(desk, built, page):
             [("shipping", 0, "shipping"), ("uns", 600, "unsure"), ("(skip)", 0, None), ("skip", 0, None)], start=1
         ):
             expected[shown_item(page)] = label
+            read(page)
             page.click("dd")
             page.keyboard.type(f"{text}\n", delay=delay)
             wait_for_saved(page, count)
+        read(page)
         page.keyboard.type("refund\n")
         expect(page.locator("#notice")).to_contain_text("not just one label")
 
@@ -155,6 +131,7 @@ def test_among_many_labels_no_letter_is_a_shortcut(desk, built, page):
         expect(page.locator("#notice")).to_contain_text("“support” saved nothing")
         wait_for_saved(page, 5)
 
+        read(page)
         page.keyboard.type("topic 1\n")
         wait_for_saved(page, 6)
         page.keyboard.press("Control+z")
@@ -167,6 +144,7 @@ def test_a_typed_word_neither_skips_nor_takes_back(desk, built, page):
         assert page.inner_text("#question") == QUESTION
         assert page.locator("#labels small").all_inner_texts() == [MEANING, "wants $5 back"]
         item = shown_item(page)
+        read(page)
         page.keyboard.press("3")
         wait_for_saved(page, 1)
         for text in ("spam", "unsure", "positive", "top2"):
@@ -182,11 +160,13 @@ def test_a_typed_word_neither_skips_nor_takes_back(desk, built, page):
 def test_a_number_saves_that_number_and_the_page_says_so(desk, built, page, labels, typed):
     expected = {}
     with desk(*labels):
+        read(page)
         page.keyboard.type("5\n")
         expect(page.locator("#notice")).to_contain_text("“5”")
         page.keyboard.press("Backspace")
         for keys, label in typed.items():
             expected[item := shown_item(page)] = label
+            read(page)
             page.keyboard.type(keys)
             expect(page.locator("#last")).to_have_text(f"Last saved: “{label}” for item {item}.")
     assert answers(built) == expected
@@ -197,19 +177,24 @@ def test_exactly_one_named_answer_is_taken_back(desk, built, page):
     with desk("no", "yes"):
         for count in (1, 2, 3):
             items.append(shown_item(page))
+            read(page)
             page.keyboard.press("1")
             wait_for_saved(page, count)
         for wait in (0, 800):  # the save ends before or after the key takes effect
             item = shown_item(page)
             with page.expect_response("**/undo"), slow_save(page):
+                read(page)
                 page.keyboard.type("2u")
                 page.wait_for_timeout(wait)
             expect(page.locator("#notice")).to_have_text(f"Took back “yes” for item {item}.")
 
+        read(page)
         page.route("**/answer", lambda route: route.abort(), times=1)
         with page.expect_event("requestfailed"):
             page.evaluate("for (const key of '2u') document.dispatchEvent(new KeyboardEvent('keydown', {key}))")
-        expect(page.locator("#notice")).to_contain_text("nothing was taken back")
+        page.click("#problem-button")
+        expect(page.locator("#notice")).to_have_text(f"Took back “yes” for item {item}.")
+        expect(page.locator("#problem")).to_be_hidden()
 
         page.hover("#undo")
         for count in (1, 2):  # a double click, slow enough for the first click to have finished

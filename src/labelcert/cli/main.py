@@ -140,13 +140,16 @@ def import_(flags: dict[str, str], file: Path, undo: bool, dry_run: bool, **choi
 @click.option("--annotator", required=True, metavar="NAME", help="Who is answering.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: a free one]")
 @click.option("--browser/--no-browser", default=True, help="Whether to open the page.")
+@click.option("--build/--no-build", "builds", default=True, help="Whether to build the package after each round.")
+@click.option("--image", "image_columns", multiple=True, metavar="COLUMN", help="A queue column that names images.")
+@click.option("--images-from", multiple=True, metavar="FOLDER|URL", help="Where they may lie.  [default: the project]")
 @options.task
 @options.add_labels
 @options.dbt_flags
 def label(flags: dict[str, str], port: int, browser: bool, **choices: Any) -> None:
     """Answer the queue by keyboard, on a page on this machine.
 
-    Each answer is saved at once, as a blind one. `dbt build` can run while the page is open.
+    Each answer is saved at once, as a blind one. Colleagues get different items, and the next round loads by itself.
     """
     from labelcert.cli.page.desk import Desk
     from labelcert.cli.page.server import serve

@@ -95,6 +95,11 @@ def _is_among(name: str, lists: list[str]) -> bool:
     return any(f", {same_person(name)}, " in f", {same_person(names)}, " for names in lists)
 
 
+def field_names(columns: Iterable[str]) -> list[str]:
+    """The names that these queue columns have in `Item.fields`."""
+    return list(_fields(dict.fromkeys(columns)))
+
+
 def _fields(shown: Row) -> dict[str, str]:
     """The queue columns, each under a name that nothing else in an export has."""
     fields: dict[str, str] = {}

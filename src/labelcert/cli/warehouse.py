@@ -44,6 +44,7 @@ class Warehouse:
     def __init__(self, flags: Mapping[str, str]) -> None:
         # Any macro will do: after run-operation, dbt is in the state in which the package's macros find its tables.
         run_dbt(flags, "run-operation", "dbt.current_timestamp")
+        self.flags = flags
         (self._adapter,) = FACTORY.adapters.values()
         self.manifest = self._adapter.get_macro_resolver()
         self.project = self._adapter.config
@@ -101,6 +102,11 @@ class Warehouse:
     def table(self, name: str) -> str:
         return str(self.node(name).relation_name)
 
+    def beside(self, name: str, identifier: str) -> str:
+        """A table that is no model, in the schema of one that is."""
+        node = self.node(name)
+        return str(self._adapter.Relation.create_from(self.project, node).replace_path(identifier=identifier))
+
     def exists(self, node: Any) -> bool:
         return bool(self._adapter.get_relation(node.database, node.schema, node.identifier))
 
@@ -109,7 +115,7 @@ class Warehouse:
         try:
             return self.rows(f"select {columns} from {self.table(name)} {rest}")
         except DbtRuntimeError:
-            self._adapter.connections.rollback_if_open()
+            self.roll_back()
             if self.exists(self.node(name)):
                 raise
             raise InputError(f"the table labelcert_{name} has not been built; run `dbt build` first") from None
@@ -136,7 +142,11 @@ class Warehouse:
     def values(self, name: str, rows: Sequence[Row]) -> str:
         """One query that returns the rows, with the columns of one of the package's tables."""
         types = self.macro("_column_types", name=self.node(name).name)
-        return "\nunion all\n".join(self._bridge.selects(rows, types))
+        return "\nunion all\n".join(self.selects(rows, types))
+
+    def selects(self, rows: Sequence[Row], types: Mapping[str, str]) -> list[str]:
+        """Queries that return the rows between them."""
+        return self._bridge.selects(rows, types) if rows else []
 
     def macro(self, macro: str, project: str = "labelcert", /, **arguments: Any) -> Any:
         try:
@@ -156,6 +166,12 @@ class Warehouse:
     def hold_lock(self) -> None:
         """Keep builds and other writers out until `connected()` ends."""
         self._bridge.hold_lock(self.node("ledger_seals").schema)
+
+    def roll_back(self) -> None:
+        """Make the connection usable after a statement has failed."""
+        self._adapter.connections.rollback_if_open()
+        if self.dialect == "postgres":  # a read begins a transaction in the driver that dbt knows nothing of
+            self._adapter.connections.get_thread_connection().handle.rollback()
 
     def commit(self, *statements: str) -> None:
         """Run the statements in one transaction, where the warehouse has them."""

@@ -11,24 +11,28 @@ from contextlib import suppress
 from typing import Any
 
 import click
-from flask import Flask, Response, abort, request, send_from_directory
+from flask import Flask, Response, abort, request, send_file, send_from_directory
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
-from labelcert.cli.page.desk import Desk
+from labelcert.cli.page.desk import Desk, Given
+from labelcert.cli.page.images import TYPES
 from labelcert.cli.report import Row
 from labelcert.errors import InputError
 from labelcert.words import counted
 
-_FILE_TYPES = {"page.html": "text/html", "page.css": "text/css", "page.js": "text/javascript"}
+_SCRIPTS = ("page.js", "desk.js", "view.js", "search.js")
+_FILE_TYPES = {"page.html": "text/html", "page.css": "text/css"} | dict.fromkeys(_SCRIPTS, "text/javascript")
 """Stated here, since a machine's own table of types may be wrong, and the browser is told not to guess."""
 _HEADERS = {
     "Cache-Control": "no-store",
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "img-src data:; frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; frame-ancestors 'none'; "
+    "img-src 'self' data:"
+)
 _MAX_BYTES = 100_000
 
 
@@ -50,29 +54,38 @@ def make_app(desk: Desk, secret: str, one_step: threading.Lock) -> Flask:
             abort(403)
 
     @app.get(f"/{secret}/")
-    @app.get(f"/{secret}/<any(page.css, page.js):name>")
+    @app.get(f"/{secret}/<any(page.css, {', '.join(_SCRIPTS)}):name>")
     def file(name: str = "page.html") -> Response:
         return send_from_directory(app.root_path, name, mimetype=_FILE_TYPES[name])
 
-    @app.get(f"/{secret}/state")
-    def state() -> Row:
-        return step(desk.state)
+    @app.get(f"/{secret}/image/<key>")
+    def image(key: str) -> Response:
+        path = desk.images.files.get(key)
+        if not path or not path.is_file():
+            abort(404)
+        return send_file(path, mimetype=TYPES[path.suffix.lower()], download_name="image")
+
+    @app.post(f"/{secret}/<any(state, build):name>")
+    def go_on(name: str) -> Row:
+        return step(desk.state if name == "state" else desk.build)
 
     @app.post(f"/{secret}/<any(answer, undo):name>")
     def change(name: str) -> Row | tuple[Row, int]:
         try:
             body = request.get_json(force=True)
-            answer = str(body["task"]), str(body["item_id"]), body["label"]
-        except (HTTPException, KeyError, TypeError):
+            first, *others = (Given(str(each["task"]), str(each["item_id"]), each["label"]) for each in body)
+        except (HTTPException, KeyError, TypeError, ValueError):
             return {"error": "the request is not an answer; reload the page"}, 400
-        return step(desk.answer if name == "answer" else desk.take_back, *answer)
+        return step(desk.answer, first, *others) if name == "answer" else step(desk.take_back, first)
 
     @app.after_request
     def add_headers(response: Response) -> Response:
         response.headers.update(_HEADERS)
+        response.headers["Content-Security-Policy"] = " ".join([_POLICY, *desk.images.origins])
         return response
 
     app.register_error_handler(InputError, lambda error: ({"error": str(error)}, 409))
+    app.register_error_handler(500, lambda _: ({"error": "see the terminal that runs `labelcert label`"}, 500))
     for code in (403, 404, 405):
         app.register_error_handler(code, lambda _: ({"error": "open the address that `labelcert label` printed"}, 403))
     return app
@@ -105,5 +118,10 @@ def serve(desk: Desk, port: int, opens_browser: bool) -> None:
         if opens_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         server.serve_forever()
+    if one_step.locked():
+        click.echo("\nWaiting for a save or a build to end.")
     with one_step:
-        click.echo(f"\nSaved {counted(desk.saved, 'answer')} as {desk.origin}.\nNext: run `dbt build`.")
+        with suppress(InputError):  # claims also end by themselves
+            desk.leave()
+        step = "dbt build" if desk.needs_build else "labelcert status"
+        click.echo(f"\nSaved {counted(desk.saved, 'answer')} as {desk.origin}.\nNext: run `{step}`.")

@@ -1,0 +1,43 @@
+"""`labelcert label` as a process, and its page in a browser."""
+
+import re
+import signal
+import subprocess
+from contextlib import contextmanager
+
+from cli.support import flags_of
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def labelling(programs, project, *options):
+    flags = [word for flag in flags_of(project).items() for word in flag]
+    command = [programs / "labelcert", "label", "--no-browser", *options, *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=_allow_interrupt) as server:
+        try:
+            yield re.search(r"http://\S+", server.stdout.readline())[0]
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert "Next: run `" in server.stdout.read()
+    assert server.returncode == 0
+
+
+def _allow_interrupt():
+    """A shell's background jobs ignore Ctrl-C, and so would their children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def read(page):
+    """Wait as a reader would. The page takes no answer in an item's first quarter of a second."""
+    expect(page.locator("#item")).to_be_visible()
+    page.wait_for_timeout(270)
+
+
+def shown_item(page):
+    return page.inner_text("#name").removeprefix("Item ")
+
+
+def wait_for_saved(page, count):
+    expect(page.locator("#count")).to_contain_text(re.compile(f"^{count} saved"))
