@@ -28,3 +28,6 @@ def test_every_answered_item_is_used_or_accounted_for(project):
     assert "read 31 answers in all. Not evidence: 1 (not blind)." in text
     assert f"accuracy uses {used} of its task's 31 answered items" in text
     assert f"{waiting['out_of_turn']} behind an unanswered item" in text
+
+    project.warehouse.drop("labelcert_sample")
+    assert "cannot be counted" in run(project, "status", code=3)

@@ -13,8 +13,13 @@ _WHY = {
 }
 
 
-def read_tally(warehouse: Warehouse, certificates: list[Row]) -> Row:
-    """The answers to these certificates' tasks, and for each certificate the answered items that it does not use."""
+def read_tally(warehouse: Warehouse, certificates: list[Row]) -> Row | None:
+    """The answers to these certificates' tasks, and for each certificate the answered items that it does not use.
+
+    It is None where a build failed or left out a table that this needs.
+    """
+    if not all(warehouse.exists(warehouse.node(name)) for name in ("sample", "excluded_answers")):
+        return None
     tasks = {row["task"] for row in certificates}
     counts = "task, count(*) as answers, count(distinct item_id) as items"
     totals = {row["task"]: row for row in warehouse.select("stg_answers", "group by task", counts)}
@@ -59,7 +64,9 @@ def _use(certificate: Row, answered: int, sample: Row) -> Row:
     }
 
 
-def tally_in_words(tally: Row) -> list[str]:
+def tally_in_words(tally: Row | None) -> list[str]:
+    if tally is None:
+        return ["The answers cannot be counted until a build has made all of the package's tables."]
     lines = [f"The last build read {counted(tally['total'], 'answer')} in all."]
     if tally["not_evidence"]:
         lines[0] += f" Not evidence: {'; '.join(f'{count:,} ({why})' for why, count in tally['not_evidence'].items())}."
