@@ -1,12 +1,12 @@
 """What `labelcert status` says of the answers."""
 
 import pytest
-from cli.support import run
+from cli.support import run, write_csv
 from harness import synthetic
 
 
 @pytest.mark.slow
-def test_every_answered_item_is_used_or_accounted_for(project):
+def test_every_answered_item_is_used_or_accounted_for(project, tmp_path):
     data = synthetic.labelled(3_000)
     truth = synthetic.truth_of(data)
     predictions = [
@@ -16,8 +16,10 @@ def test_every_answered_item_is_used_or_accounted_for(project):
     contracts = [{"id": "accuracy", "kind": "selective_risk", "error": 0.1}, {"id": "rates", "kind": "ppi"}]
     project.load("predictions", predictions).set(contracts=contracts).build()
     queue = sorted(project.table("queue"), key=lambda row: row["position"])
-    seen = {"task": "default", "item_id": queue[30]["item_id"], "label": "pos", "is_blind": False}
-    project.answer(queue[:30], truth).add_answers([seen]).build()
+    ids = [row["item_id"] for row in queue[:31]]
+    answers = [["item_id", "label", "is_blind"], *([item, truth[item], item != ids[-1]] for item in ids)]
+    run(project, "import", write_csv(tmp_path / "answers.csv", answers), "--annotator", "ann")
+    project.build()
 
     status = run(project, "status", "--json", code=3)
     assert (status["answers"]["total"], status["answers"]["not_evidence"]) == (31, {"not blind": 1})

@@ -3,10 +3,16 @@
 import re
 import signal
 import subprocess
+import threading
 from contextlib import contextmanager
 
-from cli.support import flags_of
+from cli.support import QUESTION, flags_of
 from playwright.sync_api import expect
+
+from labelcert.cli.page.desk import Desk
+from labelcert.cli.page.server import listen, make_app
+from labelcert.cli.warehouse import Warehouse
+from labelcert.tasks import parse_tasks
 
 expect.set_options(timeout=60_000)
 
@@ -27,6 +33,23 @@ def labelling(programs, project, *options):
 def _allow_interrupt():
     """A shell's background jobs ignore Ctrl-C, and so would their children."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@contextmanager
+def on_page(page, project, labels):
+    """Ann's page, with these labels declared. It is served from this process, which saves parsing the project anew."""
+    warehouse, one_step = Warehouse(flags_of(project)), threading.Lock()
+    tasks = parse_tasks({"default": {"labels": labels, "question": QUESTION}})
+    warehouse.settings = warehouse.settings.model_copy(update={"tasks": tasks})
+    with listen(make_app(Desk(warehouse, "ann"), "secret", one_step), 0) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        try:
+            page.goto(f"http://127.0.0.1:{server.port}/secret/")
+            expect(page.locator("#item")).to_be_visible()
+            yield
+        finally:
+            server.shutdown()
+            one_step.acquire()
 
 
 def read(page):

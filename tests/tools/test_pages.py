@@ -9,16 +9,14 @@ from cli.support import (
     LABELS,
     MEANING,
     QUESTION,
-    RENAMED,
     TEXTS,
     built_project,
-    declaring,
     run,
     saved,
 )
 from harness.project import Project
 from playwright.sync_api import expect
-from tools.labelling import labelling, read, shown_item, wait_for_saved
+from tools.labelling import labelling, on_page, read, shown_item, wait_for_saved
 
 
 def test_the_queue_is_answered_by_keyboard_while_dbt_builds(programs_of, page, tmp_path):
@@ -81,18 +79,10 @@ def test_the_queue_is_answered_by_keyboard_while_dbt_builds(programs_of, page, t
 
 
 @pytest.fixture
-def desk(programs_of, built, page):
+def desk(built, page):
     """Opens the page, on the shared project with these labels declared."""
-
-    @contextmanager
-    def opened(*labels):
-        options = declaring(labels) if labels else RENAMED
-        with labelling(programs_of("tools"), built, "--annotator", "ann", *options) as url:
-            page.goto(url)
-            expect(page.locator("#item")).to_be_visible()
-            yield
-
-    return opened
+    described = {"positive": MEANING, AWKWARD: None, "bad": "wants $5 back"}
+    return lambda *labels: on_page(page, built, list(labels) or described)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from cli.support import POLICIES, declaring, project_of_two_tasks, saved
 from harness.project import Project
 from matplotlib.image import imsave
 from playwright.sync_api import expect
-from tools.labelling import labelling, read, shown_item, wait_for_saved
+from tools.labelling import labelling, on_page, read, shown_item, wait_for_saved
 
 TIMED_KEY = """async (key) => {
   const start = performance.now();
@@ -59,10 +59,9 @@ def test_colleagues_share_out_whole_items_and_the_rounds_follow_by_themselves(pr
         assert after[1] == "Choose the label for “spam”."
 
 
-def test_the_next_item_does_not_wait_for_a_save_and_a_failed_one_is_named(programs_of, built, page):
+def test_the_next_item_does_not_wait_for_a_save_and_a_failed_one_is_named(built, page):
     held, items, dialogs = [], [], []
-    with labelling(programs_of("tools"), built, "--annotator", "ann", *declaring(["no", "yes"])) as url:
-        page.goto(url)
+    with on_page(page, built, ["no", "yes"]):
         page.route("**/answer", lambda route: held.append(route))
         times = []
         for _ in range(3):
