@@ -136,7 +136,7 @@ def intervals(data: Path, runs: int) -> Iterator[Row]:
         label, rows = (
             min(np.unique(whole.truth), key=lambda each: np.mean(whole.truth == each)),
             np.arange(len(whole.truth)),
-        )  # noqa: B023
+        )
         late = np.argsort(whole.truth != label, kind="stable")[: len(rows) // 3][::4]
         cases = {
             "all answered": ({}, 0, [(whole, {})]),

@@ -6,13 +6,18 @@ import pytest
 from harness.demo import Demo
 from harness.project import PACKAGE
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
+def test_the_first_build_passes_its_tests_and_keeps_no_label(tmp_path):
+    demo = Demo(tmp_path)
+    assert demo.queues(builds=1)[0] and not [warning for warning in demo.warnings if "eprecat" in warning]
+    assert list(demo.failing_tests()) == ["labelcert_demo_kept_labels_meet_their_target"]
+
+
 def test_each_story_ends_as_it_is_told(tmp_path):
     demo = Demo(tmp_path)
-    failing = []
-    demo.queues(after_first_build=lambda: failing.extend(demo.failing_tests()))
-    assert failing == ["labelcert_demo_kept_labels_meet_their_target"], "no label is kept yet"
+    demo.queues()
     assert demo.failing_tests() == {}
     statuses = {row["contract_id"]: row["status"] for row in demo.table("certificates", is_latest=True)}
     assert {name: status for name, status in statuses.items() if status != "met"} == {
@@ -29,8 +34,11 @@ def test_each_story_ends_as_it_is_told(tmp_path):
     changes = demo.table("changes", contract_id="toxic_posts", segment="all", label="toxic", is_clear=True)
     assert {"2026-03-02", "2026-03-23"} <= {row["period"] for row in changes}
     assert len(demo.table("certificates", contract_id="toxic_accuracy", status="met")) == 11
-    assert not [warning for warning in demo.warnings if "eprecat" in warning]
+    late = demo.certificate("toxic_posts", period="2026-01-12")
+    assert (late["status"], late["items_in_frame"]) == ("met", 1200) and demo.table("sample", answer_state="missing")
+    assert demo.certificate("toxic_month", is_latest=True)["items_in_window"] == 4800
+    assert demo.certificate("daily_tickets", is_latest=True)["first_period"] == "4"
 
     queries = re.findall(r"```sql\n(.*?)```", (PACKAGE / "docs" / "dashboards.md").read_text(), re.DOTALL)
-    assert [len(demo.warehouse.rows(query)) for query in queries[:3]] == [12, 4, 10]
+    assert [len(demo.warehouse.rows(query)) for query in queries[:3]] == [12, 4, 12]
     assert len(demo.warehouse.rows(queries[3])) > 12

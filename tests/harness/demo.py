@@ -18,8 +18,8 @@ class Demo(Project):
         (self.folder / "profiles.yml").write_text(yaml.safe_dump(profile))
         self.config = {"name": "labelcert"}
 
-    def queues(self, after_first_build=lambda: None):
-        """Build until nothing is asked or escalated, and return the queue after each build."""
+    def queues(self, builds=30):
+        """Build until nothing is asked or escalated, or `builds` times, and return the queue after each build."""
         if self.warehouse.name == "duckdb":
             self.build("--select", "resource_type:seed", "--indirect-selection", "empty")
         else:  # dbt-spark takes quadratic time over a seed
@@ -27,10 +27,8 @@ class Demo(Project):
                 seed = duckdb.read_csv(path, auto_type_candidates=["bigint", "double", "varchar"])
                 self.warehouse.load(path.stem, [dict(zip(seed.columns, row, strict=True)) for row in seed.fetchall()])
         queues = []
-        while not queues or queues[-1] or self.table("escalations", is_labelled=False):
+        while not queues or (len(queues) < builds and (queues[-1] or self.table("escalations", is_labelled=False))):
             queues.append(self.build("--resource-type", "model").table("queue"))
-            if len(queues) == 1:
-                after_first_build()
         return queues
 
     def failing_tests(self):

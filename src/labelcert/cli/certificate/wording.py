@@ -106,8 +106,7 @@ def methods(row: Row, contract: Contract) -> str:
     places += [f"with the periods from {row['first_period']} on"] * (row["first_period"] not in (None, row["period"]))
     scope, items = f" ({', '.join(places)})" if places else "", row["items_in_window"] or row["items_in_frame"]
     sentences = [
-        f"We assessed the labels that {source} gave {items:,} items{scope} "
-        f"with labelcert {__version__}.",
+        f"We assessed the labels that {source} gave {items:,} items{scope} with labelcert {__version__}.",
         *_answers(row, contract),
         contract.method_in_words(),
     ]
