@@ -1,5 +1,7 @@
 """Files as people, Windows and spreadsheets save them."""
 
+import gzip
+
 import duckdb
 import openpyxl
 import pytest
@@ -99,4 +101,42 @@ def test_parquet_values_are_spelled_as_the_package_spells_them(tmp_path):
 def test_a_file_of_another_kind_is_refused(tmp_path, name):
     (tmp_path / name).write_text(CLEAN)
     with pytest.raises(InputError, match=name):
+        rows_of(tmp_path / name)
+
+
+LINES = '{"Item ID": "007", "label": "pos", "confidence": 0.5, "text": "é"}\r\n\r\n'
+LINES += '{"text": "a, \\"b\\"\\nc", "Item ID": 7, "confidence": NaN}\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("p.jsonl", LINES),
+        ("p.NDJSON.GZ", LINES),
+        ("p.json", "[" + LINES.replace("\r\n\r\n", ",") + "]"),
+        ("p.csv.gz", "\ufeff" + CLEAN),
+    ],
+)
+def test_json_and_gzip_read_as_the_plain_table(tmp_path, name, text):
+    (tmp_path / name).write_bytes(gzip.compress(text.encode()) if name.lower().endswith(".gz") else text.encode())
+    assert rows_of(tmp_path / name) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("p.jsonl", LINES.encode() + b'{"item_id": 8,\n', "line 4 is not JSON"),
+        ("p.jsonl", b"[1]", "line 1 is not an object"),
+        ("p.jsonl", b"", "is empty"),
+        ("p.json", LINES.encode(), "an object a line as .jsonl"),
+        ("p.json", b'{"item_id": [1]}', "is not a list"),
+        ("p.csv.gz", CLEAN.encode(), "not a whole gzip file"),
+        ("p.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-12], "not a whole gzip file"),
+        ("p.xlsx.gz", b"", "unpack it first"),
+    ],
+    ids=lambda value: "" if isinstance(value, bytes) else value,
+)
+def test_broken_json_and_gzip_are_named(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=message):
         rows_of(tmp_path / name)

@@ -1,8 +1,11 @@
-"""A table from a CSV, xlsx or Parquet file as people save them. Every cell is text."""
+"""A table from a CSV, JSON, xlsx or Parquet file as people save them. Every cell is text."""
 
 import csv
+import gzip
+import json
 import re
 import unicodedata
+import zlib
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -49,9 +52,13 @@ def as_text(value: Any) -> str:
 
 def read_table(path: Path, known: Collection[str], encoding: str) -> FileTable:
     """The header is the first line with the most `known` column names. Titles and empty lines are passed over."""
-    suffix = path.suffix.lower()
-    if suffix in (".xls", ".ods", ".numbers", ".zip", ".gz", ".json", ".jsonl"):
-        raise InputError(f"{path.name} is a {suffix} file; save the table as .csv, .xlsx or .parquet")
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix in (".xls", ".ods", ".numbers", ".zip", ".tar"):
+        raise InputError(f"{path.name} is a {suffix} file; save the table as .csv, .jsonl, .xlsx or .parquet")
+    if suffix in (".parquet", ".xlsx") and _is_gzipped(path):
+        raise InputError(f"{path.name} is gzipped, which only CSV and JSON may be; unpack it first")
+    if suffix in (".json", ".jsonl", ".ndjson"):
+        return _table(path, _json_lines(path, encoding, is_list=suffix == ".json"), known)
     if suffix == ".parquet":
         return _table(path, _parquet_lines(path), known)
     if suffix == ".xlsx":
@@ -63,10 +70,16 @@ def read_table(path: Path, known: Collection[str], encoding: str) -> FileTable:
     return FileTable(table.columns, table.records, has_decimal_comma=delimiter == ";")
 
 
+def _is_gzipped(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
 def text_lines(path: Path, encoding: str) -> Iterator[str]:
     try:
-        with path.open(encoding=encoding, newline="") as file:
+        with (gzip.open if _is_gzipped(path) else open)(path, "rt", encoding=encoding, newline="") as file:
             yield from file
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path.name} is not a whole gzip file ({error}); copy or compress it again") from None
     except UnicodeError:
         raise InputError(
             f"{path.name} is not {encoding.removesuffix('-sig')} text; save it as 'CSV UTF-8', or name its encoding, "
@@ -97,6 +110,40 @@ def _csv_lines(path: Path, encoding: str, delimiter: str) -> _Lines:
         raise InputError(
             f"{path.name}, line {line}: a quote is out of place ({error}); double each quote inside a quoted cell"
         ) from None
+
+
+def _json_lines(path: Path, encoding: str, *, is_list: bool) -> _Lines:
+    """The header has every key that any record has, so the file is read twice."""
+    keys = list({key: None for _, record in _json_records(path, encoding, is_list) for key in record})
+    yield path.name, keys
+    for where, record in _json_records(path, encoding, is_list):
+        yield where, [_json_cell(record.get(key)) for key in keys]
+
+
+def _json_records(path: Path, encoding: str, is_list: bool) -> Iterator[tuple[str, dict[str, Any]]]:
+    hint = "give one list of objects as .json, or an object a line as .jsonl"
+    lines = text_lines(path, encoding)
+    for line, text in enumerate(["".join(lines)] if is_list else lines, start=1):
+        if not text.strip():
+            continue
+        try:
+            value = json.loads(text.rstrip())
+        except json.JSONDecodeError as error:
+            raise InputError(f"{path.name}, line {line + error.lineno - 1} is not JSON ({error.msg}); {hint}") from None
+        if is_list and not isinstance(value, list):
+            raise InputError(f"{path.name} is not a list; {hint}")
+        for number, record in enumerate(value if is_list else [value], start=1):
+            where = f"{path.name}, record {number}" if is_list else f"{path.name}, line {line}"
+            if not isinstance(record, dict):
+                raise InputError(f"{where} is not an object; {hint}")
+            yield where, record
+
+
+def _json_cell(value: Any) -> str:
+    """pandas writes a missing value as NaN, which differs from itself."""
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    return as_text(value) if value == value else ""
 
 
 def _parquet_lines(path: Path) -> _Lines:
