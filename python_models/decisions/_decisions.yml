@@ -53,6 +53,9 @@ models:
       - name: cuts
         data_type: string
         description: "{{ doc('labelcert_cuts') }}"
+      - name: aliases
+        data_type: string
+        description: "{{ doc('labelcert_aliases') }}"
       - name: items_in_frame
         data_type: bigint
         description: "{{ doc('labelcert_items_in_frame') }}"

@@ -1,5 +1,6 @@
 """A task's question, labels and aliases, as `labelcert_tasks` declares them."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,7 +10,11 @@ from pydantic import BeforeValidator, Field
 
 from labelcert import checks
 from labelcert.errors import InputError
-from labelcert.vocabulary import label_key
+from labelcert.vocabulary import is_decorated, label_key, plain_key, undecorated
+
+_EMPTY_SET = "[]"
+_OTHER_RULES = ""
+"""Where a frame's record of the aliases holds the task's other rules. No alias is empty."""
 
 
 @dataclass(frozen=True)
@@ -20,24 +25,70 @@ class Task:
     labels: Mapping[str, str | None] = field(default_factory=dict)
     """Each label with its description, in the order in which they are declared."""
     aliases: Mapping[str, str] = field(default_factory=dict)
-    """For the key of each alias, the label that it stands for."""
+    """For the `plain_key` of each alias, the label that it stands for. Tests' keys digest this."""
+    separator: str | None = None
+    """What stands between the members, where a label is a set."""
+    listed: frozenset[str] | None = None
+    """The keys of the only labels, or members of sets, that the machine may give. None allows any."""
 
     def key(self, spelling: str | None) -> str | None:
-        """The form in which this task compares a label, or None for an abstention or a skip.
+        """The form in which this task compares a label, or None for an empty one.
 
-        >>> Task(aliases={"neutral": "Mixed"}).key(" NEUTRAL ")
-        'mixed'
+        >>> Task(aliases={"neutral": "Mixed"}).key(" NEUTRAL. "), Task(separator=",").key('["Refund", "bug"]')
+        ('mixed', 'bug, refund')
         """
-        key = label_key(spelling)
-        return label_key(self.aliases[key]) if key and key in self.aliases else key
+        if not spelling or not spelling.strip():
+            return None
+        return self._joined(list(self.members(spelling)))
+
+    def machine_key(self, spelling: str | None) -> str | None:
+        """The key of a machine label, or None for an abstention."""
+        return None if self.is_unlisted(spelling) else self.key(spelling)
+
+    def is_unlisted(self, spelling: str | None) -> bool:
+        return self.listed is not None and not self.listed.issuperset(self.members(spelling or ""))
+
+    def members(self, spelling: str) -> dict[str, str]:
+        """The spellings of a set's members after aliases, by key and in order. Any other label is its own member."""
+        parts = [self._renamed(spelling)]
+        if self.separator:
+            text = parts[0].strip()
+            text = text[1:-1] if text[:1] + text[-1:] in ("[]", "{}") else text
+            parts = [self._renamed(undecorated(part)) for part in undecorated(text).split(self.separator)]
+        return dict(sorted((key, part) for part in parts if (key := label_key(part))))
 
     def without_alias(self, label: str) -> str:
-        return self.aliases.get(str(label_key(label)), label)
+        """A label after aliases, and a set with its members in order."""
+        return self._joined(list(self.members(label).values())) if label.strip() else label
+
+    def _renamed(self, label: str) -> str:
+        label = self.aliases.get(plain_key(label) or "", label)
+        return self.aliases.get(label_key(label) or "", label)
+
+    def _joined(self, members: list[str]) -> str:
+        return (", " if self.separator == "," else self.separator or "").join(members) or _EMPTY_SET
+
+    def to_record(self) -> str:
+        """The rules by which labels are read, for a frame to keep."""
+        listed = None if self.listed is None else sorted(self.listed)
+        return json.dumps({**self.aliases, _OTHER_RULES: {"separator": self.separator, "listed": listed}})
+
+    @classmethod
+    def from_record(cls, record: str | None) -> "Task":
+        aliases = json.loads(record or "{}")
+        rules = aliases.pop(_OTHER_RULES, {})
+        listed = frozenset(rules["listed"]) if rules.get("listed") else None
+        return cls(aliases=aliases, separator=rules.get("separator"), listed=listed)
+
+    def for_frame(self, record: str | None) -> "Task":
+        """In a frame from before unlisted labels were abstentions, they stay labels."""
+        return self if _OTHER_RULES in json.loads(record or "{}") else replace(self, listed=None)
 
     @cached_property
     def declared(self) -> dict[str, str]:
         """The spelling of each label that `labels` or an alias names, by key."""
-        return {key: label for label in (*self.aliases.values(), *self.labels) if (key := label_key(label))}
+        named = map(self.without_alias, (*self.aliases.values(), *self.labels))
+        return {key: label for label in named if (key := self.key(label))}
 
 
 def parse_tasks(entries: Any) -> dict[str, Task]:
@@ -53,14 +104,15 @@ def parse_tasks(entries: Any) -> dict[str, Task]:
 def _task(entry: Mapping[str, Any], where: str) -> Task:
     """An alias renames a declared label too, so that adding it is all that a rename takes."""
     task = Task(**dict(checks.parse(_Entry, entry, where)))
-    labels = {label_key(label): (label, meaning) for label, meaning in task.labels.items()}
-    renamed = (labels.get(task.key(label), (task.without_alias(label), meaning)) for label, meaning in labels.values())
-    task = replace(task, labels=dict(renamed))
-    listed = set(map(label_key, task.labels))
     for alias, label in task.aliases.items():
-        if label_key(label) in task.aliases:
+        if plain_key(label) in task.aliases:
             raise InputError(f"{where}'{alias}' stands for '{label}', which is an alias too; name the final label")
-        if listed and label_key(label) not in listed:
+    plainest_last = sorted(task.labels, key=lambda label: (task.without_alias(label) == label, not is_decorated(label)))
+    spelled = {task.key(label): (task.without_alias(label), task.labels[label]) for label in plainest_last}
+    listed = frozenset(key for label in task.labels for key in task.members(label))
+    task = replace(task, labels=dict(spelled[task.key(label)] for label in task.labels), listed=listed or None)
+    for alias, label in task.aliases.items():
+        if task.is_unlisted(label):
             raise InputError(f"{where}'{alias}' stands for '{label}', which is not in labels; add it there")
     return task
 
@@ -70,7 +122,7 @@ def _labels(value: Any) -> dict[str, str | None]:
         raise InputError("give a list of labels, or a map from each label to its description")
     described = value.items() if isinstance(value, Mapping) else [(label, None) for label in value]
     labels = {_label(label): checks.text(meaning) if meaning else None for label, meaning in described}
-    if len(set(map(label_key, labels))) < len(value):
+    if len(set(map(plain_key, labels))) < len(value):
         raise InputError("give each label once; letter case does not tell labels apart")
     return labels
 
@@ -78,8 +130,8 @@ def _labels(value: Any) -> dict[str, str | None]:
 def _aliases(value: Any) -> dict[str, str]:
     if not isinstance(value, Mapping):
         raise InputError("give a map from each alias to its label, such as {neutral: mixed}")
-    pairs = ((str(label_key(_label(alias))), _label(label)) for alias, label in value.items())
-    return {alias: label for alias, label in pairs if alias != label_key(label)}
+    pairs = ((str(plain_key(_label(alias))), _label(label)) for alias, label in value.items())
+    return {alias: label for alias, label in pairs if alias != plain_key(label)}
 
 
 def _label(value: Any) -> str:
@@ -94,3 +146,4 @@ class _Entry(checks.Checked):
     question: checks.Text | None = None
     labels: Annotated[dict[str, str | None], BeforeValidator(_labels)] = Field(default_factory=dict)
     aliases: Annotated[dict[str, str], BeforeValidator(_aliases)] = Field(default_factory=dict)
+    separator: checks.Text | None = None

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from labelcert.cli.report import Row
 from labelcert.cli.rows import grouped
 from labelcert.tasks import Task
-from labelcert.vocabulary import MIN_USES, label_key
+from labelcert.vocabulary import MIN_USES, is_decorated
 
 MIN_LOOKALIKES = 20
 """A label of fewer than MIN_USES items is a class if this many classes have its form, as among a thousand names."""
@@ -25,19 +25,20 @@ def item_counts(slices: Iterable[Row], task: Task) -> dict[str, int]:
     keyed = (row | {"key": key} for row in slices if (key := task.key(row["label"])))
     counts = {}
     for key, rows in grouped(keyed, "key").items():
-        commonest = min(rows, key=lambda row: (-row["row_count"], row["label"]))["label"].strip()
+        commonest = min(rows, key=lambda row: (is_decorated(row["label"]), -row["row_count"], row["label"]))
         runs = [sum(row["row_count"] for row in run) for run in grouped(rows, "run").values()]
-        counts[task.declared.get(key, commonest)] = max(*runs, len({row["example_item"] for row in rows}))
+        label = task.declared.get(key, task.without_alias(commonest["label"]).strip())
+        counts[label] = max(*runs, len({row["example_item"] for row in rows}))
     return counts
 
 
-def merged_spellings(items: Mapping[str, int]) -> dict[str, int]:
-    """The number of items of each label, under its commonest spelling. `items` has the number for each spelling."""
+def merged_spellings(items: Mapping[str, int], task: Task) -> dict[str, int]:
+    """The number of items of each label, under its commonest plain spelling. `items` has that for each spelling."""
     commonest: dict[str, str] = {}
     counts = Counter[str]()
-    for spelling in sorted(items, key=lambda spelling: (-items[spelling], spelling)):
-        if key := label_key(spelling):
-            counts[commonest.setdefault(key, spelling.strip())] += items[spelling]
+    for spelling in sorted(items, key=lambda spelling: (is_decorated(spelling), -items[spelling], spelling)):
+        if key := task.key(spelling):
+            counts[commonest.setdefault(key, task.without_alias(spelling).strip())] += items[spelling]
     return counts
 
 

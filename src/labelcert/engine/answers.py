@@ -80,7 +80,7 @@ def evidence_of(
     task = vocabulary.task(name)
     keys = {spelling: task.key(spelling) for spelling in sorted(set(references.values()))}
     spelled = {key: spelling for spelling, key in keys.items()} | {each.label_key: each.label for _, each in given}
-    spelled |= {} if contract.scores else {label_key(label): label for label in task.labels}
+    spelled |= {} if contract.scores else {task.key(label): label for label in task.labels}
     others = sorted(map(str, spelled.keys() - set(frame.label_keys)))
     code: dict[str | None, int] = {key: index for index, key in enumerate((*frame.label_keys, *others))}
     human = np.full(len(pool), NO_LABEL)

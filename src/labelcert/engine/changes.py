@@ -16,7 +16,7 @@ from labelcert.engine.records import AnsweredItem, FrameItem, Slice
 from labelcert.engine.session import Table
 from labelcert.engine.settings import Settings
 from labelcert.tasks import Task
-from labelcert.vocabulary import MIN_USES
+from labelcert.vocabulary import MIN_USES, label_key, plain_key
 
 _UNASKED, _ANY_PERIOD = object(), object()
 
@@ -93,10 +93,21 @@ class Changes:
         task = self.settings.task(test.task)
         if not task.aliases or not test.contract.pays_for_looks:
             return False
-        before = Task(aliases=json.loads(test.aliases or "{}"))
+        before = Task.from_record(test.aliases)
         keys = {(before.key(each.label), task.key(each.label)) for each in slices}
-        keys |= {(said.label_key, task.key(said.label)) for said in self._said_in(test.task, test.period)}
+        keys |= {(label_key(said.label_key), task.key(said.label)) for said in self._said_in(test.task, test.period)}
         return len({now for _, now in keys}) < len(keys)
+
+    def rereads_labels(self, test: PlannedTest, slices: list[Slice]) -> bool:
+        """Whether sets or abstentions are read otherwise than when the frame was frozen: a new chance to pass."""
+        before, task = Task.from_record(test.aliases), self.settings.task(test.task).for_frame(test.aliases)
+        has_moved = any(before.is_unlisted(each.label) != task.is_unlisted(each.label) for each in slices)
+        if not slices and before.listed != task.listed:  # only the frame's record tells what the machine gave
+            frozen = (each.labels for each in self.frames if each.frame_id == test.frame_id)
+            classes = set(json.loads(next(frozen, None) or "[]"))
+            was, now = (classes & set(map(digest, own.listed)) if own.listed else classes for own in (before, task))
+            has_moved = was != now
+        return test.contract.pays_for_looks and (has_moved or before.separator != task.separator)
 
     def classes(self, test: PlannedTest, slices: list[Slice]) -> list[str]:
         """The keys of the machine's labels, without stray output, the commonest first."""
@@ -117,6 +128,8 @@ class Changes:
             answered[task.key(said.label)] += count * (said.reading == test.reading)
         # A frame of format 1 records no labels, so people's undeclared ones stand in for them.
         earlier = set(json.loads(last.labels) if last.labels else map(digest, answered.keys() - task.declared.keys()))
+        spellings = {each.label for own in (slices, self._said[test.task, _ANY_PERIOD]) for each in own}
+        earlier |= {digest(label_key(each)) for each in spellings if digest(plain_key(each)) in earlier}
         machine = label_counts(task, slices)
         gone = [key for key in answered if key and key not in machine and digest(key) in earlier]
         added = [key for key in self.classes(test, slices) if digest(key) not in earlier and not answered[key]]

@@ -35,6 +35,7 @@ class DecidedTest(NamedTuple):
     content_key: str | None = None
     cuts: str | None = None
     items_in_frame: int | None = None
+    aliases: str | None = None
     look: int | None = None
     level: float | None = None
     sample_size: int | None = None
@@ -100,7 +101,8 @@ def decided_test(tier: Tier, sample: list[SampledItem]) -> DecidedTest:
         tier.outcome.status,
     )
     if tier.frame:
-        frame_id, _, content_key, cuts, items = tier.frame.header
+        frame_id, _, content_key, cuts, items, aliases = tier.frame.header
+        decided = decided._replace(aliases=aliases)
         decided = decided._replace(frame_id=frame_id, content_key=content_key, cuts=cuts, items_in_frame=items)
     if not tier.evaluation:
         return decided

@@ -121,7 +121,10 @@ class FrameChooser:
         key = key_of_test(contract, frame_id, left_out, aliases)
         if aliases and key not in self.begun and not self.changes.merges_labels(test, self._slices_of(test)):
             key = key_of_test(contract, frame_id, left_out, {})
-        return test._replace(test_key=key)
+        task = self.settings.task(test.task).for_frame(test.aliases)
+        reread = digest(key, task.separator, sorted(task.listed or ()))
+        is_reread = reread in self.begun or self.changes.rereads_labels(test, self._slices_of(test))
+        return test._replace(test_key=reread if is_reread else key)
 
     def _drift_of(self, frame: FrameRecord, slices: list[Slice]) -> Drift:
         fingerprint = sum(each.fingerprint for each in slices)
@@ -176,7 +179,7 @@ class FrameChooser:
             frame_id=frame_id,
             is_new=True,
             left_out=json.dumps(changes.left_out),
-            aliases=json.dumps(self.settings.task(test.task).aliases),
+            aliases=self.settings.task(test.task).to_record(),
             labels=json.dumps(sorted(map(digest, changes.classes(test, slices)))),
         )
         return self._with_key(test, frame_id)

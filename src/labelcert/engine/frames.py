@@ -30,6 +30,7 @@ class FrameHeader(NamedTuple):
     content_key: str
     cuts: str
     item_count: int
+    aliases: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,8 @@ def _frame(header: FrameHeader, tallies: list[CellTally], vocabulary: Vocabulary
             f"{header.frame_id}; restore all the ledgers from one backup, and build with --full-refresh"
         )
     spellings = sorted({each.label for each in tallies}, reverse=True)
-    key_of = {spelling: vocabulary.task(header.task).key(spelling) for spelling in spellings}
+    task = vocabulary.task(header.task).for_frame(header.aliases)
+    key_of = {spelling: task.machine_key(spelling) for spelling in spellings}
     shown = {key: vocabulary.shown(header.task, spelling) for spelling, key in key_of.items() if key}
     keys = tuple(sorted(shown))
     code_of_key = {key: code for code, key in enumerate(keys)}

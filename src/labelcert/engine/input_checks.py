@@ -105,7 +105,7 @@ def _check_shared_vocabulary(task: Task, source: str, machine: list[Slice], peop
     for annotator, own in [(None, people), *by(people, "annotator_id").items()]:
         answered = label_counts(task, own)
         is_telling = annotator is None or (len(answered) > 1 and answered.total() >= 10 and len(said) <= 20)
-        is_declared = said.keys() & task.declared and answered.keys() & task.declared
+        is_declared = task.separator or (said.keys() & task.declared and answered.keys() & task.declared)
         if said and answered and is_telling and not is_declared and not said.keys() & answered.keys():
             raise InputError(
                 f"labelcert_predictions and labelcert_human_labels share no label on task '{own[0].task}': "

@@ -18,6 +18,7 @@ from labelcert.engine.remarks import with_remarks
 from labelcert.engine.session import Session, Table
 from labelcert.engine.settings import Settings
 from labelcert.engine.sizes import with_sizes
+from labelcert.engine.spellings import with_abstentions
 
 
 def plan_tests(
@@ -54,6 +55,7 @@ def plan_tests(
     handing_on = {each.test_key for each in tiers.records(FrozenThreshold) if each.rule != -math.inf}
     tests = [test for contract in contracts for test in _tests_of(contract, chooser, handing_on, session.warn)]
     tests = with_remarks(tests, settings, people, vocabulary.records(Spelling), read)
+    tests = with_abstentions(tests, settings, machine)
     answer_counts: Counter[str] = Counter()
     for each in people:
         answer_counts[each.task] += each.row_count

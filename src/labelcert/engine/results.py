@@ -43,7 +43,9 @@ def from_samples(
     tests = _tests_with(name, decisions)
     words = Vocabulary(session.settings, vocabulary)
     headers = {
-        FrameHeader._make((t.frame_id, t.task, t.content_key, t.cuts, t.items_in_frame)) for t in tests if t.frame_id
+        FrameHeader._make((t.frame_id, t.task, t.content_key, t.cuts, t.items_in_frame, t.aliases))
+        for t in tests
+        if t.frame_id
     }
     frames = load_frames(session, headers, cells, words)
     stated = []

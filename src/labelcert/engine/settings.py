@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Any
 
 from pydantic import SkipValidation
@@ -66,8 +67,12 @@ VARS = tuple(PREFIX + name for name in Settings.model_fields)
 
 def parse_settings(variables: Mapping[str, Any]) -> Settings:
     """Check the vars, which have their prefix. Those that name input tables are passed over."""
-    values = {name: variables.get(PREFIX + name) for name in Settings.model_fields}
+    values: dict[str, Any] = {name: variables.get(PREFIX + name) for name in Settings.model_fields}
     values |= {"tasks": parse_tasks(values["tasks"] or {}), "contracts": _contracts(values["contracts"] or [])}
+    scored = {contract.task for contract in values["contracts"] if contract.scores}
+    values["tasks"] = {  # a score need not be one of the listed labels
+        name: replace(task, listed=None) if scored & {name, None} else task for name, task in values["tasks"].items()
+    }
     settings = checks.parse(Settings, values, PREFIX)
     for column in settings.queue_columns:
         if column.lower() in _MACHINE_COLUMNS:

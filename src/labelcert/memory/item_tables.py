@@ -77,10 +77,12 @@ def labels(build: Build) -> Iterator[Block]:
 def _routed(own: MachineLabels, rules: list[Rule], source: str | None, kept_as: str) -> Block:
     thresholds: Rules = {rule.spelling: -inf if rule.keeps_all else rule.threshold for rule in rules}
     shown = {rule.spelling: rule.label for rule in rules}
+    if kept_as != "machine":  # outside a frame, a spelling that no rule names is shown as it is
+        shown = {spelling: shown.get(spelling) or spelling.strip() or None for spelling in own.label.values}
     return {
         "item": own.item,
         "decision": np.array(["review", kept_as], dtype=object)[is_kept(own, thresholds).astype(int)],
-        "machine_label": own.label.map(lambda spelling: shown.get(spelling) or spelling.strip() or None).array(),
+        "machine_label": own.label.map(shown.get).array(),
         "confidence": own.confidence.copy(),
         "source": np.full(len(own.item), source, dtype=object),
     }

@@ -1,7 +1,7 @@
 """Predictions with people's answers to every item."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -66,38 +66,39 @@ class Dataset:
             tallies = [each._replace(task=name) for each in every_tally if each.task in (None, name)]
             input_checks.check_rows([], tallies)
             input_checks.check_labels(contract, settings.task(name), slices, tallies)
-            said = {label_key(each.label) for each in slices if each.task == name}
-            others = {label_key(each.label): each.label.strip() for each in tallies}
-            tasks[name] = Task(labels=dict.fromkeys(label for key, label in others.items() if key and key not in said))
+            task = settings.task(name)
+            known = {task.key(each.label) for each in slices if each.task == name} | {None, *task.declared}
+            others = {task.key(each.label): task.without_alias(each.label).strip() for each in tallies}
+            tasks[name] = replace(task, labels={**task.labels, **{others[k]: None for k in others if k not in known}})
         return settings.model_copy(update={"tasks": tasks, "periods_complete": True})
 
-    def census(self, test: PlannedTest, labels: MachineLabels, weight: Floats | None) -> Census:
+    def census(self, test: PlannedTest, task: Task, labels: MachineLabels, weight: Floats | None) -> Census:
         """`labels` are those of the test's frame."""
         size = test.contract.annotators_per_item
         key = (test.task, test.period, test.source, size, test.attributes, labels.item.tobytes())
         if key not in self._censuses:
-            census = self._census(test, labels, np.ones(len(labels.item)) if weight is None else weight)
+            census = self._census(test, task, labels, np.ones(len(labels.item)) if weight is None else weight)
             if test.parent_key:  # its items differ from run to run
                 return census
             self._censuses[key] = census
         return self._censuses[key]
 
-    def _census(self, test: PlannedTest, labels: MachineLabels, weight: Floats) -> Census:
+    def _census(self, test: PlannedTest, task: Task, labels: MachineLabels, weight: Floats) -> Census:
         size, ids = test.contract.annotators_per_item, self.tables.predictions.ids.texts[labels.item].tolist()
         given = [[each for each in self.answers(test.task, item)[:size] if label_key(each.label)] for item in ids]
-        said = [[str(label_key(each.label)) for each in own] for own in given]
-        machine, row_of = labels.label.map(label_key), {item: row for row, item in enumerate(ids)}
+        said = [[str(task.key(each.label)) for each in own] for own in given]
+        machine, row_of = labels.label.map(task.machine_key), {item: row for row, item in enumerate(ids)}
         stated = [
             each
             for each in self.tables.probabilities
             if each.task in (None, test.task) and each.source == test.source and each.item_id in row_of
         ]
-        keys = {*machine.values, *(key for own in said for key in own), *(label_key(each.label) for each in stated)}
+        keys = {*machine.values, *(key for own in said for key in own), *(task.key(each.label) for each in stated)}
         names = tuple(sorted(filter(None, keys)))
         code: dict[str | None, int] = {None: NO_LABEL} | {name: index for index, name in enumerate(names)}
         probabilities = np.zeros((len(ids) if stated else 0, len(names) + 1))
         for each in stated:
-            probabilities[row_of[each.item_id], code[label_key(each.label)]] += each.probability
+            probabilities[row_of[each.item_id], code[task.key(each.label)]] += each.probability
         answers = Answers(
             row=np.repeat(np.arange(len(ids)), list(map(len, given))),
             annotator=np.array([each.annotator_id for own in given for each in own], dtype=object),

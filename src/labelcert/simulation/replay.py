@@ -91,7 +91,7 @@ class Replay:
         cells = tier.frame.cells
         known = np.unique(cells.earlier_answers[test.contract.known_cells(cells)])
         return PlayedTier(
-            self.dataset.census(test, items.labels, items.weight),
+            self.dataset.census(test, self.settings.task(test.task), items.labels, items.weight),
             kept=is_kept(items.labels, tier.rules if is_met else {}),
             known=np.isin(items.earlier_answers, known),
             answered=np.isin(items.labels.item, self.predictions.ids.numbers(labelled)),

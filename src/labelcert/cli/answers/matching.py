@@ -8,7 +8,7 @@ from labelcert.cli.choices import Choices
 from labelcert.cli.formats.answer import SKIP
 from labelcert.cli.real_labels import is_number
 from labelcert.errors import InputError
-from labelcert.vocabulary import label_key
+from labelcert.vocabulary import label_key, plain_key
 
 _DIGITS = 15
 """As many as a spreadsheet keeps of a number."""
@@ -16,7 +16,7 @@ _DIGITS = 15
 
 def loosely(text: str) -> str:
     """What is left of text after a spreadsheet has had its way. It takes a leading quote as the mark of text."""
-    key = label_key(re.sub(r"\r\n?", "\n", text).strip().removeprefix("'")) or ""
+    key = plain_key(re.sub(r"\r\n?", "\n", text).strip().removeprefix("'")) or ""
     return re.sub(r"^\+?0*(?=\d+(\.\d+)?$)", "", key)
 
 
@@ -89,6 +89,10 @@ class Labels:
             return found[0]
         if label_key(given) in (SKIP, SKIP.strip("()")):
             return None
+        task = self._choices.task
+        members = {key for label in self._by_key.values() for key in task.members(label)} if task.separator else set()
+        if members and members.issuperset(task.members(given)):
+            return given
         ends, offered = self._choices.score_range, self._choices.task.labels
         if ends and is_number(given) and ends[0] <= float(given) <= ends[1]:
             return given

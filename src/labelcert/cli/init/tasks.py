@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from labelcert import checks
 from labelcert.cli.real_labels import in_alphabetical_order, merged_spellings, real_labels
 from labelcert.cli.report import Row
+from labelcert.tasks import Task
 from labelcert.words import counted
 
 
@@ -17,7 +18,7 @@ def declared_tasks(items: Mapping[tuple[str | None, str], int]) -> tuple[Row, li
     tasks: Row = {}
     notes = ["People will choose among the labels in labelcert_tasks. Fill in its question, and add any missing label."]
     for name, own in sorted(by_task.items()):
-        counts = merged_spellings(own)
+        counts = merged_spellings(own, Task())
         labels = in_alphabetical_order(real_labels(counts))
         tasks[name] = {"question": None, "labels": labels}
         notes.append(f"  Task {name}: {checks.listed(labels) or 'no label'}.")
