@@ -23,6 +23,7 @@
         )) if is_running %}
         {% do columns.update({column | lower: {'name': column, 'type': 'text'}}) %}
     {% endfor %}
+    {% set columns = labelcert._with_ranked_words(columns) if 'confidence' in types else columns %}
     {% do labelcert._check_readable(name, relation, columns, types) if is_running %}
     {{ return(columns) }}
 {% endmacro %}

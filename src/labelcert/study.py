@@ -11,6 +11,7 @@ from typing import Any
 import narwhals.stable.v2 as nw
 
 from labelcert import checks
+from labelcert.confidences import ranks
 from labelcert.engine.settings import PREFIX, Settings, parse_settings
 from labelcert.errors import InputError
 from labelcert.memory import storage
@@ -74,6 +75,7 @@ class Study:
 
     def add_predictions(self, predictions: Any, items: Any = None, probabilities: Any = None) -> None:
         """Add rows to the predictions, and to the tables that go with them, and build."""
+        predictions = None if predictions is None else _predictions(predictions, self._variables)
         more = self._tables.adding(predictions=predictions, items=items, probabilities=probabilities)
         self._rebuild(self._variables, more)
 
@@ -82,11 +84,14 @@ class Study:
         for name in changes.keys() - {*TABLES, *Settings.model_fields}:
             raise InputError(f"unknown setting '{name}'; {checks.nearest(name, [*TABLES, *Settings.model_fields])}")
         tables, library = {name: changes.pop(name) for name in TABLES if name in changes}, self._library
-        if "predictions" in tables:
-            if not isinstance(tables["predictions"], Columns):
-                tables["predictions"] = Columns("labelcert_predictions", tables["predictions"])
-            library = tables["predictions"].library
         variables = {**self._variables, **as_json(changes)}
+        if "predictions" in tables:
+            tables["predictions"] = _predictions(tables["predictions"], variables)
+            library = tables["predictions"].library
+        elif (before := _ranks(self._variables)) and not before.items() <= _ranks(variables).items():
+            raise InputError(
+                "a study keeps only the ranks of the words; give `predictions` with a new confidence_order"
+            )
         self._rebuild(variables, self._tables.replacing(**tables))
         self._library = library
 
@@ -135,6 +140,17 @@ class Study:
 
         lines = [line("th", ("Contract", "Period", "Status", "Finding")), *(line("td", row) for row in rows)]
         return f"<table><caption>{title}</caption>{''.join(f'<tr>{each}</tr>' for each in lines)}</table>"
+
+
+def _ranks(variables: Mapping[str, Any]) -> dict[str, str]:
+    return ranks(
+        checks.parse(Settings, {"confidence_order": variables.get("confidence_order")}, PREFIX).confidence_order
+    )
+
+
+def _predictions(table: Any, variables: Mapping[str, Any]) -> Columns:
+    columns = table if isinstance(table, Columns) else Columns("labelcert_predictions", table)
+    return columns.with_words("confidence", _ranks(variables))
 
 
 def _warn(message: str) -> None:

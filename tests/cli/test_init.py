@@ -89,7 +89,7 @@ def test_the_real_labels_are_declared_as_text(tmp_path):
     rows += [[100, "tone", "Review 100 is neutral"]] * 3 + [[101, "tone", ""], [102, "yes", "YES"]]
     predictions, folder = write_csv(tmp_path / "p.csv", [["item_id", "task", "label"], *rows]), tmp_path / "new"
     printed = invoke("init", predictions, "--project-dir", folder).output
-    assert "Fill in its question" in printed and "1 rare label" in printed and "Review 100" not in printed
+    assert "Fill in its question" in printed and "1 other label" in printed and "Review 100" not in printed
     tasks = Warehouse({"--project-dir": str(folder), "--profiles-dir": str(folder)}).settings.tasks
     assert {name: list(task.labels) for name, task in tasks.items()} == labels
 

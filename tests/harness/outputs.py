@@ -35,7 +35,7 @@ VERBAL = _rows(
 """Wrong just where the confidence is low."""
 SCORES = _rows(lambda number, item: TRUTH[item])
 """Its confidence is the probability of `yes`."""
-SCORES = [row | {"confidence": 0.999 - row["confidence"]} if row["label"] == "no" else row for row in SCORES]
+SCORES = [row | {"confidence": 0.99 * (1 - row["confidence"])} if row["label"] == "no" else row for row in SCORES]
 
 
 def play(study, truth):

@@ -7,6 +7,7 @@ import click
 
 from labelcert import __version__
 from labelcert.cli import options
+from labelcert.cli.files.options import prediction_options
 from labelcert.cli.report import Report
 
 SHEETS = ("csv", "xlsx")
@@ -28,7 +29,7 @@ def main() -> None:
 @main.command()
 @click.argument("predictions", required=False)
 @click.option("--items", metavar="FILE|MODEL", help="The items' text by item_id, if the predictions lack it.")
-@click.option("--column", "columns", multiple=True, metavar="NAME=YOURS", help="Your name for a column: label=guess.")
+@prediction_options
 @click.option("--show", multiple=True, metavar="COLUMN", help="Show annotators these columns, and no others.")
 @click.option("--source", metavar="NAME", help="The machine labeller to certify, if there are several.")
 @click.option("--error", default=0.1, show_default=True, help="The share of kept labels that may be wrong.")
@@ -42,8 +43,8 @@ def main() -> None:
 def init(flags: dict[str, str], **choices: Any) -> Report:
     """Add labelcert to a dbt project, or make one from a file.
 
-    PREDICTIONS is a CSV, xlsx or Parquet file, or in a dbt project a model, a seed or SOURCE.TABLE. It has the columns
-    item_id and label, and should have confidence. Nothing is overwritten.
+    PREDICTIONS is a CSV, JSON, xlsx or Parquet file, or in a dbt project a model, a seed or SOURCE.TABLE. It has the
+    columns item_id and label, and should have confidence. Nothing is overwritten.
     """
     from labelcert.cli.init.command import initialise
     from labelcert.cli.init.options import InitOptions
@@ -170,6 +171,7 @@ def label(flags: dict[str, str], port: int, browser: bool, **choices: Any) -> No
 @click.option("--runs", type=click.IntRange(1), default=100, show_default=True, help="Samples to draw.")
 @click.option("--queue-size", type=int, help="Items per round.  [default: a sixth of the budget]")
 @click.option("--seed", help="Changes the random orders.")
+@prediction_options
 @options.encoding
 @options.reports
 def simulate(**choices: Any) -> Report:

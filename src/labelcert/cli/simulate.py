@@ -8,9 +8,12 @@ from typing import Any
 import yaml
 from tqdm import tqdm
 
-from labelcert.cli.files.predictions import DEFAULT_SOURCE, read_by_item, read_predictions
+from labelcert.cli.files.options import PredictionOptions
+from labelcert.cli.files.predictions import DEFAULT_SOURCE, parse_renames, read_by_item, read_predictions, rule_of_file
+from labelcert.cli.files.scores import score_warnings
 from labelcert.cli.files.tables import FileTable
 from labelcert.cli.report import Report, Row, aligned
+from labelcert.confidences import ranks
 from labelcert.engine.settings import PREFIX, parse_settings
 from labelcert.errors import InputError
 from labelcert.memory.columns import Columns
@@ -35,14 +38,22 @@ def report_simulation(
     contracts: Sequence[str],
     runs: int,
     encoding: str,
+    reading: PredictionOptions,
     **settings: Any,
 ) -> Report:
     entries = [
         {"id": "simulated" + f"_{number}" * (len(contracts) > 1)} | _entry(text)
         for number, text in enumerate(contracts, start=1)
     ]
-    checked = parse_settings({PREFIX + name: value for name, value in (settings | {"contracts": entries}).items()})
-    machine = _columns(predictions, read_predictions(predictions, encoding, {}))
+    rule = rule_of_file(predictions, encoding, reading)
+    table = read_predictions(predictions, encoding, parse_renames(reading), None, reading.order, rule)
+    records = list(table.records)
+    tasks = dict.fromkeys({record.cells.get("task", "default") for record in records}, reading.declared)
+    settings |= {"contracts": entries, "tasks": tasks, "confidence_order": reading.order}
+    checked = parse_settings({PREFIX + name: value for name, value in settings.items()})
+    warnings = [] if rule else score_warnings(record.cells for record in records)
+    machine = _columns(predictions, FileTable(table.columns, iter(records)))
+    machine = machine.with_words("confidence", ranks(checked.confidence_order))
     people = _columns(human_labels, read_by_item(human_labels, encoding, {}, ("item_id", "label")))
     stated = probabilities and _columns(probabilities, read_by_item(probabilities, encoding, {}, ("item_id", "label")))
     tables = InputTables().adding(
@@ -53,7 +64,8 @@ def report_simulation(
     )
     summary = simulate(checked, Dataset(tables), runs, partial(tqdm, unit="run"))
     results = summary["results"]
-    lines = [f"{counted(runs, 'run')} used {summary['mean_labels']:,.1f} answers on average."]
+    summary["warnings"] = warnings
+    lines = [*warnings, f"{counted(runs, 'run')} used {summary['mean_labels']:,.1f} answers on average."]
     lines += [line for result in results for line in _lines(result)]
     return Report("\n".join(lines), summary | (results[0] if len(results) == 1 else {}))
 

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timezone
 
+from labelcert.confidences import mistaken_score, spreads_of
 from labelcert.engine.decisions import Rule
 from labelcert.engine.ledgers import Certificate
 from labelcert.engine.period import Evaluation, PeriodResult
@@ -26,7 +27,7 @@ def certificate(tiers: list[Tier], last: Certificate | None) -> Certificate:
         kind=contract.kind,
         source=", ".join(contract.source) or None,
         status=outcome.status,
-        reason=" ".join([*filter(None, [test.note]), *causes, outcome.reason, *final.notes]),
+        reason=" ".join([*filter(None, [test.note]), *causes, *_score_warning(first), outcome.reason, *final.notes]),
         statement=" ".join(filter(None, [outcome.statement, test.assumptions])) if is_met else None,
         threshold=first.summary.threshold if is_met else None,
         coverage=(kept / items if items else 0.0) if contract.keeps_labels else None,
@@ -46,6 +47,12 @@ def certificate(tiers: list[Tier], last: Certificate | None) -> Certificate:
         **contract.certificate_columns(),
     )
     return last if last and found._replace(revision=last.revision, recorded_at=last.recorded_at) == last else found
+
+
+def _score_warning(tier: Tier) -> list[str]:
+    if not tier.frame or not tier.test.contract.keeps_labels:
+        return []
+    return list(filter(None, [mistaken_score(spreads_of(tier.frame.cells))]))
 
 
 def rules(tier: Tier, certificate: Certificate) -> list[Rule]:

@@ -71,4 +71,5 @@ _MESSAGES = {
 
 
 def problem(name: str, /, **details: Any) -> InputError:
-    return InputError(_MESSAGES[name].format(**details))
+    is_word = name == "not a double" and details["column"] == "confidence"
+    return InputError(_MESSAGES[name].format(**details) + ", or list the word in labelcert_confidence_order" * is_word)

@@ -9,6 +9,7 @@ from pydantic import SkipValidation
 
 from labelcert import checks
 from labelcert.checks import Checked, Flag, Share, Text, Texts, Whole, share, whole
+from labelcert.confidences import Order
 from labelcert.contracts import Contract, parse_contract
 from labelcert.errors import InputError
 from labelcert.stats.frame import MAX_ANSWERS
@@ -37,6 +38,7 @@ class Settings(Checked):
     overlap_share: Share = share(0.0, example=0.2, closed=True)
     overlap_answers: Whole = whole(2, 2, 25)
     leave_out_annotators: Texts = ()
+    confidence_order: Order = ()
 
     def task(self, name: str | None) -> Task:
         task: Task = self.tasks.get(str(name), _UNDECLARED)

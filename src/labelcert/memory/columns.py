@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
@@ -108,6 +109,14 @@ class Columns:
     def with_default(self, column: str, value: str) -> "Columns":
         self._columns.setdefault(column, [value] * self.size)
         return self
+
+    def with_words(self, column: str, meanings: Mapping[str, str]) -> "Columns":
+        """A copy in which each of some lower-case words in a column is replaced."""
+        changed = copy(self)
+        if meanings and column in self:
+            texts = [text and meanings.get(text.strip().lower(), text) for text in self.texts(column)]
+            changed._columns = self._columns | {column: texts}
+        return changed
 
     def to_dict(self) -> dict[str, list[Any]]:
         return {column: self.values(column) for column in self._columns}

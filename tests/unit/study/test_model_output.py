@@ -9,7 +9,7 @@ from harness import outputs
 from harness.outputs import play
 from harness.synthetic import ACCURACY, RATES
 
-from labelcert import Study
+from labelcert import InputError, Study
 
 SPELLED_APART = Path(__file__).with_name("spelled_apart.labelcert")
 """Saved while `Yes.` and `yes` were two labels: three tasks on `outputs.WORDS`, with answers. Never write it again."""
@@ -85,3 +85,26 @@ def test_an_answer_may_be_any_set_of_known_members():
     answers = [{"item_id": first, "label": "refund, billing"}, {"item_id": second, "label": "bug, refnud"}]
     study.add_answers([answer | {"annotator_id": "a", "is_blind": True} for answer in answers])
     assert "holds back 1 answer: 'bug, refnud'" in study.table("certificates")[0]["reason"]
+
+
+def test_a_score_given_as_the_confidence_is_named():
+    def reason(rows):
+        return Study(rows, [ACCURACY], **QUICK).table("certificates")[0]["reason"]
+
+    assert "looks like the score of 'yes'" in reason(outputs.SCORES)
+    assert "score" not in reason([row for row in outputs.WORDS if row["label"] != "NOT_PARSABLE"])
+    assert "score" not in reason([row | {"confidence": len(row["label"])} for row in outputs.SCORES])
+
+
+def test_confidences_in_words_are_ranked_in_the_given_order():
+    with pytest.raises(InputError, match="labelcert_confidence_order"):
+        Study(outputs.VERBAL, [ACCURACY])
+    with pytest.raises(InputError, match="list each word once"):
+        Study(outputs.VERBAL, [ACCURACY], confidence_order="low,medium,high")
+    study = Study(outputs.VERBAL, [ACCURACY], confidence_order=["low", "medium", "high"], **QUICK)
+    accuracy = play(study, outputs.TRUTH)["accuracy"]
+    assert (accuracy["threshold"], accuracy["items_kept"]) == (2, 300)
+    study.add_predictions([outputs.VERBAL[1] | {"item_id": "late"}])
+    assert [row["confidence"] for row in study.table("labels") if row["item_id"] == "late"] == [3]
+    with pytest.raises(InputError, match="give `predictions`"):
+        study.update(confidence_order=["high", "medium", "low"])

@@ -3,16 +3,19 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from labelcert import checks
+from labelcert.cli.files.options import PredictionOptions
+from labelcert.cli.files.scores import ScoreRule, score_rule
 from labelcert.cli.files.tables import FileRecord, FileTable, column_name, read_table
 from labelcert.engine.periods import check_period
 from labelcert.errors import InputError
 
 COLUMNS = ("item_id", "source", "label", "confidence", "model_version", "prompt_version", "task", "period")
 DEFAULT_SOURCE = "model"
+DEFAULT_CUTOFF = 0.5
 
 _TRIMMED = (*COLUMNS, "annotator_id")
 _TOTALS = ("total", "totals", "grand total", "sum")
@@ -20,15 +23,21 @@ _MISSING = ("", "na", "n/a", "null", "none", "nan", "#n/a", "\\n")
 _ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d\d", re.IGNORECASE)
 
 
-def parse_renames(options: Sequence[str]) -> dict[str, str]:
+def parse_renames(options: PredictionOptions) -> dict[str, str]:
     """`--column label=guess` as {"label": "guess"}."""
-    renames = {}
-    for option in options:
+    renames, names = {}, (*COLUMNS, "score")
+    for option in options.columns:
         name, _, yours = option.partition("=")
-        if name not in COLUMNS or not yours:
-            raise InputError(f"--column is '{option}'; give NAME=YOURS, where NAME is one of {checks.listed(COLUMNS)}")
+        if name not in names or not yours:
+            raise InputError(f"--column is '{option}'; give NAME=YOURS, where NAME is one of {checks.listed(names)}")
         renames[name] = column_name(yours)
+    if "score" not in renames and (options.cutoff is not None or options.score_labels):
+        raise InputError("--cutoff and --score-labels need a score; name its column with --column score=YOURS")
     return renames
+
+
+def rule_for(rows: Iterable[Mapping[str, str]], options: PredictionOptions) -> ScoreRule:
+    return score_rule(rows, options.score_labels, DEFAULT_CUTOFF if options.cutoff is None else options.cutoff)
 
 
 def renamed(name: str, columns: Sequence[str], renames: Mapping[str, str], required: Sequence[str]) -> dict[str, str]:
@@ -48,8 +57,10 @@ def renamed(name: str, columns: Sequence[str], renames: Mapping[str, str], requi
     return kept
 
 
-def read_by_item(path: Path, encoding: str, renames: Mapping[str, str], required: Sequence[str]) -> FileTable:
-    """A file whose rows each have an item_id, with any confidence written as a plain number."""
+def read_by_item(
+    path: Path, encoding: str, renames: Mapping[str, str], required: Sequence[str], words: Collection[str] = ()
+) -> FileTable:
+    """A file whose rows each have an item_id, with any confidence written as a plain number or one of `words`."""
     table = read_table(path, {*_TRIMMED, "id", *renames.values()}, encoding)
     names = renamed(path.name, table.columns, renames, required)
     trimmed = [name for name in names if name in _TRIMMED]
@@ -67,19 +78,38 @@ def read_by_item(path: Path, encoding: str, renames: Mapping[str, str], required
             if "period" in cells and cells["period"] not in periods:
                 check_period(cells["period"], record.where)
                 periods.add(cells["period"])
-            if "confidence" in cells:
-                cells["confidence"] = _number(cells["confidence"], record.where, table.has_decimal_comma)
+            if "score" in renames:
+                cells["score"] = _number(cells["score"].strip(), record.where, table.has_decimal_comma, "score")
+            elif "confidence" in cells and cells["confidence"].lower() not in words:
+                cells["confidence"] = _number(cells["confidence"], record.where, table.has_decimal_comma, "confidence")
             yield FileRecord(record.where, cells)
 
     return FileTable(list(names), records())
 
 
-def read_predictions(path: Path, encoding: str, renames: Mapping[str, str], source: str | None = None) -> FileTable:
-    table = read_by_item(path, encoding, renames, ("item_id", "label"))
+def read_predictions(
+    path: Path,
+    encoding: str,
+    renames: Mapping[str, str],
+    source: str | None = None,
+    words: Collection[str] = (),
+    rule: ScoreRule | None = None,
+) -> FileTable:
+    """A `rule` makes the label and the confidence from the score."""
+    table = read_by_item(path, encoding, renames, ("item_id", "score" if rule else "label"), words)
+    if rule:
+        scored = (FileRecord(row.where, row.cells | rule.cells(row.cells["score"])) for row in table.records)
+        table = FileTable(list(dict.fromkeys([*table.columns, "label", "confidence"])), scored)
     if "source" in table.columns:
         return table
     named = {"source": source or DEFAULT_SOURCE}
     return FileTable([*table.columns, "source"], (FileRecord(row.where, row.cells | named) for row in table.records))
+
+
+def rule_of_file(path: Path, encoding: str, options: PredictionOptions) -> ScoreRule | None:
+    if "score" not in (renames := parse_renames(options)):
+        return None
+    return rule_for((row.cells for row in read_by_item(path, encoding, renames, ["item_id"]).records), options)
 
 
 def _check_id(cells: Mapping[str, str], where: str) -> None:
@@ -90,14 +120,15 @@ def _check_id(cells: Mapping[str, str], where: str) -> None:
         raise InputError(f"{where}: a spreadsheet has rounded the id to '{item_id}'; save the ids again, as text")
 
 
-def _number(cell: str, where: str, has_decimal_comma: bool) -> str:
+def _number(cell: str, where: str, has_decimal_comma: bool, name: str) -> str:
     text = unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-").lower()
     if text in _MISSING:
         return ""
     if not has_decimal_comma and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
-        raise InputError(f"{where}: the comma in the confidence '{cell}' may mark decimals or thousands; use a point")
+        raise InputError(f"{where}: the comma in the {name} '{cell}' may mark decimals or thousands; use a point")
     try:
         number = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
     except ValueError:
-        raise InputError(f"{where}: the confidence is '{cell}'; give a number such as 0.93, or nothing") from None
+        order = ", or rank the words: --confidence-order low,medium,high" * (name == "confidence")
+        raise InputError(f"{where}: the {name} is '{cell}'; give a number such as 0.93, or nothing{order}") from None
     return "" if math.isnan(number) else repr(number)

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from labelcert import checks
-from labelcert.cli.files.predictions import COLUMNS, DEFAULT_SOURCE, parse_renames, renamed
+from labelcert.cli.files.predictions import COLUMNS, DEFAULT_SOURCE, parse_renames, renamed, rule_for
+from labelcert.cli.files.scores import ScoreRule, score_warnings
 from labelcert.cli.files.tables import as_text, column_name
 from labelcert.cli.init.columns import SAMPLE_ROWS, Shown, shown_columns
 from labelcert.cli.init.options import InitOptions, InputTables
@@ -38,6 +39,16 @@ class _Input:
     def sample(self) -> list[dict[str, str]]:
         return self.rows("*", f"order by {self._warehouse.macro('hash', 'dbt', field='item_id')} limit {SAMPLE_ROWS}")
 
+    def apply(self, rule: ScoreRule) -> None:
+        """Make the label and the confidence from the score, in plain SQL, since the package is not installed yet."""
+        score, literal = self.expressions["score"], self._warehouse.literal
+        sides = {"label": (literal(rule.above), literal(rule.below)), "confidence": (score, f"1 - {score}")}
+        for name, (above, below) in sides.items():
+            self._old_names.pop(name, None)
+            self.expressions[name] = (
+                f"case when {score} >= {rule.cutoff} then {above} when {score} < {rule.cutoff} then {below} end"
+            )
+
     def wired(self, model: str, files: dict[str, str]) -> str:
         """The Jinja that names the input. Where its columns need other names, `files` gets a view that gives them."""
         if all(self._old_names.get(name, "").lower() == name for name in self.expressions):
@@ -54,7 +65,7 @@ class _Input:
 
 
 def project_inputs(options: InitOptions, warehouse: Warehouse) -> InputTables:
-    renames = parse_renames(options.columns)
+    renames = parse_renames(options.reading)
     node = _find(warehouse, options.predictions)
     items_node = _find(warehouse, options.items) if options.items else node
     with warehouse.connected():
@@ -64,7 +75,9 @@ def project_inputs(options: InitOptions, warehouse: Warehouse) -> InputTables:
             note = f"{unbuilt.name} is not built yet, so it was not checked. Predictions need item_id, source, label."
             shown = Shown(list(options.show), {})
             return InputTables(_reference(node), _reference(items_node), (), {}, {}, shown, notes=[note])
-        predictions = items = _Input(warehouse, node, renames, ["item_id", "label"])
+        predictions = items = _Input(warehouse, node, renames, ["item_id", "score" if "score" in renames else "label"])
+        if "score" in renames:
+            predictions.apply(rule_for(predictions.sample(), options.reading))
         predictions.expressions.setdefault("source", warehouse.literal(options.source or DEFAULT_SOURCE))
         if options.items:
             own = {name: yours for name, yours in renames.items() if name == "item_id"}
@@ -79,6 +92,7 @@ def project_inputs(options: InitOptions, warehouse: Warehouse) -> InputTables:
     wired = predictions.wired("predictions_for_labelcert", files)
     wired_items = items.wired("items_for_labelcert", files) if options.items else wired
     notes = [f"The predictions are those of {_reference(node)}."]
+    notes += [] if "score" in renames else score_warnings(sample)
     return InputTables(wired, wired_items, predictions.expressions, sources, labels, shown, files, notes)
 
 

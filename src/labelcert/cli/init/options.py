@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from labelcert import checks
+from labelcert.cli.files.options import PredictionOptions
 from labelcert.cli.init.columns import Shown
 from labelcert.cli.init.tasks import declared_tasks
 from labelcert.cli.report import Row
@@ -15,7 +16,7 @@ from labelcert.errors import InputError
 class InitOptions:
     predictions: str | None
     items: str | None
-    columns: Sequence[str]
+    reading: PredictionOptions
     show: Sequence[str]
     source: str | None
     error: float
@@ -60,14 +61,16 @@ def project_vars(options: InitOptions, inputs: InputTables) -> tuple[Row, list[s
         if not inputs.is_snapshot:
             notes.append("The newest period counts as still filling, until labelcert_periods_complete is true.")
     variables["labelcert_contracts"] = contracts
-    if inputs.labels:
-        variables["labelcert_tasks"], chosen = declared_tasks(inputs.labels)
+    if options.reading.order:
+        variables["labelcert_confidence_order"] = options.reading.order
+    if inputs.labels or options.reading.declared:
+        variables["labelcert_tasks"], chosen = declared_tasks(inputs.labels, options.reading.declared)
         notes += chosen
     parse_settings(variables)
     if inputs.sources and "confidence" not in inputs.columns:
         notes.append(
             "There is no confidence column, so all machine labels are kept or none. If one has another name, start "
-            "again with --column confidence=YOURS."
+            "again with --column confidence=YOURS. The macro labelcert.majority_vote makes one from repeated runs."
         )
     return variables, notes
 
