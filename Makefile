@@ -5,7 +5,7 @@ export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export OPENBLAS_NUM_THREADS := 1
 
 .PHONY: demo test test-slow lint test-ledgers test-warehouses test-postgres test-spark test-snowflake \
-	test-dbt-versions test-floors test-tools benchmark-labels benchmark-untidy benchmark-scale acceptance
+	test-dbt-versions test-floors test-tools benchmark-labels benchmark-untidy benchmark-scale benchmark-chat acceptance
 
 demo: $(VENV)/.demo
 	$(BIN)/python scripts/demo.py
@@ -62,6 +62,9 @@ benchmark-untidy: $(VENV)/.test
 
 benchmark-scale: $(VENV)/.test $(VENV)/.warehouses $(VENV)/.benchmarks
 	POSTGRES_OPTIONS=" " PYTHONPATH=tests scripts/with-postgres $(BIN)/python -m benchmarks.scale
+
+benchmark-chat: $(VENV)/.test
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.chat
 
 acceptance: $(VENV)/.test
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.acceptance --data $(DATA) --cases $(CASES) --uv $(BIN)/uv

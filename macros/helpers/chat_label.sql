@@ -1,9 +1,8 @@
-{#- The label in a chat completion: its first choice's text, trimmed, or NULL where the model gave none. -#}
-{% macro chat_label(response, labels=none) %}
-    {{ return(adapter.dispatch('chat_label', 'labelcert')(response, labels)) }}
+{#- The label in a language model's response, or NULL where the model gave none. -#}
+{% macro chat_label(response, labels=none, field='label') %}
+    {{ return(adapter.dispatch('chat_label', 'labelcert')(response, labels, field)) }}
 {% endmacro %}
 
-{% macro default__chat_label(response, labels) %}
-    {% set choice = labelcert._chat_choice(response) %}
-    {{ return(labelcert._if_labelled(choice, labels, choice.content)) }}
+{% macro default__chat_label(response, labels, field) %}
+    {{ return(labelcert._chat_prediction(response, labels, field, 'label')) }}
 {% endmacro %}

@@ -46,6 +46,13 @@ class Bridge:
     def literal(self, value: Any) -> str:
         return literals.literal(value, self._dialect)
 
+    @property
+    def has_try(self) -> bool:
+        """Whether DuckDB has `try(...)`, which spares a pass to check that text is JSON."""
+        import duckdb
+
+        return tuple(map(int, duckdb.__version__.split(".")[:2])) >= (1, 4)
+
     def band_of(self, value: str, cuts: Sequence[float]) -> str:
         return literals.band_of(value, cuts, self._dialect)
 

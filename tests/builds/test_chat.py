@@ -17,7 +17,12 @@ def test_responses_become_labels_and_confidences(project):
         from {{{{ source('raw', 'items') }}}} where item_id not in {NOT_JSON}
     """
     project.models["from_json.sql"] = chat.MODEL.replace("source('raw', 'items')", "ref('stored')")
+    project.models["other_field.sql"] = """
+        select item_id, {{ labelcert.chat_label('response', field='verdict') }} as label
+        from {{ source('raw', 'items') }} where item_id in ('structured', 'structured, no label')
+    """
     project.build("--select", "package:user")
+    assert chat.read(project, "other_field") == {"structured": (None,), "structured, no label": ("positive",)}
     assert chat.read(project, "from_text") == chat.EXPECTED
     assert chat.read(project, "from_json") == {name: row for name, row in chat.EXPECTED.items() if name not in NOT_JSON}
 

@@ -2,11 +2,13 @@
 
 import json
 import math
+import re
 
 import pytest
 
 LABELS = ["Positive", "very negative", "it's {{ odd }}"]
 MODEL = """
+{{ config(materialized='table') }}
 {%% set labels = %s %%}
 select
     item_id,
@@ -36,7 +38,36 @@ def reply(*tokens, refusal=None, **choice):
     return json.dumps({"id": "chatcmpl-1", "object": "chat.completion", "choices": [first, second]})
 
 
+def said(text, *tokens, **message):
+    """A completion whose text is not all of its tokens."""
+    return reply(*tokens, message={"content": text} | message)
+
+
+def in_batch(response):
+    return json.dumps({"custom_id": "1", "response": {"status_code": 200, "body": json.loads(response)}, "error": None})
+
+
+def of_responses_api(*tokens, kind="output_text", **keys):
+    listed = [{"token": token, "logprob": logprob, "top_logprobs": []} for token, logprob in tokens]
+    content = {"type": kind, "text": "".join(token for token, _ in tokens), "logprobs": listed}
+    thought = {"type": "reasoning", "content": [{"type": "reasoning_text", "text": "hm"}]}
+    output = [thought, {"type": "message", "content": [content]}]
+    return json.dumps({"status": "completed", "incomplete_details": None, "output": output} | keys)
+
+
+def of_gemini(*tokens, ending="STOP", thought=None):
+    chosen = [{"token": token, "logProbability": logprob} for token, logprob in tokens]
+    parts = [{"text": "hm", "thought": True}, {"text": "".join(token for token, _ in tokens), "thought": thought}]
+    candidate = {"content": {"parts": parts}, "finishReason": ending, "logprobsResult": {"chosenCandidates": chosen}}
+    return json.dumps({"candidates": [candidate]})
+
+
+def in_snake_case(response):
+    return re.sub(r"(?<=[a-z])[A-Z]", lambda letter: f"_{letter[0].lower()}", response)
+
+
 POSITIVE = ("positive", -0.25)
+THOUGHT = (("<think>", 0), ('say {"label":\n"no"}', -3), ("</think>", -1))
 NOTHING = (None, None, None, None)
 
 
@@ -46,6 +77,50 @@ def both(label, logprob):
 
 # Each case's response, then its label and confidence without a list of labels, and with one.
 CASES = {
+    "decorated": (reply(("**", 0), ("Positive", -0.25), (".**", 0)), both("**Positive.**", -0.25)),
+    "four tokens": (reply(*[(part, -0.25) for part in ("po", "si", "ti", "ve")]), both("positive", -1)),
+    "full stop": (reply(POSITIVE, (".", -0.25)), both("positive.", -0.5)),
+    "structured": (reply(('{"', -1), ('label":"', -1), POSITIVE, ('"}', -1)), both("positive", -0.25)),
+    "structured, reason first": (
+        reply(('{"why": "é \\"label\\": x', -2), ('",\n"label": "very', -0.5), (" negative", -0.25), ('","z":1}', -4)),
+        both("very negative", -0.75),
+    ),
+    "structured, fenced": (reply(('```json\n{"label": "', -1), POSITIVE, ('"}\n```', -1)), both("positive", -0.25)),
+    "structured number": (reply(('{"label":', -1), (" 4", -0.5), ("}", -1)), ("4", math.exp(-0.5), None, None)),
+    "structured, other tokens": (said('{"label": "positive"}', ("x", -1), ("y", -1)), both("positive", None)),
+    "structured, no label": (reply(('{"verdict": "positive"}', -1)), NOTHING),
+    "structured, cut": (reply(('{"label": "positive', -1), finish_reason="length"), NOTHING),
+    "reasoning": (reply(*THOUGHT, ("\n\n", -1), POSITIVE, ("<|end|>", -0.5)), both("positive", -0.75)),
+    "reasoning beside": (said("positive", *THOUGHT, POSITIVE, reasoning_content="hm"), both("positive", -0.25)),
+    "reasoning in a channel": (
+        said("positive", ("<|message|>", 0), ("hm", -3), ("<|channel|>final<|message|>", -1), POSITIVE),
+        both("positive", -0.25),
+    ),
+    "reasoning, then structured": (reply(*THOUGHT, ('{"label":"', -1), POSITIVE, ('"}', -1)), both("positive", -0.25)),
+    "reasoning alone": (reply(*THOUGHT), NOTHING),
+    "batch": (in_batch(reply(POSITIVE)), both("positive", -0.25)),
+    "batch error": ('{"custom_id": "1", "response": null, "error": {"code": "batch_expired"}}', NOTHING),
+    "responses": (of_responses_api(POSITIVE), both("positive", -0.25)),
+    "responses in a batch": (in_batch(of_responses_api(POSITIVE)), both("positive", -0.25)),
+    "responses cut": (
+        of_responses_api(POSITIVE, status="incomplete", incomplete_details={"reason": "max_output_tokens"}),
+        (None, None, "positive", math.exp(-0.25)),
+    ),
+    "responses failed": (of_responses_api(POSITIVE, status="failed"), NOTHING),
+    "responses reasoning alone": (of_responses_api(POSITIVE, kind="reasoning_text"), NOTHING),
+    "gemini": (of_gemini(('{"label":"', -1), POSITIVE, ('"}', -1)), both("positive", -0.25)),
+    "gemini in a batch": (f'{{"key": "1", "response": {of_gemini(POSITIVE)}}}', both("positive", -0.25)),
+    "gemini blocked": (of_gemini(POSITIVE, ending="SAFETY"), NOTHING),
+    "gemini thought alone": (of_gemini(POSITIVE, thought=True), NOTHING),
+    "ai.generate": (
+        f'{{"result": "positive", "full_response": {in_snake_case(of_gemini(POSITIVE))}, "status": ""}}',
+        both("positive", -0.25),
+    ),
+    "ai_complete": ('{"choices": [{"messages": " positive"}], "model": "m"}', both("positive", None)),
+    "ai_complete structured": (
+        '{"structured_output": [{"raw_message": {"label": "positive"}}]}',
+        both("positive", None),
+    ),
     "one token": (reply(POSITIVE), both("positive", -0.25)),
     "several tokens": (reply(("very", -0.5), (" neg", -0.125), ("ative", 0)), both("very negative", -0.625)),
     "whitespace": (reply(("\n\t", -0.5), POSITIVE, (" \r\n", -0.25)), both("positive", -1)),

@@ -4,6 +4,7 @@ import itertools
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,11 @@ from harness.synthetic import ACCURACY, RATES
 
 FORMAT_1 = "b41a40f"
 WEEKS = {week: synthetic.labelled(1500, lambda _: 0.01, seed, f"{week}/") for seed, week in enumerate(("w1", "w2"))}
+# Format 1 kept the full stop in these labels' keys.
+WEEKS = {
+    week: replace(data, machine=np.char.add(data.machine, "."), truth=np.char.add(data.truth, "."))
+    for week, data in WEEKS.items()
+}
 STRONG = synthetic.labelled(1500, error=lambda confidence: 0.01, seed=3)
 CHEAP = synthetic.labelled(1500, error=lambda c: np.where(c > 0.85, 0.01, 0.7), seed=4, truth=STRONG.truth)
 TRUTH = {item: label for data in (*WEEKS.values(), STRONG) for item, label in synthetic.truth_of(data).items()}

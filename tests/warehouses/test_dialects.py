@@ -17,7 +17,7 @@ TYPES = {
     "snowflake": "bigint boolean double numeric string timestamp",
     # `record` is the name of a column. sqlglot reads it as a type of legacy SQL, but GoogleSQL does not reserve it.
     "bigquery": "array bigint boolean float64 int64 numeric record string struct timestamp",
-    "databricks": "bigint boolean double numeric string timestamp",
+    "databricks": "array bigint boolean double numeric string timestamp",
 }
 # The warehouse's own functions that sqlglot does not know.
 FUNCTIONS = {

@@ -9,7 +9,7 @@ from harness import outputs
 from harness.outputs import play
 from harness.synthetic import ACCURACY, RATES
 
-from labelcert import InputError, Study
+from labelcert import InputError, Study, vocabulary
 
 SPELLED_APART = Path(__file__).with_name("spelled_apart.labelcert")
 """Saved while `Yes.` and `yes` were two labels: three tasks on `outputs.WORDS`, with answers. Never write it again."""
@@ -68,6 +68,23 @@ def test_labels_stored_under_the_earlier_rules_open_with_no_look_spent():
     assert {row["status"] for row in found.values()} <= {"met", "insufficient"}
     assert "abstains" not in found["listed"]["reason"]
     assert {row["machine_label"] for row in study.table("labels")} == {"yes", "no", "NOT_PARSABLE"}
+
+
+def test_a_class_stored_under_the_earlier_rules_is_not_taken_for_a_renamed_label(monkeypatch):
+    def rows(version, labels):
+        return [
+            {"item_id": number, "source": "llm", "prompt_version": version, "label": labels[number % len(labels)]}
+            for number in range(30)
+        ]
+
+    answers = [row | {"annotator_id": "a", "is_blind": True} for row in rows("v1", ["dropped", "both"])[:8]]
+    with monkeypatch.context() as earlier:
+        earlier.setattr(vocabulary, "undecorated", str)
+        vocabulary.label_key.cache_clear()
+        study = Study(rows("v1", ["dropped", "both", "Unanswered."]), [RATES], human_labels=answers)
+    vocabulary.label_key.cache_clear()
+    study.update(predictions=rows("v2", ["both", "Unanswered."]))
+    assert study.table("certificates")[0]["status"] != "stale"
 
 
 def test_a_set_is_one_label_in_any_order():
