@@ -103,7 +103,10 @@ def test_every_statement_of_a_build_is_valid_and_gives_the_same_tables(dialect, 
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_the_chat_macros_are_valid(dialect, tmp_path):
     project = Project(tmp_path)
-    project.models["replies.sql"] = chat.MODEL
+    project.models["replies.sql"] = (
+        chat.MODEL + "cross join ({{ labelcert.majority_vote('runs') }}) as votes "
+        "where {{ labelcert.score_label('p', ['a', 'b']) }} = 'a' and {{ labelcert.score_confidence('p') }} > 0"
+    )
     with speaking(dialect):
         (compiled,) = project.dbt("compile", "--select", "replies").result
     assert "json_extract_string" not in compiled.node.compiled_code  # DuckDB's
