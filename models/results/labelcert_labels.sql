@@ -89,6 +89,7 @@ inside as (
         rules.contract_id,
         rules.period,
         first_tier_items.item_id,
+        true as is_inside,
         rules.model_version,
         rules.prompt_version,
         rules.spelling,
@@ -116,6 +117,7 @@ outside as (
         with_late_items.contract_id,
         with_late_items.period,
         predictions.item_id,
+        false as is_inside,
         min(predictions.model_version) as model_version,
         min(predictions.prompt_version) as prompt_version,
         min(predictions.label) as spelling,
@@ -157,7 +159,11 @@ all_items as (
         both_sides.item_id,
         both_sides.source,
         both_sides.confidence,
-        coalesce(both_sides.machine_label, rules.label, nullif(trim(both_sides.spelling), '')) as machine_label,
+        case
+            when both_sides.is_inside then both_sides.machine_label
+            when rules.spelling is not null then rules.label
+            else nullif(trim(both_sides.spelling), '')
+        end as machine_label,
         coalesce(
             both_sides.decision,
             case when {{ labelcert._is_kept('both_sides.confidence') }} then 'provisional' else 'review' end

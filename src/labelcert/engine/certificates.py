@@ -3,6 +3,7 @@
 import json
 from datetime import datetime, timezone
 
+from labelcert.confidences import mistaken_score, spreads_of
 from labelcert.engine.decisions import Rule
 from labelcert.engine.keys import period_order
 from labelcert.engine.ledgers import Certificate
@@ -26,6 +27,7 @@ def certificate(tiers: list[Tier], last: Certificate | None) -> Certificate:
     look = max((tier.evaluation.look for tier in tiers if tier.evaluation), key=lambda look: look.look, default=None)
     causes = final.evaluation.inputs.causes if final.evaluation else ()
     notes = final.notes if is_single else [note for tier in tiers for note in tier.notes]
+    remarks = dict.fromkeys(tier.test.note for tier in tiers if tier.test.note and tier.test.tier == 1)
     found = Certificate(
         certificate_key=f"{contract.id}/{test.period}",
         contract_id=contract.id,
@@ -34,7 +36,7 @@ def certificate(tiers: list[Tier], last: Certificate | None) -> Certificate:
         kind=contract.kind,
         source=", ".join(contract.source) or None,
         status=outcome.status,
-        reason=" ".join([*filter(None, [test.note]), *causes, outcome.reason, *dict.fromkeys(notes)]),
+        reason=" ".join([*remarks, *causes, *_score_warning(first), outcome.reason, *dict.fromkeys(notes)]),
         statement=" ".join(filter(None, [outcome.statement, test.assumptions])) if is_met else None,
         threshold=first.summary.threshold if is_met and is_single else None,
         coverage=(kept / items if items else 0.0) if contract.keeps_labels else None,
@@ -57,6 +59,12 @@ def certificate(tiers: list[Tier], last: Certificate | None) -> Certificate:
         **contract.certificate_columns(),
     )
     return last if last and found._replace(revision=last.revision, recorded_at=last.recorded_at) == last else found
+
+
+def _score_warning(tier: Tier) -> list[str]:
+    if not tier.frame or not tier.test.contract.keeps_labels:
+        return []
+    return list(filter(None, [mistaken_score(spreads_of(tier.frame.cells))]))
 
 
 def rules(tier: Tier, certificate: Certificate) -> list[Rule]:

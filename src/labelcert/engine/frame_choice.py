@@ -61,8 +61,9 @@ class FrameChooser:
         model, prompt = min(versions) if len(versions) == 1 else (None, None)
         return test._replace(is_filling=True, model_version=model, prompt_version=prompt, items_outside=_rows(slices))
 
-    def slices_of(self, test: PlannedTest) -> list[Slice]:
-        return [each for each in self._slices[test.task, test.period] if _fits(each, test)]
+    def slices_of(self, test: PlannedTest, *other_periods: str) -> list[Slice]:
+        periods = (test.period, *other_periods)
+        return [each for period in periods for each in self._slices[test.task, period] if _fits(each, test)]
 
     def with_frames(self, test: PlannedTest) -> list[PlannedTest]:
         """The test with its frame, old or new, or with the reason why it has none. Versions may each get a test."""
@@ -173,7 +174,7 @@ class FrameChooser:
             frame_id=int(digest(*identity, *changes.left_out), 16),
             is_new=True,
             left_out=json.dumps(changes.left_out),
-            aliases=json.dumps(self.settings.task(test.task).aliases),
+            aliases=self.settings.task(test.task).to_record(),
             labels=json.dumps(sorted(map(digest, changes.classes(test, slices)))),
             top_up=self.top_ups.of_part(test.task, test.period, share=1)["top_up"] * is_paid_for,
         )

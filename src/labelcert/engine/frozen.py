@@ -54,6 +54,9 @@ class FrozenFrames:
         """A sort key for parts, with those that are still to be frozen last."""
         return self._by_id[frame_id].freeze_number if frame_id in self._by_id else math.inf
 
+    def periods_of(self, frame_ids: Iterable[int]) -> set[str]:
+        return {self._by_id[each].period for each in frame_ids if each in self._by_id}
+
     def item_count(self, frame_ids: Iterable[int]) -> int:
         return sum(self._by_id[each].item_count for each in frame_ids)
 

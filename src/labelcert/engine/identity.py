@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from labelcert.engine.frame_choice import FrameChooser
-from labelcert.engine.keys import key_of_test, key_with_parts
+from labelcert.engine.keys import digest, key_of_test, key_with_parts
 from labelcert.engine.planned_test import PlannedTest
 
 
@@ -21,13 +21,17 @@ class Identity:
         contract, chooser = test.contract, self.chooser
         left_out, aliases = chooser.settings.leave_out_annotators, chooser.settings.task(test.task).aliases
         first, *others = sorted(test.frame_ids, key=chooser.frozen.age) + sorted(test.window_parts)
-        key, plain_key = (
+        key, unaliased = (
             key_with_parts(key_of_test(contract, first, left_out, names), others * contract.pays_for_looks)
             for names in (aliases, {})
         )
-        if aliases and key not in self.begun and not chooser.changes.merges_labels(test, chooser.slices_of(test)):
-            key = plain_key
-        return test._replace(test_key=key)
+        slices = chooser.slices_of(test, *chooser.frozen.periods_of(test.window_parts))
+        if aliases and key not in self.begun and not chooser.changes.merges_labels(test, slices):
+            key = unaliased
+        task = chooser.settings.task(test.task).for_frame(test.parts[0].aliases)
+        reread = digest(key, task.separator, sorted(task.listed or ()))
+        is_reread = reread in self.begun or chooser.changes.rereads_labels(test, slices)
+        return test._replace(test_key=reread if is_reread else key)
 
     def standing(self, test: PlannedTest) -> Iterator[PlannedTest]:
         """The test as it was last met, if its frame has grown since."""

@@ -22,6 +22,7 @@ from labelcert.engine.remarks import with_remarks
 from labelcert.engine.session import Session, Table
 from labelcert.engine.settings import Settings
 from labelcert.engine.sizes import with_sizes
+from labelcert.engine.spellings import with_abstentions
 from labelcert.engine.top_ups import TopUps
 from labelcert.engine.windows import with_windows
 
@@ -61,6 +62,7 @@ def plan_tests(
     tests = list(map(identity.with_key, with_windows(tests, contracts, every_part, changes)))
     tests += [standing for test in tests for standing in identity.standing(test)]
     tests = with_remarks(tests, settings, people, vocabulary.records(Spelling), read)
+    tests = with_abstentions(tests, settings, machine)
     answer_counts: Counter[str] = Counter()
     for each in people:
         answer_counts[each.task] += each.row_count

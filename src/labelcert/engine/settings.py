@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Any
 
 from pydantic import SkipValidation
 
 from labelcert import checks
 from labelcert.checks import Checked, Flag, Share, Text, Texts, Whole, share, whole
+from labelcert.confidences import Order
 from labelcert.contracts import Contract, parse_contract
 from labelcert.errors import InputError
 from labelcert.stats.frame import MAX_ANSWERS
@@ -36,6 +38,7 @@ class Settings(Checked):
     overlap_share: Share = share(0.0, example=0.2, closed=True)
     overlap_answers: Whole = whole(2, 2, 25)
     leave_out_annotators: Texts = ()
+    confidence_order: Order = ()
 
     by_period = ("budget", "seed")
 
@@ -68,8 +71,12 @@ VARS = tuple(PREFIX + name for name in Settings.model_fields)
 
 def parse_settings(variables: Mapping[str, Any]) -> Settings:
     """Check the vars, which have their prefix. Those that name input tables are passed over."""
-    values = {name: variables.get(PREFIX + name) for name in Settings.model_fields}
+    values: dict[str, Any] = {name: variables.get(PREFIX + name) for name in Settings.model_fields}
     values |= {"tasks": parse_tasks(values["tasks"] or {}), "contracts": _contracts(values["contracts"] or [])}
+    scored = {contract.task for contract in values["contracts"] if contract.scores}
+    values["tasks"] = {  # a score need not be one of the listed labels
+        name: replace(task, listed=None) if scored & {name, None} else task for name, task in values["tasks"].items()
+    }
     settings = checks.parse(Settings, values, PREFIX)
     for column in settings.queue_columns:
         if column.lower() in _MACHINE_COLUMNS:

@@ -85,7 +85,7 @@ def _routed(own: MachineLabels, rules: list[Rule], source: str | None) -> Block:
     return {
         "item": own.item,
         "decision": decision,
-        "machine_label": own.label.map(lambda spelling: shown.get(spelling) or spelling.strip() or None).array(),
+        "machine_label": own.label.map(lambda spelling: shown.get(spelling, spelling.strip() or None)).array(),
         "confidence": own.confidence.copy(),
         "source": np.full(len(own.item), source, dtype=object),
     }

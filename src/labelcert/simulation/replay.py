@@ -108,7 +108,7 @@ class Replay:
         cells = tier.frame.cells
         known = np.unique(cells.earlier_answers[test.contract.known_cells(cells)])
         return PlayedTier(
-            self.dataset.census(test, labels, weight),
+            self.dataset.census(test, self.settings.task(test.task), labels, weight),
             kept=is_kept(labels, tier.rules if is_met else {}),
             known=np.isin(np.concatenate([part.earlier_answers for part in parts])[rows], known),
             answered=np.isin(labels.item, self.predictions.ids.numbers(labelled)),
