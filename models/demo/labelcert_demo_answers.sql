@@ -6,8 +6,9 @@ with requested as (
     from {{ labelcert._last_build('labelcert_ledger_requests') }} as requests
 ),
 
-{% set stories = [('reviews', 'true_label'), ('traces', 'true_label'), ('tickets', 'true_label'), ('daily', 'true_label'),
-    ('moderation', 'true_label'), ('tone', 'answer_1'), ('tone', 'answer_2'), ('tone', 'answer_3')] %}
+{% set stories = [('reviews', 'true_label'), ('traces', 'true_label'), ('tickets', 'true_label'),
+    ('daily', 'true_label'), ('moderation', 'true_label'),
+    ('tone', 'answer_1'), ('tone', 'answer_2'), ('tone', 'answer_3')] %}
 every_answer as (
     {% for task, column in stories %}
         {{ 'union all' if not loop.first }}

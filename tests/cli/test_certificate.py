@@ -22,6 +22,8 @@ CERTIFICATE = {
     "confidence": 0.9, "look": 1, "level": 0.1, "labels_used": 200, "items_in_frame": 1000, "items_outside_frame": 0,
     "is_external": False, "named_labels": [], "machine_labels": {}, "threshold": None, "items_kept": None,
     "recorded_at": None, "items_known": 0,
+        "first_period": None,
+        "items_in_window": None,
 }  # fmt: skip
 COUNTS = {f"topic {letter}": 10 + number for number, letter in enumerate("abcdefghijklmnopqrs")} | {"toxic": 5}
 FOREMOST = ["toxic", *(f"topic {letter}" for letter in "srqponmlk")]
@@ -153,7 +155,8 @@ def test_a_cascade_is_drawn_and_worded_by_the_rules_in_force():
         "look 2, tested at level 0.0152",
         "The 7 items",
     ):
-        assert part in wording.methods(row, ACCURACY)
+        assert part in wording.methods(row, ACCURACY.changed(source=("small", "large")))
+    assert "(model version s1) and large" in wording.methods(row, ACCURACY), "versions, not tiers"
 
 
 def test_only_a_stratified_sample_is_called_one():

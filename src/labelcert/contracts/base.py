@@ -11,7 +11,7 @@ from labelcert.checks import Checked, Flag, Share, Text, Texts, Whole, share, wh
 from labelcert.contracts.census import Measures, PlayedTest
 from labelcert.contracts.outcome import Evidence, Outcome, Parameters, RecordedTest, Row, TierOutcome
 from labelcert.errors import InputError
-from labelcert.stats.frame import MAX_ANSWERS, Bools, Cells, Floats, Sample, sampling_fraction
+from labelcert.stats.frame import MAX_ANSWERS, Bools, Cells, Floats, Ints, Sample, sampling_fraction
 
 TableRows = Callable[[RecordedTest], list[Row]]
 """One test's rows in a result table, without the columns contract_id, task, period and source."""
@@ -175,6 +175,10 @@ class Contract(Checked):
     def sampling_fractions(self, cells: Cells, sample_size: int) -> Floats:
         """The share of the order that the pool must hold of each cell."""
         return np.full(len(cells.items), 1.0 if self.is_external else sampling_fraction(sample_size, cells.size))
+
+    def sampled_rows(self, evidence: Evidence, sample_size: int) -> Ints:
+        """The pool rows that the sample holds, or for a sequential test those that it may come to hold."""
+        return np.arange(len(evidence.pool))
 
     def known_cells(self, cells: Cells) -> Bools:
         """The cells whose answers predate the sample, where the kind treats them apart."""

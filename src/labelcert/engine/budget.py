@@ -54,7 +54,7 @@ class Budget:
     def queue(self, outcomes: Mapping[Inputs, Outcome]) -> tuple[list[Request], list[Request]]:
         """The requests that are open after this build, and the new requests, free ones included."""
         wanted = _answers_wanted(outcomes)
-        asking = {inputs.test.test_key for inputs, outcome in outcomes.items() if len(outcome.wants)}
+        asking = {each.test.test_key for each in outcomes if len(outcomes[each].wants) and each.contract.is_sequential}
         current = {inputs.test.test_key for inputs in outcomes}
         missing = {
             item for each in outcomes for item in each.evidence.pool.item_id[each.evidence.pool.missing].tolist()
@@ -62,12 +62,9 @@ class Budget:
         standing = [
             request
             for item, request in self._latest.items()
-            if self._responses.get(item, 0) < request.answers_wanted >= wanted.get(item, 0)
-            and (
-                item in wanted
-                or (request.test_key in asking and item not in missing)
-                or (request.test_key in current and self._responses.get(item, 0) > 0)
-            )
+            if request.test_key in current  # what an earlier test asked for is asked anew, if it is still wanted
+            and self._responses.get(item, 0) < request.answers_wanted >= wanted.get(item, 0)
+            and (item in wanted or (request.test_key in asking and item not in missing) or self._responses.get(item))
         ]
         standing.sort(key=lambda request: (request.batch_number, request.item_id))
         left, extras_left = self.left, self._settings.overlap_budget - self._extras_spent

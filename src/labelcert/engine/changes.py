@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -91,14 +92,15 @@ class Changes:
         annotators |= {name for name in left_out if (frame.task, frame.period, name) in self._left_out_periods}
         return changed.isdisjoint(map(digest, annotators))
 
-    def merges_labels(self, test: PlannedTest, slices: list[Slice]) -> bool:
-        """Whether aliases make one label of two that were frozen apart, which is a new chance to pass."""
+    def merges_labels(self, test: PlannedTest, slices: list[Slice], periods: Collection[str]) -> bool:
+        """Whether aliases make one label of two that were frozen apart, in the periods that the test reads."""
         task = self.settings.task(test.task)
         if not task.aliases or not test.contract.pays_for_looks:
             return False
         before = Task.from_record(test.parts[0].aliases)
         keys = {(before.key(each.label), task.key(each.label)) for each in slices}
-        keys |= {(label_key(said.label_key), task.key(said.label)) for said in self._said_in(test.task, test.period)}
+        answers = {said for period in periods for said in self._said_in(test.task, period)}
+        keys |= {(label_key(said.label_key), task.key(said.label)) for said in answers}
         return len({now for _, now in keys}) < len(keys)
 
     def rereads_labels(self, test: PlannedTest, slices: list[Slice]) -> bool:

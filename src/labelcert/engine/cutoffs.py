@@ -23,6 +23,10 @@ class Depths(NamedTuple):
     cutoff: Ints
     """For each cell, the random number below which some test needs its items."""
 
+    def holds_some_item(self, part: FramePart) -> bool:
+        """But for a chance under 1e-9. The pool of a small part may well be empty."""
+        return bool(np.prod((1 - self.cutoff / ORDER_SIZE) ** part.cells.items) < 1e-9)
+
 
 def plan_cutoffs(session: Session, *, plan: Table, vocabulary: Table, frames: Table, cells: Table) -> list[Cutoff]:
     """The rows of `labelcert_int_cutoffs`."""
@@ -39,14 +43,14 @@ def depths_of(session: Session, parts: dict[int, FramePart], tests: list[Planned
     """For each part, as far as any test needs it.
 
     A part of a pooled window is fetched as if it were tested alone. That is never less than a window needs of it, and
-    stays the same as the window moves.
+    stays the same as the window moves. So is one whose probabilities an earlier look may have read.
     """
     needs: dict[int, set[_Need]] = {frame_id: set() for frame_id in parts}
     for test in tests:
         if not test.contract.is_external and test.purpose != "window" and parts.keys() >= set(test.frame_ids):
             own = [parts[frame_id] for frame_id in (*test.frame_ids, *test.window_parts)]
             for part in own:
-                together = (part,) if test.contract.pools_window else tuple(own)
+                together = (part,) if test.contract.pools_window or test.contract.reads_probabilities else tuple(own)
                 needs[part.header.frame_id].add((test.contract, test.sample_size, together))
 
     def fractions(part: FramePart, need: _Need) -> Floats:

@@ -11,9 +11,9 @@ from labelcert.engine.grouping import by
 from labelcert.engine.input_reader import InputReader
 from labelcert.engine.inputs import Inputs
 from labelcert.engine.ledgers import Certificate, FrozenThreshold, Look
-from labelcert.engine.looks import changed_probabilities
 from labelcert.engine.period import Evaluation, PeriodResult, run_period
 from labelcert.engine.planned_test import PlannedTest
+from labelcert.engine.probabilities import changed_probabilities
 from labelcert.engine.queues import Queues
 from labelcert.engine.routing import Routing
 from labelcert.engine.rules import Rules, as_columns, rules_of, stricter

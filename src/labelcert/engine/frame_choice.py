@@ -61,9 +61,8 @@ class FrameChooser:
         model, prompt = min(versions) if len(versions) == 1 else (None, None)
         return test._replace(is_filling=True, model_version=model, prompt_version=prompt, items_outside=_rows(slices))
 
-    def slices_of(self, test: PlannedTest, *other_periods: str) -> list[Slice]:
-        periods = (test.period, *other_periods)
-        return [each for period in periods for each in self._slices[test.task, period] if _fits(each, test)]
+    def slices_of(self, test: PlannedTest) -> list[Slice]:
+        return [each for each in self._slices[test.task, test.period] if _fits(each, test)]
 
     def with_frames(self, test: PlannedTest) -> list[PlannedTest]:
         """The test with its frame, old or new, or with the reason why it has none. Versions may each get a test."""
@@ -75,7 +74,7 @@ class FrameChooser:
             if _fits(frame, test) and (frame.attributes, frame.parent_key) == (test.attributes, test.parent_key)
         ]
         if not versions and alike:
-            return _joined(self._purged(test, alike))
+            return self._joined(self._purged(test, alike))
         if not versions:
             pins = " under the pinned versions" if contract.model_version or contract.prompt_version else ""
             hint = "Have it label the items in labelcert_escalations." if test.parent_key else "Load its labels."
@@ -90,7 +89,18 @@ class FrameChooser:
             start = test._replace(model_version=model, prompt_version=prompt)
             found = frames[model, prompt]
             tests.append(self._topped_up(start, found[0]) if found else self._new_frame(start, rows, slices))
-        return _joined(tests)
+        return self._joined(tests)
+
+    def _joined(self, tests: list[PlannedTest]) -> list[PlannedTest]:
+        """A threshold holds for one version. For any other result, the versions are parts of one frame."""
+        if len(tests) == 1 or tests[0].contract.keeps_labels:
+            return [test._replace(is_one_of_versions=len(tests) > 1) for test in tests]
+        parts = sorted((part for test in tests for part in test.parts), key=lambda part: self.frozen.age(part.frame_id))
+        framed = [test for test in tests if test.parts]
+        joined = framed[0] if len(framed) == 1 else tests[0]._replace(model_version=None, prompt_version=None)
+        reason = next(filter(None, (test.stale_reason for test in tests)), None)
+        outside = sum(test.items_outside for test in tests)
+        return [joined._replace(parts=tuple(parts), items_outside=outside, stale_reason=reason)]
 
     def _seed(self, test: PlannedTest) -> str:
         return self.settings.of_period(test.period).seed
@@ -135,6 +145,8 @@ class FrameChooser:
             served = self._served_by(test, frame)
             return served._replace(items_outside=served.items_outside + late, stale_reason=reason)
         test = self._served_by(test, frame, late)
+        if not contract.grows and drift.fingerprint == frame.fingerprint:  # the late items have gone again
+            test = test._replace(items_outside=0)
         outside = test.items_outside
         if not contract.grows and outside > contract.max_share_outside * (outside + frame.item_count):
             reason = (
@@ -212,28 +224,6 @@ class FrameChooser:
         items = (last.items_in_frame or 0) + last.items_outside_frame if last else 0
         inside = self.frozen.item_count(part for each in (first, *others) for part in each.frame_ids)
         return [first._replace(items_outside=max(items - inside, 0)), *others]
-
-
-def _joined(tests: list[PlannedTest]) -> list[PlannedTest]:
-    """A threshold holds for one version. For any other result, the versions are parts of one frame."""
-    if len(tests) == 1:
-        return tests
-    if tests[0].contract.keeps_labels:
-        return [test._replace(is_one_of_versions=True) for test in tests]
-    parts = tuple(part for test in tests for part in test.parts)
-    is_one_frame = len({part.first_part or part.frame_id for part in parts}) == 1
-    joined = (
-        next(test for test in tests if test.parts)
-        if is_one_frame
-        else tests[0]._replace(model_version=None, prompt_version=None)
-    )
-    return [
-        joined._replace(
-            parts=parts,
-            items_outside=sum(test.items_outside for test in tests),
-            stale_reason=next(filter(None, (test.stale_reason for test in tests)), None),
-        )
-    ]
 
 
 def _version(frame: FrameRecord) -> tuple[str, str]:

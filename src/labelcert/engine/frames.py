@@ -34,6 +34,7 @@ class PartHeader(NamedTuple):
     content_key: str
     cuts: str
     item_count: int
+    loads_before: int
     aliases: str | None = None
 
 

@@ -20,13 +20,14 @@ class Identity:
             return test
         contract, chooser = test.contract, self.chooser
         left_out, aliases = chooser.settings.leave_out_annotators, chooser.settings.task(test.task).aliases
-        first, *others = sorted(test.frame_ids, key=chooser.frozen.age) + sorted(test.window_parts)
+        first, *others = *test.frame_ids, *sorted(test.window_parts)
         key, unaliased = (
             key_with_parts(key_of_test(contract, first, left_out, names), others * contract.pays_for_looks)
             for names in (aliases, {})
         )
-        slices = chooser.slices_of(test, *chooser.frozen.periods_of(test.window_parts))
-        if aliases and key not in self.begun and not chooser.changes.merges_labels(test, slices):
+        periods = {test.period, *chooser.frozen.periods_of(test.window_parts)}
+        slices = [each for period in periods for each in chooser.slices_of(test._replace(period=period))]
+        if aliases and key not in self.begun and not chooser.changes.merges_labels(test, slices, periods):
             key = unaliased
         task = chooser.settings.task(test.task).for_frame(test.parts[0].aliases)
         reread = digest(key, task.separator, sorted(task.listed or ()))
@@ -37,8 +38,8 @@ class Identity:
         """The test as it was last met, if its frame has grown since."""
         if len(test.parts) < 2 or not test.contract.pays_for_looks or test.stale_reason:
             return
-        frozen, last = self.chooser.frozen, self.chooser.history.last(test.contract, test.period, "met")
-        covered = last and (last.frame_ids or [min(test.frame_ids, key=frozen.age)])
+        last = self.chooser.history.last(test.contract, test.period, "met")
+        covered = last and (last.frame_ids or test.frame_ids[:1])
         parts = tuple(part for part in test.parts if part.frame_id in (covered or ()))
         if last and 0 < len(parts) < len(test.parts):
             standing = self.with_key(test._replace(purpose="standing", parts=parts))

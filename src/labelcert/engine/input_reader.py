@@ -76,11 +76,8 @@ class InputReader:
             if part in self._parts
         }
         pools = fetch_pools(self._session, {name: self._parts[part] for (part, _), name in names.items()}, table)
-        if any(
-            not pools[name].items and depths[part].cutoff.any()
-            for (part, is_external), name in names.items()
-            if not is_external
-        ):
+        own = ((pools[name], depths[part]) for (part, is_external), name in names.items() if not is_external)
+        if any(not pool.items and depth.holds_some_item(pool.frame) for pool, depth in own):
             raise InputError(PARTIAL_BUILD)
         return {key: pools[name] for key, name in names.items()}
 

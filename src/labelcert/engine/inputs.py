@@ -83,7 +83,10 @@ class Inputs:
         unseen[answers.row] = True
         is_sampled = ~self.contract.known_cells(cells)[pool.cell]
         unseen &= ~self._among(visibility.visible) & is_sampled
-        missing = self._among(visibility.missing(self.contract.missing_share)) & is_sampled
+        missing = np.zeros(len(pool), dtype=bool)
+        if share := self.contract.missing_share:
+            rows = self.contract.sampled_rows(self.evidence, self.test.sample_size)
+            missing = self._among(visibility.missing(share, set(pool.item_id[rows[is_sampled[rows]]].tolist())))
         evidence = replace(
             self.evidence,
             pool=replace(

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from labelcert.contracts.outcome import Outcome
 from labelcert.engine.grouping import next_number
 from labelcert.engine.inputs import Inputs
-from labelcert.engine.keys import digest
 from labelcert.engine.ledgers import Look
+from labelcert.engine.probabilities import probabilities_key
 
 
 def share_of_look(look: int) -> float:
@@ -118,7 +118,7 @@ class Looks:
             anchor=inputs.previous,
             salt=str(test.salt),
             source=str(test.source),
-            probabilities_key=_probabilities_key(inputs, read) if test.contract.reads_probabilities else None,
+            probabilities_key=probabilities_key(inputs, read) if test.contract.reads_probabilities else None,
         )
 
 
@@ -127,21 +127,3 @@ def _has_read(inputs: Inputs, outcome: Outcome) -> bool:
     pool, rows = inputs.evidence.pool, outcome.sample.rows
     is_known = inputs.contract.known_cells(inputs.evidence.cells)[pool.cell[rows]]
     return bool(outcome.status == "met" or outcome.labels_used > is_known.sum() or pool.closed[rows[~is_known]].any())
-
-
-def changed_probabilities(inputs: Inputs, looks: list[Look]) -> str | None:
-    """Probabilities are not frozen with the frame, so each look records a digest of those that it read."""
-    for look in looks if inputs.contract.reads_probabilities else ():
-        if look.probabilities_key and (look.salt, look.source) == (inputs.test.salt, inputs.test.source):
-            sample, size, _ = look.probabilities_key.split()
-            if sample == inputs.contract.sample and look.probabilities_key != _probabilities_key(inputs, int(size)):
-                return (
-                    "labelcert_probabilities changed after people's answers were read. Restore it, or give the "
-                    "predictions a new model_version or prompt_version, which draws a fresh sample."
-                )
-    return None
-
-
-def _probabilities_key(inputs: Inputs, size: int) -> str:
-    """Stands for the probabilities of the pool's first `size` items."""
-    return f"{inputs.contract.sample} {size} {digest([each for each in inputs.probabilities if each[0] < size])}"

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from labelcert.engine.answers import AnswerIndex
+from labelcert.engine.grouping import by
 from labelcert.engine.inputs import Inputs
 from labelcert.engine.ledgers import Request
 from labelcert.engine.planned_test import PlannedTest
@@ -31,7 +32,9 @@ class Queues:
     def shown_to(self, inputs: Inputs) -> Inputs:
         """A test of the present period, with the answers that it may see."""
         asked = frozenset().union(*(self._open.get(period, ()) for period in inputs.periods[:-1]))
-        return replace(inputs, asked_earlier=asked).seeing(Visibility.joined(list(map(self._of, inputs.periods))))
+        parts = by((pool.frame.header for pool in (*inputs.earlier, *inputs.fetched)), "period")
+        seen = [self._of(period).since(min(part.loads_before for part in parts[period])) for period in inputs.periods]
+        return replace(inputs, asked_earlier=asked).seeing(Visibility.joined(seen))
 
     def _of(self, period: str) -> Visibility:
         if period not in self._visibility:

@@ -48,21 +48,18 @@ class TopUps:
         self._people = Counter((task, item) for task, item, _ in {(a.task, a.item_id, a.annotator_id) for a in answers})
 
     def of_part(self, task: str, period: str, share: float) -> dict[str, int]:
-        """For a part that holds `share` of its period's items."""
+        """For a part that holds `share` of its period's items. Open requests count, as they may yet be answered."""
         requests, budget = self._requests[task, period], self._settings.of_period(period).budget
-        spent = sum(
-            max(
-                min(self._people[task, item], max(r.answers_wanted for r in own)) - min(r.answers_before for r in own),
-                0,
-            )
-            for item, own in by(requests, "item_id").items()
-        )
+        asked = spent = 0
+        for item, own in by(requests, "item_id").items():
+            before, wanted = min(each.answers_before for each in own), max(each.answers_wanted for each in own)
+            asked, spent = asked + wanted - before, spent + max(min(self._people[task, item], wanted) - before, 0)
         batches = by(requests, "batch_number")
         last = [self._people[task, each.item_id] >= each.answers_wanted for each in batches[max(batches, default=0)]]
         has_finished = 2 * sum(last) > len(last)  # or the build that read those answers would have asked for more
         looks = max((each.look for each in self._looks[task, period]), default=1)
         unspent = max(budget + added_budget(self._frames[task, period]) - spent, 0)
         return {
-            "top_up": top_up(min(spent, budget), share, looks),
+            "top_up": top_up(min(asked, budget), share, looks),
             "unspent": unspent * (has_finished and share < MAX_SMALL_SHARE),
         }

@@ -6,7 +6,8 @@ It then becomes a free request, and is shown at the pace at which people answer 
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
@@ -33,14 +34,20 @@ class Visibility:
             [batch for each in periods for batch in each.batches],
         )
 
-    def missing(self, share: float) -> set[str]:
-        """The requests that are written off where `share` of them may be. An erased item never is."""
-        if not share or not self.batches:
+    def since(self, load: int) -> "Visibility":
+        """Without the batches that were begun by then, under an order that is no longer in use."""
+        return replace(self, batches=[batch for batch in self.batches if min(batch.values()) > load])
+
+    def missing(self, share: float, among: set[str]) -> set[str]:
+        """Of the requests for some items, those that are written off where `share` may be. An erased item never is."""
+        asked = [
+            (number, *each) for number, batch in enumerate(self.batches) for each in batch.items() if each[0] in among
+        ]
+        if not asked:
             return set()
-        items = np.array([item for batch in self.batches for item in batch], dtype=object)
-        number = np.repeat(np.arange(len(self.batches)), list(map(len, self.batches)))
-        found = items[passed_over(number, np.array([load for batch in self.batches for load in batch.values()]), share)]
-        return {item for item in found.tolist() if not item.startswith(ERASED)}
+        batch, items, load = zip(*asked, strict=True)
+        is_missing = passed_over(np.unique(batch, return_inverse=True)[1], np.array(load), share)
+        return {item for item in compress(items, is_missing) if not item.startswith(ERASED)}
 
 
 def visibility_of(

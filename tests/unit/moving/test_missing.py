@@ -86,3 +86,12 @@ def test_missing_and_slow_answers_make_no_false_certificate():
         run.answer([{"task": "default", "item_id": item} for item in slow]).play()
         false.append(bool(run.table("certificate_history", status="met")))
     assert np.mean(false) <= 0.0608
+
+
+def test_requests_of_an_earlier_order_are_not_missing():
+    run = Stream([RATES | {"max_missing": 0.05}], np.random.default_rng(0), 0.02, budget=1000, queue_size=1000)
+    run.contracts[0]["sample_size"] = 400
+    run.answer(run.add(DATA, prompt_version="v1").queue()[:240])
+    run.study.update(predictions=synthetic.predictions(DATA, prompt_version="v2"))
+    run.play()
+    assert run.certificate()["status"] == "met" and run.table("sample", answer_state="missing")

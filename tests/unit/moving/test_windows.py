@@ -1,5 +1,7 @@
 """Results over the last few periods."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from harness import synthetic
@@ -120,3 +122,13 @@ def test_a_windowed_rate_costs_no_answer_and_weighs_its_periods():
 def test_settings_that_do_not_fit_are_refused(contract, message):
     with pytest.raises(InputError, match=message):
         Study(synthetic.predictions(day(1, size=10)), [contract])
+
+
+def test_an_alias_for_an_earlier_periods_answers_costs_the_window_a_look():
+    run = Stream([DAILY], np.random.default_rng(0), budget=150, tasks={"default": {"labels": ["pos", "neg", "good"]}})
+    first = day(1, 0.01)
+    run.add(replace(first, truth=np.where(first.truth == "pos", "good", first.truth)), period="1").play()
+    run.add(day(2, 0.01), period="2").play()
+    assert run.certificate()["status"] != "met"
+    run.study.update(tasks={"default": {"labels": ["pos", "neg"], "aliases": {"good": "pos"}}})
+    assert run.certificate()["look"] == 2

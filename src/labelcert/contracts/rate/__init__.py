@@ -18,7 +18,8 @@ from labelcert.contracts.rate.design import design_for
 from labelcert.contracts.rate.measures import measures
 from labelcert.contracts.rate.tables import estimate_rows, forecast_rows, precision_recall_rows, prevalence_rows
 from labelcert.errors import InputError
-from labelcert.stats.frame import Bools, Cells, Floats
+from labelcert.stats.frame import Bools, Cells, Floats, Ints
+from labelcert.stats.rates.sampling import draw
 from labelcert.words import percent
 
 LOST_IN_GROWTH = 0.15
@@ -89,6 +90,9 @@ class Rate(OngoingContract):
 
     def sampling_fractions(self, cells: Cells, sample_size: int) -> Floats:
         return design_for(self, cells, sample_size).design.sampling_fractions
+
+    def sampled_rows(self, evidence: Evidence, sample_size: int) -> Ints:
+        return draw(design_for(self, evidence.cells, sample_size).design, evidence.pool).sample.rows
 
     def known_cells(self, cells: Cells) -> Bools:
         """Items whose reference labels predate the sample are known exactly, however they were chosen."""

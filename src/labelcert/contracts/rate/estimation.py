@@ -47,6 +47,11 @@ class _Sampled(NamedTuple):
     evidence: Evidence
     drawn: Drawn
 
+    @property
+    def is_complete(self) -> bool:
+        drawn = self.drawn
+        return bool((drawn.closed | drawn.missing).all() and (len(drawn.cell) or not drawn.design.cells.size))
+
 
 _estimations: WeakKeyDictionary[RecordedTest, Estimation] = WeakKeyDictionary()
 
@@ -67,7 +72,7 @@ def estimation_of(test: RecordedTest) -> Estimation | None:
         if design.cells.size and cells.segments != (OVERALL,):
             names = _segment_names(cells, np.unique(design.cells.segment))
             parts.append((names, estimate_rates(drawn, scale, level, crossed(design.cells.segment))))
-        waiting = tuple(each.period for each in periods if not (each.drawn.closed | each.drawn.missing).all())
+        waiting = tuple(each.period for each in periods if not each.is_complete)
         covered = tuple(each.period for each in periods)
         _estimations[test] = Estimation(scale.names, evidence, whole, drawn, level, parts, weightless, covered, waiting)
     return _estimations[test]

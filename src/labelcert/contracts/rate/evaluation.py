@@ -64,10 +64,12 @@ def over_window(contract: "Rate", test: RecordedTest, outcome: Outcome) -> Outco
     if not found or not found.parts or not test.parameters or len(found.periods) < 2:
         return outcome
     (_, overall), *_ = found.parts
-    used, is_met = int(overall.progress.used[0]), bool(overall.progress.is_met[0])
-    if not is_met:
-        reason = wording.open_window(found.open_periods) if outcome.status != "insufficient" else outcome.reason
-        needed = max(int((~found.drawn.closed).sum()), MIN_REPORTED - used)
+    used = int(overall.progress.used[0])
+    if found.open_periods or not overall.progress.is_met[0]:
+        reason = (
+            wording.open_window(contract, found.open_periods) if outcome.status != "insufficient" else outcome.reason
+        )
+        needed = max(int((~found.drawn.closed).sum()), MIN_REPORTED - used, 1)
         return replace(outcome, status="insufficient", reason=reason, labels_used=used, labels_needed=needed)
     parameters = replace(test.parameters, subject=str(test.source), periods=found.periods)
     return replace(

@@ -40,7 +40,7 @@ def prevalence_rows(test: RecordedTest) -> list[Row]:
         return [{"segment": OVERALL, "label": label, "labels_used": 0, "status": "stale"} for label in labels]
     if not (found := estimation_of(test)):
         return []
-    rows = []
+    rows, is_begun = [], not (test.contract.is_external and found.open_periods)
     for segments, rates in found.parts:
         state, means = rates.progress, rates.means
         items = total(rates.domain, found.drawn.design.cells.items)
@@ -52,7 +52,9 @@ def prevalence_rows(test: RecordedTest) -> list[Row]:
         measured = np.where(state.has_enough, [*ends, error * (scale.high - scale.low)], np.nan)
         numbers = np.stack([scale.shown(rates.machine_rate), *measured]).T
         rows += [
-            _prevalence_row(segment, label, int(items[at]), int(state.used[at]), bool(state.is_met[at]), own)
+            _prevalence_row(
+                segment, label, int(items[at]), int(state.used[at]), bool(state.is_met[at]) and is_begun, own
+            )
             for at, segment in enumerate(segments)
             for label, own in zip(found.labels, _plain(numbers[at]), strict=True)
         ]

@@ -61,10 +61,11 @@ def stale_window(period: str) -> str:
     return f"Period {period} of the window is stale. Its own reason says how to mend it."
 
 
-def open_window(periods: tuple[str, ...]) -> str:
+def open_window(contract: "Rate", periods: tuple[str, ...]) -> str:
     if not periods:
         return f"The window has fewer than {MIN_REPORTED} resolved items. Raise sample_size or labelcert_budget."
-    return f"Have the queue answered. The window still has open items from {listed(periods, most=5)}."
+    step = "Load answers to random items" if contract.is_external else "Have the queue answered"
+    return f"{step}. The window still lacks answers from {listed(periods, most=5)}."
 
 
 def statement(contract: "Rate", cells: Cells, drawn: Drawn, overall: Rates, parameters: Parameters) -> str:

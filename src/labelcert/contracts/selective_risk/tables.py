@@ -47,9 +47,9 @@ def threshold_rows(
             "n": result.sample_size.tolist(),
             "errors": result.errors.tolist(),
             "p_value": result.p_value.tolist(),
-            "worst_case_p_value": worst_case.p_value.tolist(),
             "level": result.level.tolist(),
             "certified": (result.passed & (test.status == "met")).tolist(),
+            "worst_case_p_value": worst_case.p_value.tolist(),
         }
         rows += [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
     return rows
