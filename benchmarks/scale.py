@@ -179,6 +179,20 @@ def growth() -> None:
         report(f"{name}: first build and rebuild", *seconds)
 
 
+def a_year_of_days() -> None:
+    """The last day's build of a daily stream, with all but that day closed."""
+    costs = []
+    for days in (365, 30):
+        contracts = [ACCURACY | {"window": 30, "since": 1}]
+        with generated("duckdb", 1000 * days, periods=days, contracts=contracts, periods_complete=False) as project:
+            builds(project)
+            project.set(periods_complete=True, closed_before=days).write()
+            subprocess.run([Path(sys.executable).with_name("dbt"), "parse", "--quiet"], cwd=project.folder, check=True)
+            costs.append(timed(project.folder, "build"))
+    report("A daily build at day 365, against day 30", costs[0].seconds, costs[1].seconds)
+    report("Its memory", costs[0].megabytes, costs[1].megabytes, "MB")
+
+
 def many_answers() -> None:
     seconds = []
     for answers in (100_000, 25_000):
@@ -228,6 +242,7 @@ PARTS = {
     "postgres": lambda: against_floor("postgres", 5 * MILLION),
     "memory": within_memory_limit,
     "growth": growth,
+    "year": a_year_of_days,
     "answers": many_answers,
     "spark": on_spark,
     "pandas": lambda: in_memory("pandas"),

@@ -55,7 +55,8 @@ compared as (
             when live.item_id is null then null
             when (frozen.confidence is null) <> (live.confidence is null) then frozen.item_id
             -- Any smaller difference is rounding, as in a cast to float32.
-            when abs(frozen.confidence - live.confidence) > 1e-6 * abs(frozen.confidence) + 1e-37 then frozen.item_id
+            when abs(frozen.confidence - live.confidence) > 1e-6 * (abs(frozen.confidence) + 1e-31)
+                then frozen.item_id
         end as changed_item
     from frozen
     full outer join live on frozen.frame_id = live.frame_id and frozen.item_id = live.item_id

@@ -2,7 +2,7 @@
 
 import difflib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -31,6 +31,15 @@ class Checked(BaseModel):
         own = self.model_copy(update=self._exceptions.get(period))
         own._exceptions = {}
         return own
+
+    def unknown_periods(self, present: Collection[str], where: str) -> list[str]:
+        """A warning for each period that a setting names and the predictions lack. It may be one that is to come."""
+        return [
+            f"{where}{name} names the period '{period}', which the predictions lack; {nearest(period, present)}"
+            for period, own in self._exceptions.items()
+            if present and period not in (*present, OTHER_PERIODS)
+            for name in own
+        ]
 
     def with_value(self, name: str, period: str, value: Any) -> str:
         """The setting as YAML, with a new value for one period."""

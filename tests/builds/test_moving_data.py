@@ -34,14 +34,18 @@ def test_weeks_of_mishaps(twins):
     assert len(twins.table("ledger_answers")) == len(story.answers)
 
 
-@pytest.mark.spark
 def test_late_rows_and_a_second_version(twins):
     data = synthetic.labelled(1500, error=lambda confidence: 0.02)
     rows = synthetic.predictions(data, prompt_version="v1")
-    twins.set(contracts=[ACCURACY, RATES], budget=200, queue_size=200).load("predictions", rows[:800])
-    twins.answer(twins.build().table("queue"), synthetic.truth_of(data))
+    people = {"id": "people", "kind": "alt_test", "sample_size": 80, "margin": 0.2}
+    twins.set(contracts=[ACCURACY, RATES, people], budget=600, queue_size=400).load("predictions", rows[:800])
+    queue = twins.build().table("queue")
+    for name in "abc":
+        twins.add_answers(synthetic.answers(data, [row["item_id"] for row in queue], annotator_id=name))
+    twins.build()
     second = [row | {"prompt_version": "v2"} for row in rows[700:720] + rows[1000:]]
     twins.load("predictions", rows[:1000] + second[20:]).build()
     assert twins.certificate("rates")["items_in_frame"] == len(twins.table("labels")) == 1500
+    assert (twins.certificate("people")["status"], twins.certificate("people")["items_in_frame"]) == ("met", 800)
     twins.load("predictions", rows[:700] + rows[720:1000] + second).build()
     assert "Another version now labels 20 frozen items" in twins.certificate("rates")["reason"]

@@ -78,8 +78,8 @@ class Contract(Checked):
     """Whether the answers of `known_cells` count in full. Otherwise their items are left out of the test."""
     states_confidence: ClassVar[bool] = True
     """Whether `confidence` is the confidence of its result, and so is shown on the certificate."""
-    max_share_outside: ClassVar[float] = 1
-    """The share of a period that may lie outside a frame that cannot grow, before the result is stale."""
+    speaks_for_period: ClassVar[bool] = False
+    """Whether its result is read as that of the whole period, and so is stale where late items cannot join it."""
 
     # Settings
 

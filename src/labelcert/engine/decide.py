@@ -64,9 +64,9 @@ class _Decider:
                 OpenRequest(task, request.item_period or period, request.item_id, request.batch_number, needed, names)
             )
         tested = {each.inputs.test.key: self._tier(each, result) for each in result.evaluations}
-        standing = {_series(test): tested.get(test.key) for test in tests if test.purpose == "standing"}
+        standing = {(t.contract.id, t.source_name): tested.get(t.key) for t in tests if t.purpose == "standing"}
         tiers = [
-            _grown_or_standing(tested[test.key], standing.get(_series(test)))
+            _grown_or_standing(tested[test.key], standing.get((test.contract.id, test.source_name)))
             if test.key in tested
             else Tier.untested(test, reader.frame(test), stale.get(test.key, test.stale_reason))
             for test in tests
@@ -92,12 +92,8 @@ class _Decider:
         frozen, notes = self._closed.get(test.test_key), contract.notes(inputs.evidence, outcome.sample)
         if outcome.status == "insufficient" and frozen is None:
             if not contract.is_external:
-                outcome = replace(
-                    outcome,
-                    reason=certificates.with_next_step(
-                        evaluation, result, self._settings.of_period(test.period).budget
-                    ),
-                )
+                budget = self._settings.of_period(test.period).budget
+                outcome = replace(outcome, reason=certificates.with_next_step(evaluation, result, budget))
             if inputs.hidden:
                 notes.append("Answers that the queue did not ask for are read, at no cost, as it reaches their items.")
             if not_blind := inputs.non_blind_answers:

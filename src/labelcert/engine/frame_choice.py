@@ -9,7 +9,7 @@ from typing import Any
 from labelcert import checks
 from labelcert.contracts import Contract
 from labelcert.engine.changes import Changes
-from labelcert.engine.frozen import FrozenFrames, parts_tested
+from labelcert.engine.frozen import LATE_SHARE, FrozenFrames, parts_tested
 from labelcert.engine.grouping import by
 from labelcert.engine.history import History
 from labelcert.engine.keys import digest
@@ -96,11 +96,9 @@ class FrameChooser:
         if len(tests) == 1 or tests[0].contract.keeps_labels:
             return [test._replace(is_one_of_versions=len(tests) > 1) for test in tests]
         parts = sorted((part for test in tests for part in test.parts), key=lambda part: self.frozen.age(part.frame_id))
-        framed = [test for test in tests if test.parts]
-        joined = framed[0] if len(framed) == 1 else tests[0]._replace(model_version=None, prompt_version=None)
         reason = next(filter(None, (test.stale_reason for test in tests)), None)
         outside = sum(test.items_outside for test in tests)
-        return [joined._replace(parts=tuple(parts), items_outside=outside, stale_reason=reason)]
+        return [tests[0].with_parts(parts)._replace(items_outside=outside, stale_reason=reason)]
 
     def _seed(self, test: PlannedTest) -> str:
         return self.settings.of_period(test.period).seed
@@ -135,8 +133,7 @@ class FrameChooser:
                     is_new=True,
                 )
             )
-        version = {"model_version": frame.model_version, "prompt_version": frame.prompt_version}
-        return test._replace(parts=tuple(parts[:count]), items_outside=sum(sizes[count:]), **version)  # type: ignore[arg-type]
+        return test.with_parts(parts[:count])._replace(items_outside=sum(sizes[count:]))
 
     def _topped_up(self, test: PlannedTest, frame: FrameRecord) -> PlannedTest:
         contract, drift = test.contract, self.frozen.drift_of(frame)
@@ -147,30 +144,36 @@ class FrameChooser:
         test = self._served_by(test, frame, late)
         if not contract.grows and drift.fingerprint == frame.fingerprint:  # the late items have gone again
             test = test._replace(items_outside=0)
-        outside = test.items_outside
-        if not contract.grows and outside > contract.max_share_outside * (outside + frame.item_count):
-            reason = (
-                f"{outside:,} items arrived after the frame was frozen, which is over "
-                f"{percent(contract.max_share_outside)} of the period. {OUTGROWN}"
-            )
-        return test._replace(stale_reason=reason)
+        if contract.grows or test.items_outside <= LATE_SHARE * (test.items_outside + frame.item_count):
+            return test
+        step = OUTGROWN if contract.is_external else f"A cascade takes in no late items, so {self._afresh(test)}."
+        reason = (
+            f"{test.items_outside:,} items arrived after the frame was frozen, which is over {percent(LATE_SHARE)} of "
+            f"the period. {step}"
+        )
+        return test._replace(stale_reason=reason) if contract.speaks_for_period else test._replace(note=reason)
 
-    def _why_changed(self, test: PlannedTest, drift: Drift) -> str | None:
-        if not drift.items_changed and not drift.items_relabelled:
-            return None
-        (declared,) = (each for each in self.contracts if each.id == test.contract.id)
+    def _afresh(self, test: PlannedTest) -> str:
         used = {frame.reading for frame in self.frozen.first_parts[test.task, test.period]}
         unused = next(number for number in range(2, len(used) + 3) if str(number) not in used)
-        value = declared.with_value("frame", test.period, unused)
-        afresh = f"set `frame: {value}` on the contract to freeze this period afresh"
+        value = self._declared(test).with_value("frame", test.period, unused)
+        return f"set `frame: {value}` on the contract to freeze this period afresh"
+
+    def _declared(self, test: PlannedTest) -> Contract:
+        """The test's contract with its settings for every period."""
+        return next(each for each in self.contracts if each.id == test.contract.id)
+
+    def _why_changed(self, test: PlannedTest, drift: Drift) -> str | None:
         if drift.items_changed:
             return (
                 f"The label or confidence of {drift.items_changed:,} frozen items has changed under an unchanged "
-                f"version, as for item '{drift.changed_item}'. Restore them, or {afresh}."
+                f"version, as for item '{drift.changed_item}'. Restore them, or {self._afresh(test)}."
             )
+        if not drift.items_relabelled:
+            return None
         return (
             f"Another version now labels {counted(drift.items_relabelled, 'frozen item')}. Have it label the rest of "
-            f"the period, restore them, or {afresh}."
+            f"the period, restore them, or {self._afresh(test)}."
         )
 
     def _new_frame(self, test: PlannedTest, own: list[Slice], slices: list[Slice]) -> PlannedTest:
@@ -194,9 +197,10 @@ class FrameChooser:
 
     def _is_set_apart(self, test: PlannedTest) -> bool:
         """Whether the user has given this period a `frame` value or a seed of its own, which no frame has had yet."""
-        (declared,) = (each for each in self.contracts if each.id == test.contract.id)
         own, frames = (test.reading, self._seed(test)), self.frozen.first_parts[test.task, test.period]
-        return own != (declared.frame, self.settings.seed) and own not in {(f.reading, f.seed) for f in frames}
+        return own != (self._declared(test).frame, self.settings.seed) and own not in {
+            (f.reading, f.seed) for f in frames
+        }
 
     def _purged(self, test: PlannedTest, frames: list[FrameRecord]) -> list[PlannedTest]:
         """A period whose predictions are gone or closed stands as it last was, stale or not, whatever `frame` says."""

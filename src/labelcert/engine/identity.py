@@ -42,6 +42,6 @@ class Identity:
         covered = last and (last.frame_ids or test.frame_ids[:1])
         parts = tuple(part for part in test.parts if part.frame_id in (covered or ()))
         if last and 0 < len(parts) < len(test.parts):
-            standing = self.with_key(test._replace(purpose="standing", parts=parts))
+            standing = self.with_key(test.with_parts(parts)._replace(purpose="standing"))
             if standing.test_key in self.begun:
                 yield standing

@@ -20,7 +20,7 @@ from labelcert.engine.planned_test import PlannedTest
 from labelcert.engine.records import AnswerTally, Drift, Slice, Spelling
 from labelcert.engine.remarks import with_remarks
 from labelcert.engine.session import Session, Table
-from labelcert.engine.settings import Settings
+from labelcert.engine.settings import PREFIX, Settings
 from labelcert.engine.sizes import with_sizes
 from labelcert.engine.spellings import with_abstentions
 from labelcert.engine.top_ups import TopUps
@@ -80,7 +80,10 @@ def _checked_contracts(
     contracts = [input_checks.resolve(contract, known, settings) for contract in settings.contracts]
     for contract in contracts:
         input_checks.check_labels(contract, settings.task(contract.task), slices, tallies)
-    for warning in settings.unknown_tasks({task for task, _ in known}):
+    periods = {each.period for each in slices} | {frame.period for frame in frames}
+    warnings = settings.unknown_tasks({task for task, _ in known}) + settings.unknown_periods(periods, PREFIX)
+    warnings += [each for own in contracts for each in own.unknown_periods(periods, f"contract '{own.id}': ")]
+    for warning in warnings:
         session.warn(warning)
     return contracts
 

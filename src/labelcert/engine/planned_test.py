@@ -1,7 +1,7 @@
 """The plan of a build as records: a contract on one period and tier, with the parts of the frame that serves it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -116,6 +116,12 @@ class PlannedTest(NamedTuple):
         """The source as the result tables name it, which tells a period's tests apart."""
         return self.subject if self.is_one_of_versions else str(self.source)
 
+    def with_parts(self, parts: Sequence[Part]) -> "PlannedTest":
+        """With these parts, and their version if they share one."""
+        versions = {(part.model_version, part.prompt_version) for part in parts}
+        model, prompt = min(versions) if len(versions) == 1 else (None, None)
+        return self._replace(parts=tuple(parts), model_version=model, prompt_version=prompt)
+
     def to_rows(self) -> Iterator[Row]:
         """A row for each part, which SQL reads. The first lists all the parts, and is the one that Python reads."""
         contract = self.contract
@@ -146,12 +152,10 @@ def read_plan(plan: Table) -> list[PlannedTest]:
 def _from_text(row: Any) -> PlannedTest:
     """A warehouse holds the contract and the lists as JSON."""
     test: PlannedTest = row._replace(
-        contract=contract_of(row.contract),
-        parts=tuple(map(Part._make, json.loads(row.parts))),
-        window_parts=tuple(json.loads(row.window_parts)),
+        contract=contract_of(row.contract), parts=(), window_parts=tuple(json.loads(row.window_parts))
     )
-    is_mixed = len({(part.model_version, part.prompt_version) for part in test.parts}) > 1
-    return test._replace(model_version=None, prompt_version=None) if is_mixed else test
+    parts = list(map(Part._make, json.loads(row.parts)))
+    return test.with_parts(parts) if parts else test
 
 
 def contract_text(contract: Contract) -> str:

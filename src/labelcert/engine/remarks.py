@@ -25,7 +25,7 @@ def with_remarks(
     return [
         test._replace(
             is_holding_answers=test.task in holding,
-            note=None if test.is_purged else unknown.get(test.task),
+            note=None if test.is_purged else " ".join(filter(None, [unknown.get(test.task), test.note])) or None,
             assumptions=_assumptions(test, settings, sum((test.task, name) in answered for name in left_out)),
         )
         for test in tests

@@ -1,6 +1,7 @@
 """Late rows, half loads, growing tables and changes of version."""
 
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 import pytest
@@ -134,6 +135,8 @@ def test_a_budget_and_a_seed_can_be_set_for_one_period():
         run.study.update(**change)
         assert {row["period"] for row in run.queue()} == {"2"} and run.play() > 100
         assert run.certificate()["status"] == "met" and run.table("prevalence", period="1") == first
+    with pytest.warns(UserWarning, match="labelcert_budget names the period '2026-01-05'"):
+        run.study.update(budget={"all": 100, date(2026, 1, 5): 300})
 
 
 def test_tasks_on_the_same_items_share_their_sample():
@@ -212,3 +215,13 @@ def test_an_external_rate_recovers_once_the_late_rows_have_a_period_of_their_own
     assert run.certificate(contract_id="audit", period="1")["status"] == "met"
     run.study.update(contracts=[synthetic.AUDIT | {"window": 2}])
     assert run.certificate()["status"] == "insufficient" == run.table("prevalence")[-1]["status"]
+
+
+def test_a_cascade_says_how_to_take_late_rows_in():
+    cascade = ACCURACY | {"source": ["llm", "strong"]}
+    run = stream(cascade, budget=800).add(batch(3000, "a", error=0), period="1")
+    run.play()
+    reason = run.add(batch(300, "b", error=0), period="1").certificate()["reason"]
+    run.study.update(contracts=[cascade | yaml.safe_load(reason.split("`")[1])])
+    run.play()
+    assert (run.certificate()["status"], run.certificate()["items_in_frame"]) == ("met", 3300)

@@ -132,3 +132,22 @@ def test_an_alias_for_an_earlier_periods_answers_costs_the_window_a_look():
     assert run.certificate()["status"] != "met"
     run.study.update(tasks={"default": {"labels": ["pos", "neg"], "aliases": {"good": "pos"}}})
     assert run.certificate()["look"] == 2
+
+
+@pytest.mark.slow
+def test_a_window_that_is_just_over_the_target_passes_no_more_often_than_its_level():
+    """The newest period is the cleanest, and has the fewest items, so a sample that leaned to it would pass."""
+    days = []
+    for number, (size, errors) in enumerate(((1500, 181), (1500, 160), (500, 10)), start=1):
+        data = day(number, 0, size)
+        other = np.where(data.machine == "pos", "neg", "pos")
+        days.append(
+            replace(data, truth=np.where(np.arange(size) < errors, other, data.machine), confidence=np.ones(size))
+        )
+    false = []
+    for seed in range(150):
+        run = Stream([DAILY], np.random.default_rng(seed), queue_size=200)
+        for number, data in enumerate(days, start=1):
+            run.add(data, period=str(number)).play()
+        false.append(bool(run.table("certificate_history", period="3", status="met")))
+    assert np.mean(false) <= 0.0608

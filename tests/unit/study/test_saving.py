@@ -78,6 +78,16 @@ def test_format_1_opens_whole():
     assert {row["status"] for row in study.table("certificates")} == {"met"}
 
 
+def test_format_2_opens_whole():
+    """It holds a window over two periods, the first of which has a late part."""
+    path = FORMAT_1.with_name("format_2.labelcert")
+    stored = json.loads(np.load(path)["study"].tobytes())
+    last = {row["period"]: (row["status"], row["look"], row["parts"]) for row in stored["history"]}
+    found = Study.open(path).table("certificates")
+    assert {row["period"]: (row["status"], row["look"], row["parts"]) for row in found} == last
+    assert [(row["look"], row["items_in_window"]) for row in found] == [(2, 400), (1, 700)]
+
+
 def test_other_files_are_refused(tmp_path):
     path = tmp_path / "study.npz"
     path.write_bytes(FORMAT_1.read_bytes()[:-100])

@@ -49,7 +49,7 @@ class Rate(OngoingContract):
     reads_single_answers = False
     takes_unequal_probabilities = True
     counts_known_items = True
-    max_share_outside = 0.01
+    speaks_for_period = True
 
     @field_validator("score_range")
     @classmethod
