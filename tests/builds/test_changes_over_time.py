@@ -66,6 +66,7 @@ def test_a_closed_period_stands_as_it_was(project):
     project.load("predictions", rows).add_answers(answer for data in weeks for answer in synthetic.answers(data))
     project.set(contracts=[RATES], budget=100, periods_complete=True).build()
     project.load("predictions", rows + synthetic.predictions(synthetic.labelled(600, prefix="late"), period=1)).build()
+    project.load("predictions", [row | {"confidence": 0.0} if row is rows[600] else row for row in rows]).build()
     rates = project.table("prevalence", period="0")
 
     project.set(contracts=[RATES | {"frame": 2}], closed_before=2, budget=200).build()

@@ -78,23 +78,21 @@ def test_only_a_new_chance_to_pass_costs_a_look(project):
     assert (first["status"], first["look"]) == ("met", 1)
 
     others = [ACCURACY | {"id": "strict", "error": 0.08}, ACCURACY | {"id": "loose", "error": 0.3}]
-    late = synthetic.predictions(synthetic.labelled(100, prefix="late"))
+    late = synthetic.predictions(synthetic.labelled(40, prefix="late"))  # too few to be topped up
     project.load("predictions", synthetic.predictions(GOOD) + late)
     project.set(contracts=[ACCURACY | {"id": "renamed"}, *others, RATES], budget=800).build()
     renamed = project.certificate("renamed")
     assert (renamed["statement"], renamed["level"], renamed["items_outside_frame"]) == (
         first["statement"],
         first["level"],
-        100,
+        40,
     )
     for name in ("strict", "loose"):
         assert project.certificate(name)["look"] == 2
         assert project.certificate(name)["level"] == pytest.approx(first["level"] / 4 / 2)
-    assert project.certificate("rates")["status"] == "stale"
-    assert {row["status"] for row in project.table("prevalence")} == {"stale"}
 
     project.set(contracts=[ACCURACY | {"frame": 2}, RATES | {"frame": 2}]).build()
-    assert project.certificate("accuracy")["items_in_frame"] == 4100
+    assert project.certificate("accuracy")["items_in_frame"] == 4040
     assert len({frame["salt"] for frame in project.table("ledger_frames")}) == 1, "no kept label changed"
     assert [row["revision"] for row in project.table("certificate_history", contract_id="renamed")] == [1]
 

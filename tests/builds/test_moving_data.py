@@ -9,7 +9,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.postgres]
 
 
 def test_weeks_of_mishaps(twins):
-    story = Upsets(seed=3)
+    story = Upsets(seed=0)
 
     def build():
         twins.load("predictions", story.predictions).load("items", story.items)

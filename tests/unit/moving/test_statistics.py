@@ -22,7 +22,7 @@ def endings(errors, *, is_suspect=False, most=250):
         for (_, wrong), chance in states.items():
             is_wrong = np.arange(size + 1) >= size - wrong  # the errors last, which is where the evidence peaks
             closed = np.arange(size + 1) < size
-            check = spot_check(closed & ~is_wrong, closed & is_wrong, closed, ITEMS, 0.05, 0.1, is_suspect=is_suspect)
+            check = spot_check(closed & ~is_wrong, closed & is_wrong, closed, 0.05, 0.1, is_suspect=is_suspect)
             if check.is_violated or not len(check.wants):
                 ended[check.is_violated] += chance
                 continue
@@ -37,6 +37,8 @@ def test_the_check_of_the_newest_period_keeps_its_error_rates():
     violated, cleared = endings(120)
     assert violated > 0.9 and cleared < 1 / 7, "four times the target"
     assert endings(120, is_suspect=True)[1] < 0.001
+    one_of_two = np.array([True, False])
+    assert not spot_check(~one_of_two, one_of_two, np.ones(2, bool), 0.05, 0.1, is_suspect=False).is_violated
 
 
 def test_the_standard_error_of_one_stratum_is_the_textbook_one():

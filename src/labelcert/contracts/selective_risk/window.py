@@ -39,7 +39,6 @@ def check_newest(
         right,
         ~right & (pool.human[rows] != NO_LABEL),
         pool.closed[rows],
-        int(cells.items[is_kept].sum()),
         contract.error,
         1 - contract.confidence,
         is_suspect=bool(previous and previous.is_violated),
