@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from harness.moving import Stream, renamed
@@ -32,13 +33,24 @@ def with_errors(data: Labelled, rate: float, rng: Generator) -> Labelled:
     return replace(data, truth=np.where(is_wrong == (data.machine == first), second, first))
 
 
-def days(make: Callable[[int], Labelled], count: int, rng: Generator, **contract: object) -> tuple[Stream, list[int]]:
-    """Each day is answered and then closed."""
-    run, answers = Stream([RISK | contract], rng), []
+class Day(NamedTuple):
+    answers: int
+    certificate: Row
+    machine_rows: list[Row]
+
+
+def days(make: Callable[[int], Labelled], count: int, rng: Generator, **contract: object) -> tuple[Stream, list[Day]]:
+    """Each day is answered before the next arrives. Only the last three are reported, which keeps builds short."""
+    run, played = Stream([RISK | contract], rng), []
     for day in range(1, count + 1):
-        answers.append(run.add(make(day), period=str(day)).play())
-        run.study.update(closed_before=str(day))
-    return run, answers
+        answers = run.add(make(day), period=str(day)).play()
+        played.append(Day(answers, run.certificate(), run.table("labels", period=str(day), decision="machine")))
+        run.study.update(contracts=[RISK | contract | {"since": max(day - 1, 1)}])
+    return run, played
+
+
+def handed_over(played: list[Day]) -> list[Row]:
+    return [row for day in played for row in day.machine_rows]
 
 
 def daily_cost(data: Path, runs: int) -> Iterator[Row]:
@@ -46,51 +58,53 @@ def daily_cost(data: Path, runs: int) -> Iterator[Row]:
         whole = load(data, name, source)
         for window in (1, 30):
             found = []
-            for rng in generators(max(runs // 10, 1)):
-                run, answers = days(lambda day: drawn(whole, 1000, day, rng), 60, rng, window=window, error=error)  # noqa: B023
-                later = run.table("certificates")[30:]
-                kept = [row for row in run.table("labels", decision="machine") if int(row["period"]) > 30]
-                violated = np.mean([row["status"] == "violated" for row in later])
-                found.append(
-                    (np.mean(answers[30:]), np.mean([c["coverage"] for c in later]), run.error_rate(kept), violated)
-                )
-            names = ("answers a day", "kept", "errors in machine rows", "violated")
-            yield {"data": f"{name}, error {error}", "window": window} | dict(
-                zip(names, np.mean(found, axis=0), strict=True)
+            for rng in generators(max(runs // 4, 1)):
+                run, played = days(lambda day: drawn(whole, 1000, day, rng), 60, rng, window=window, error=error)  # noqa: B023
+                later = [
+                    (d.answers, d.certificate["coverage"], d.certificate["status"] == "violated") for d in played[30:]
+                ]
+                found.append((*np.mean(later, axis=0), run.error_rate(handed_over(played[30:]))))
+            means = zip(
+                ("answers a day", "kept", "violated", "errors in machine rows"), np.mean(found, axis=0), strict=True
+            )
+            yield (
+                {"data": f"{name}, error {error}", "window": window}
+                | dict(means)
+                | {"least kept": min(run[1] for run in found)}
             )
 
 
 def false_certificates(data: Path, runs: int) -> Iterator[Row]:
     imdb = load(data, "imdb", "classifier")
-    rates = {"steady, 5.1% wrong": lambda _: 0.051, "drifting from 3% to 7%": lambda day: 0.03 + 0.04 * day / 20}
+    rates = {"steady, 5.1% wrong": lambda _: 0.051, "drifting from 1% to 9%": lambda day: 0.01 + 0.08 * day / 16}
     for name, rate in rates.items():
-        false, missed = [], []
+        found = []
         for rng in generators(runs):
-            run, _ = days(lambda day: with_errors(drawn(imdb, 1000, day, rng), rate(day), rng), 20, rng, window=10)  # noqa: B023
-            kept = run.table("labels", decision="machine")
-            false.append([run.has_ever_been_false(str(day), ERROR) for day in range(1, 21)])
-            missed.append(
-                [run.error_rate([r for r in kept if 0 <= day - int(r["period"]) < 10]) > ERROR for day in range(1, 21)]
-            )
-        yield {"model": f"{name}, window 10", "false": np.mean(false), "machine rows miss": np.mean(missed)}
-    false, missed = [], []
-    for rng in generators(5 * runs):
+            run, played = days(lambda day: with_errors(drawn(imdb, 1000, day, rng), rate(day), rng), 16, rng, window=8)  # noqa: B023
+            for day in range(1, 17):
+                window, own = (run.error_rate(handed_over(played[max(day - span, 0) : day])) for span in (8, 1))
+                found.append((run.has_ever_been_false(str(day), ERROR), window > ERROR, own > ERROR))
+        names = ("false", "machine rows miss", "in the period alone")
+        yield {"model": f"{name}, window 8"} | dict(zip(names, np.mean(found, axis=0), strict=True))
+    found = []
+    for rng in generators(3 * runs):
         run = Stream([RISK], rng)
         for number, size in enumerate([5000] + [250] * 12):
             run.add(with_errors(drawn(imdb, size, number, rng), 0.052, rng)).play()
-        false.append([run.has_ever_been_false("all", ERROR)])
-        missed.append([run.error_rate(run.table("labels", decision="machine")) > ERROR])
-    yield {"model": "5.2% wrong, 12 late batches", "false": np.mean(false), "machine rows miss": np.mean(missed)}
+        is_missed = run.error_rate(run.table("labels", decision="machine")) > ERROR
+        found.append((run.has_ever_been_false("all", ERROR), is_missed, is_missed))
+    yield {"model": "5.2% wrong, 12 late batches"} | dict(zip(names, np.mean(found, axis=0), strict=True))
 
 
 def jumps(data: Path, runs: int) -> Iterator[Row]:
     imdb, found = load(data, "imdb", "classifier"), []
     for rng in generators(runs):
-        run, _ = days(lambda day: drawn(imdb, 1000, day, rng), 12, rng, window=30)  # noqa: B023
-        for day in (13, 14):
-            run.add(with_errors(drawn(imdb, 1000, day, rng), 4 * ERROR, rng), period=str(day)).play()
-        violated = [row["status"] == "violated" for row in run.table("certificates")]
-        found.append((np.mean(violated[1:12]), violated[12], any(violated[12:])))
+
+        def make(day: int, rng: Generator = rng) -> Labelled:
+            return with_errors(drawn(imdb, 1000, day, rng), 4 * ERROR, rng) if day > 10 else drawn(imdb, 1000, day, rng)
+
+        violated = [day.certificate["status"] == "violated" for day in days(make, 12, rng, window=30)[1]]
+        found.append((np.mean(violated[1:10]), violated[10], any(violated[10:])))
     yield dict(zip(("violated before", "in the first period", "within two"), np.mean(found, axis=0), strict=True))
 
 

@@ -48,6 +48,10 @@ later_tier_items as (
     select * from {{ frame_items }}
 ),
 
+frozen_items as (
+    select * from {{ frame_items }}
+),
+
 covered_parts as (
     select distinct
         rules.contract_id,
@@ -64,7 +68,7 @@ covered_items as (
         covered_parts.contract_id,
         covered_parts.period,
         frozen_items.item_id
-    from {{ frame_items }} as frozen_items
+    from frozen_items
     inner join covered_parts on frozen_items.frame_id = covered_parts.frame_id
 ),
 
