@@ -10,7 +10,7 @@ def test_the_demo_is_the_same_as_on_duckdb(request, tmp_path_factory):
     if warehouse == "duckdb":
         pytest.skip("give --warehouse postgres or --warehouse spark")
     one, other = (Demo(tmp_path_factory.mktemp("demo"), name) for name in ("duckdb", warehouse))
-    builds = 3 if warehouse == "postgres" else 4  # the fourth freezes a second tier, for which Postgres has a test
+    builds = 4 if warehouse == "spark" else 3  # the fourth freezes a second tier
     assert other.queues(builds) == one.queues(builds)
     for table in ("certificates", "prevalence", "changes", "thresholds", "confusion", "labels", "escalations"):
         assert other.table(table) == one.table(table) != [], table
