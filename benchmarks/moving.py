@@ -56,14 +56,15 @@ def handed_over(played: list[Day]) -> list[Row]:
 def daily_cost(data: Path, runs: int) -> Iterator[Row]:
     for name, source, error in (("imdb", "classifier", 0.05), ("20news", "classifier", 0.03)):
         whole = load(data, name, source)
-        for window in (1, 30):
+        for window, count in ((1, 10), (30, 60)):
             found = []
             for rng in generators(max(runs // 4, 1)):
-                run, played = days(lambda day: drawn(whole, 1000, day, rng), 60, rng, window=window, error=error)  # noqa: B023
+                run, played = days(lambda day: drawn(whole, 1000, day, rng), count, rng, window=window, error=error)  # noqa: B023
                 later = [
-                    (d.answers, d.certificate["coverage"], d.certificate["status"] == "violated") for d in played[30:]
+                    (d.answers, d.certificate["coverage"], d.certificate["status"] == "violated")
+                    for d in played[count // 2 :]
                 ]
-                found.append((*np.mean(later, axis=0), run.error_rate(handed_over(played[30:]))))
+                found.append((*np.mean(later, axis=0), run.error_rate(handed_over(played[count // 2 :]))))
             means = zip(
                 ("answers a day", "kept", "violated", "errors in machine rows"), np.mean(found, axis=0), strict=True
             )
@@ -79,7 +80,7 @@ def false_certificates(data: Path, runs: int) -> Iterator[Row]:
     rates = {"steady, 5.1% wrong": lambda _: 0.051, "drifting from 1% to 9%": lambda day: 0.01 + 0.08 * day / 16}
     for name, rate in rates.items():
         found = []
-        for rng in generators(runs):
+        for rng in generators(runs // 2):
             run, played = days(lambda day: with_errors(drawn(imdb, 1000, day, rng), rate(day), rng), 16, rng, window=8)  # noqa: B023
             for day in range(1, 17):
                 window, own = (run.error_rate(handed_over(played[max(day - span, 0) : day])) for span in (8, 1))
@@ -87,7 +88,7 @@ def false_certificates(data: Path, runs: int) -> Iterator[Row]:
         names = ("false", "machine rows miss", "in the period alone")
         yield {"model": f"{name}, window 8"} | dict(zip(names, np.mean(found, axis=0), strict=True))
     found = []
-    for rng in generators(3 * runs):
+    for rng in generators(2 * runs):
         run = Stream([RISK], rng)
         for number, size in enumerate([5000] + [250] * 12):
             run.add(with_errors(drawn(imdb, size, number, rng), 0.052, rng)).play()
@@ -217,7 +218,7 @@ PARTS = {part.__name__: part for part in (daily_cost, false_certificates, jumps,
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="a folder with one folder per data set")
-    parser.add_argument("--runs", type=int, default=40)
+    parser.add_argument("--runs", type=int, default=20)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
     for name in options.only:
