@@ -1,7 +1,9 @@
 import gc
 
 import pytest
+from harness import repeated_work
 
+repeated_work.spare()
 gc.set_threshold(50_000)  # by default, a seventh of a build goes to collecting dbt's many small objects
 
 
