@@ -5,9 +5,6 @@
         left join ({{ predictions }}) as predictions on left_over.item_id = predictions.item_id
         where left_over.test_key = {{ labelcert._python().literal(parent_key) }}
     {%- endset -%}
-    {%- if not labelcert._rows('select 1 as found ' ~ joined ~ ' and predictions.item_id is null limit 1') -%}
-        select predictions.* {{ joined }}
-    {%- else -%}
-        select * from ({{ predictions }}) as predictions where 1 = 0
-    {%- endif -%}
+    {%- set lacking = labelcert._rows('select 1 as found ' ~ joined ~ ' and predictions.item_id is null limit 1') -%}
+    select predictions.*, left_over.segment, left_over.weight {{ joined }}{{ ' and 1 = 0' if lacking }}
 {%- endmacro %}

@@ -5,7 +5,7 @@
 {% macro _frames_to_copy(plan) %}
     {% set frames = labelcert._rows(
         'select distinct frame_id, salt, task, period, source, model_version, prompt_version, attributes, parent_key, '
-        ~ 'reading, donor_id, first_part from ' ~ plan ~ ' where is_new order by frame_id'
+        ~ 'reading, donor_id, first_part, vote_labels from ' ~ plan ~ ' where is_new order by frame_id'
     ) %}
     {% if not frames %}
         {{ return([]) }}

@@ -166,6 +166,9 @@ models:
         description: >-
           NULL unless the item had an answer before the frame's order was drawn, and then the number of people who had
           answered it blind.
+      - name: votes
+        data_type: bigint
+        description: What each helper said of the item, as one hexadecimal digit each. NULL without helpers.
 
   - name: labelcert_int_quantiles
     description: The size and confidence quantiles of the frames that this build freezes.

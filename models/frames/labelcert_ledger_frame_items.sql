@@ -18,12 +18,14 @@ with new_items as (  -- noqa: ST03
         {{ 'union all' if not loop.first }}
         {% set rows = labelcert._distinct_predictions_of(alike, predictions, vocabulary) %}
         {% set rows = labelcert._not_yet_frozen(rows, alike, frozen_parts) %}
-        {{ labelcert._with_attributes(rows, fromjson(attributes), items, slices, alike) }}
+        {% set rows = labelcert._with_attributes(rows, fromjson(attributes), items, slices, alike) %}
+        {{ labelcert._with_votes(rows, fromjson(attributes).helpers, alike, predictions, vocabulary) }}
     {% endfor %}
     {% for frame in frames | selectattr('parent_key') %}
         union all
         {% set rows = labelcert._distinct_predictions_of([frame], predictions, vocabulary) %}
-        {{ labelcert._with_attributes(labelcert._escalated(rows, frame.parent_key, tiers), {}, items, slices) }}
+        {% set rows = labelcert._escalated(rows, frame.parent_key, tiers) %}
+        {{ labelcert._with_votes(rows, fromjson(frame.attributes).helpers, [frame], predictions, vocabulary) }}
     {% endfor %}
 ),
 
@@ -39,5 +41,6 @@ select
     {{ labelcert._random_number('salt', 'item_id') }} as random_number,
     segment,
     weight,
-    earlier_answers
+    earlier_answers,
+    votes
 from marked_items

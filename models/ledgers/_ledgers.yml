@@ -43,6 +43,9 @@ models:
       - name: probabilities_key
         data_type: string
         description: "{{ doc('labelcert_probabilities_key') }}"
+      - name: design
+        data_type: string
+        description: "{{ doc('labelcert_design') }}"
 
   - name: labelcert_ledger_requests
     description: Ledger. Every request that the queue has made.
@@ -76,7 +79,7 @@ models:
         description: "{{ doc('labelcert_item_period') }}"
 
   - name: labelcert_ledger_tiers
-    description: Ledger. The frozen thresholds of cascade tiers.
+    description: Ledger. What each closed tier hands on, by a cascade's thresholds or by a rate's list of items.
     columns:
       - name: test_key
         data_type: string
@@ -95,6 +98,15 @@ models:
       - name: keeps_all
         data_type: boolean
         description: "{{ doc('labelcert_keeps_all') }}"
+      - name: item_id
+        data_type: string
+        description: For a rate in two stages, an item that the second source must label. Such a row has no spelling.
+      - name: segment
+        data_type: string
+        description: That item's segment.
+      - name: weight
+        data_type: double
+        description: Its weight, over its chance of being sampled.
 
   - name: labelcert_certificate_history
     description: Ledger. A row for each state that a certificate has been in.
@@ -186,3 +198,6 @@ models:
       - name: parts
         data_type: string
         description: "{{ doc('labelcert_parts') }}"
+      - name: summary
+        data_type: string
+        description: "{{ doc('labelcert_summary') }}"

@@ -23,6 +23,8 @@ select
     rules.label,
     rules.next_source,
     rules.decision,
+    rules.sampled_below,
+    rules.tie_pieces,
     case when rules.decision = 'provisional' or history.revision is not null then rules.threshold end as threshold,
     rules.keeps_all and (rules.decision = 'provisional' or history.revision is not null) as keeps_all
 from rules

@@ -52,3 +52,9 @@ models:
       - name: decision
         data_type: string
         description: "{{ doc('labelcert_rule_decision') }}"
+      - name: sampled_below
+        data_type: bigint
+        description: "{{ doc('labelcert_sampled_below') }}"
+      - name: tie_pieces
+        data_type: bigint
+        description: "{{ doc('labelcert_tie_pieces') }}"

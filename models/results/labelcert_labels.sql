@@ -104,6 +104,12 @@ inside as (
             when later.item_id is not null then 'machine'
             -- No test covers an item that had an answer before it was frozen.
             when first_tier_items.earlier_answers is not null then 'review'
+            when first_tier_items.random_number < rules.sampled_below then 'review'
+            when
+                mod(first_tier_items.random_number, 32) >= rules.tie_pieces
+                and coalesce(
+                    first_tier_items.confidence = rules.threshold, first_tier_items.confidence is null
+                ) then 'review'
             when {{ labelcert._is_kept('first_tier_items.confidence') }} then 'machine'
         end as decision
     from first_tier_items

@@ -50,6 +50,7 @@ drawn as (
             and pool.segment = design.segment
             and pool.weight_class = design.weight_class
             and pool.earlier_class = design.earlier_class
+            and pool.subgroup = design.subgroup
             and pool.random_number between design.first_number and design.last_number
 )
 

@@ -34,6 +34,9 @@ models:
       - name: earlier_class
         data_type: bigint
         description: "{{ doc('labelcert_earlier_class') }}"
+      - name: subgroup
+        data_type: bigint
+        description: "{{ doc('labelcert_subgroup') }}"
 
   - name: labelcert_cache_pool
     description: The first items of the order, for each set of cutoffs that has been used.
@@ -68,3 +71,6 @@ models:
       - name: earlier_class
         data_type: bigint
         description: "{{ doc('labelcert_earlier_class') }}"
+      - name: subgroup
+        data_type: bigint
+        description: "{{ doc('labelcert_subgroup') }}"

@@ -2,7 +2,7 @@
 {{ config(materialized='labelcert_cache') }}
 
 {% set untallied %}
-    select frame_id, content_key, cuts from {{ ref('labelcert_ledger_frames') }}
+    select frame_id, content_key, cuts, ties from {{ ref('labelcert_ledger_frames') }}
     where
         frame_id in (select frame_id from {{ ref('labelcert_int_plan') }})
         and content_key not in (select content_key from {{ labelcert._ledger(model.name) }} as cells)
@@ -29,12 +29,13 @@ cells as (
         segment,
         weight_class,
         earlier_class,
+        subgroup,
         count(*) as item_count,
         sum(weight) as weight,
         min(confidence) as lowest,
         max(confidence) as highest
     from banded
-    group by frame_id, label, band, segment, weight_class, earlier_class
+    group by frame_id, label, band, segment, weight_class, earlier_class, subgroup
 ),
 
 frames as (
@@ -48,6 +49,7 @@ select
     cells.segment,
     cells.weight_class,
     cells.earlier_class,
+    cells.subgroup,
     cells.item_count,
     cells.weight,
     cells.lowest,

@@ -6,7 +6,7 @@
 {% set frame_items, cutoffs = ref('labelcert_ledger_frame_items'), ref('labelcert_int_cutoffs') %}
 
 {% set wanted %}
-    select frames.frame_id, frames.cuts, pools.cutoff
+    select frames.frame_id, frames.cuts, frames.ties, pools.cutoff
     from {{ ref('labelcert_ledger_frames') }} as frames
     inner join (
         select frame_id, max(cutoff) as cutoff from {{ cutoffs }}
@@ -63,6 +63,7 @@ new_items as (
             and first_items.segment = cell_cutoffs.segment
             and first_items.weight_class = cell_cutoffs.weight_class
             and first_items.earlier_class = cell_cutoffs.earlier_class
+            and first_items.subgroup = cell_cutoffs.subgroup
     where first_items.random_number < coalesce(cell_cutoffs.cutoff, band_cutoffs.cutoff)
 
     union all
@@ -85,6 +86,7 @@ select
     segment,
     weight_class,
     earlier_class,
+    subgroup,
     confidence,
     weight,
     random_number

@@ -54,6 +54,9 @@ models:
       - name: earlier_class
         data_type: bigint
         description: "{{ doc('labelcert_earlier_class') }}"
+      - name: subgroup
+        data_type: bigint
+        description: "{{ doc('labelcert_subgroup') }}"
       - name: reference_key
         data_type: string
         description: The reference label in the form in which it is compared, or NULL if there is none.

@@ -17,7 +17,7 @@
     ) as requests on human_labels.task = requests.task and human_labels.item_id = requests.item_id
 {% endset %}
 {% set worth_reading %}
-    select frames.frame_id, frames.cuts
+    select frames.frame_id, frames.cuts, frames.ties
     from {{ frames }} as frames
     inner join (
         select task, asked_in, count(distinct item_id) as labelled_count from ({{ labelled }}) as labelled
@@ -26,10 +26,10 @@
     where
         frames.frame_id in (select frame_id from {{ plan_rows }} where keeps_labels)
         and coalesce(counted.asked_in, frames.period) = frames.period
-    group by frames.frame_id, frames.cuts, frames.item_count
+    group by frames.frame_id, frames.cuts, frames.ties, frames.item_count
     having 1000 * sum(counted.labelled_count) >= frames.item_count
     union distinct
-    select frame_id, cuts from {{ frames }}
+    select frame_id, cuts, ties from {{ frames }}
     where
         frame_id in (select frame_id from {{ plan_rows }})
         and task in (select task from {{ answers }} where not is_blind)
@@ -122,6 +122,7 @@ select
     segment,
     weight_class,
     earlier_class,
+    subgroup,
     reference_key,
     is_asked,
     count(distinct labelled_item) as item_count,
@@ -130,4 +131,5 @@ select
     cast(sum(non_blind) as bigint) as non_blind_answers,
     cast(sum(non_blind * agrees) as bigint) as non_blind_agreements
 from compared
-group by frame_id, annotators_per_item, label, band, segment, weight_class, earlier_class, reference_key, is_asked
+group by
+    frame_id, annotators_per_item, label, band, segment, weight_class, earlier_class, subgroup, reference_key, is_asked

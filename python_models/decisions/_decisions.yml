@@ -86,6 +86,9 @@ models:
       - name: earlier_class
         data_type: bigint
         description: "{{ doc('labelcert_earlier_class') }}"
+      - name: subgroup
+        data_type: bigint
+        description: "{{ doc('labelcert_subgroup') }}"
       - name: first_number
         data_type: bigint
         description: The least random number in the stretch.
@@ -226,3 +229,18 @@ models:
       - name: decision
         data_type: string
         description: "{{ doc('labelcert_rule_decision') }}"
+      - name: design
+        data_type: string
+        description: "{{ doc('labelcert_design') }}"
+      - name: summary
+        data_type: string
+        description: "{{ doc('labelcert_summary') }}"
+      - name: sampled_below
+        data_type: bigint
+        description: "{{ doc('labelcert_sampled_below') }}"
+      - name: tie_pieces
+        data_type: bigint
+        description: "{{ doc('labelcert_tie_pieces') }}"
+      - name: weight
+        data_type: double
+        description: "{{ doc('labelcert_weight') }}"

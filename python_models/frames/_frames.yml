@@ -141,6 +141,18 @@ models:
       - name: budget
         data_type: bigint
         description: The period's budget, with its top-ups.
+      - name: budget_part
+        data_type: bigint
+        description: The test's part of the budget, in items, for which a new look plans.
+      - name: vote_labels
+        data_type: string
+        description: "{{ doc('labelcert_vote_labels') }}"
+      - name: learned
+        data_type: string
+        description: "{{ doc('labelcert_learned') }}"
+      - name: drawn_from
+        data_type: bigint
+        description: "{{ doc('labelcert_drawn_from') }}"
 
   - name: labelcert_ledger_frames
     description: Ledger. One record for each part of a frame, written once all its items are.
@@ -223,3 +235,15 @@ models:
       - name: unspent
         data_type: bigint
         description: "{{ doc('labelcert_unspent') }}"
+      - name: vote_labels
+        data_type: string
+        description: "{{ doc('labelcert_vote_labels') }}"
+      - name: learned
+        data_type: string
+        description: "{{ doc('labelcert_learned') }}"
+      - name: drawn_from
+        data_type: bigint
+        description: "{{ doc('labelcert_drawn_from') }}"
+      - name: ties
+        data_type: string
+        description: In a frame that splits ties, the confidences that many items share, as JSON.

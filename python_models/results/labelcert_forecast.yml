@@ -28,6 +28,11 @@ models:
       - name: expected_coverage
         data_type: double
         description: The coverage that should be certified at that target.
+      - name: expected_saving
+        data_type: double
+        description: >-
+          At the contract's own target, the reviews that those answers should save, less the answers themselves. They
+          pay for themselves where it is above 0.
       - name: label
         data_type: string
         description: For a rate, the label.

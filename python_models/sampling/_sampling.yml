@@ -29,3 +29,6 @@ models:
       - name: earlier_class
         data_type: bigint
         description: "{{ doc('labelcert_earlier_class') }}"
+      - name: subgroup
+        data_type: bigint
+        description: "{{ doc('labelcert_subgroup') }}"

@@ -22,6 +22,7 @@ unit_tests:
             segment: all
             weight_class: 0
             earlier_class: -1
+            subgroup: 0
             first_number: 10
             last_number: 10
             answer_state: closed
@@ -29,11 +30,11 @@ unit_tests:
       - input: ref('labelcert_cache_pool')
         format: csv
         rows: |
-          pool_key,item_id,label,band,segment,weight_class,earlier_class,random_number
-          k,first,a,0,all,0,-1,10
-          k,unread,a,0,all,0,-1,20
-          k,too_far,a,0,all,0,-1,30
-          k,other_cell,a,1,all,0,-1,10
+          pool_key,item_id,label,band,segment,weight_class,earlier_class,subgroup,random_number
+          k,first,a,0,all,0,-1,0,10
+          k,unread,a,0,all,0,-1,0,20
+          k,too_far,a,0,all,0,-1,0,30
+          k,other_cell,a,1,all,0,-1,0,10
       - input: ref('labelcert_int_human_labels')
         format: csv
         rows: |

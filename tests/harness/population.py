@@ -49,7 +49,8 @@ class Population:
         pilot = np.random.default_rng(0).integers(ORDER_SIZE, size=size) if random_number is None else random_number
         coarse = segment is not None or weight is not None
         ranked = grid.pilot(scores, pilot)
-        cuts = grid.choose_cuts(ranked[grid.quantile_ranks(len(ranked)) - 1], coarse=coarse, earlier=earlier_cuts)
+        steps = grid.COARSE if coarse else grid.FINE
+        cuts = grid.choose_cuts(ranked[grid.quantile_ranks(len(ranked)) - 1], steps, earlier_cuts)
         earlier = np.full(size, NOT_ANSWERED) if earlier_answers is None else earlier_answers
         bands = (grid.band_of(scores, cuts), segment_code, grid.band_of(weights, grid.WEIGHT_CUTS))
         keys = (_codes(said, labels), *bands, earlier)
@@ -72,6 +73,8 @@ class Population:
             np.bincount(cell, weights).astype(float),
             lowest,
             highest,
+            np.zeros(len(first), dtype=np.int64),
+            np.zeros((len(first), 0), dtype=np.int64),
         )
         ids = np.asarray(np.arange(size) if item_id is None else item_id).astype(object)
         return cls(cells, labels, ids, cell, scores, weights, _codes(true, labels))

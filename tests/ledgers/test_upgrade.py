@@ -142,7 +142,7 @@ def test_it_opens_whole_however_often_the_migration_is_cut_short(project, tmp_pa
     check(project)
     assert project.relations().keys() == built
 
-    assert "is in format 4, and this release reads format 1" in old.run("dbt", "build").stdout
+    assert "is in format 5, and this release reads format 1" in old.run("dbt", "build").stdout
     assert {row["status"] for row in project.play(TRUTH).table("certificates")} == {"met"}
 
 

@@ -28,6 +28,7 @@ _OUTSIDE_THE_TEST = frozenset(
         "since",
         "segment_by",
         "weight",
+        "helpers",
     )
 )
 """The settings that name a contract or choose its frames."""
@@ -91,8 +92,12 @@ class Contract(Checked):
 
     def conflict(self) -> str | None:
         """Why the settings do not fit together, if they do not."""
-        if len(self.source) > 1 and not self.keeps_labels:
-            return "source is a list, but only selective_risk can be a cascade; give one source"
+        if len(self.source) > 1 and not (self.keeps_labels or self.first_stage_size):
+            return f"source is a list, but {self.kind} takes one source; give one"
+        if len(self.source) > 1 and self.is_external:
+            return "each of several sources needs a fresh sample; remove `sample: external` or give one source"
+        if len(self.source) > 1 and (self.model_version or self.prompt_version):
+            return "several sources cannot pin versions; keep one version of each source in the predictions"
         if self.sample_size and (self.is_sequential or self.is_external):
             return "sample_size applies only to a fixed sample that the queue draws; remove it, or set labelcert_budget"
         if self.annotators_per_item < (least := self.min_annotators_per_item):
@@ -150,6 +155,25 @@ class Contract(Checked):
         """The columns of the items table that are frozen with the frame: those of the segment, and the weight."""
         return (), None
 
+    @property
+    def splits_ties(self) -> bool:
+        """Whether its frames are cut finely, and through the items that share a confidence."""
+        return False
+
+    def helpers_of(self, tier: int) -> tuple[str, ...]:
+        """The other sources whose labels are frozen with the tier's frame."""
+        return ()
+
+    @property
+    def first_stage_size(self) -> int:
+        """Where the first source only draws a sample for the second to label: its size. `evaluate` draws it."""
+        return 0
+
+    @property
+    def tested_tiers(self) -> int:
+        """How many of its sources people's answers test."""
+        return max(len(self.source), 1) if self.keeps_labels else 1
+
     # The test's key
 
     def test_settings(self) -> dict[str, Any]:
@@ -193,6 +217,14 @@ class Contract(Checked):
     def can_start(self, evidence: Evidence) -> bool:
         """A fixed test of an external sample has no size, and so no look, until there is a sample to test."""
         return not self.is_external or len(evidence.pool) > 0
+
+    def design_of_look(self, evidence: Evidence, planned: int, earlier: str | None) -> str | None:
+        """What a test fixes before its first answer, beyond its settings. Its look stores this.
+
+        `planned` is its part of the budget, in items. `earlier` is the design of the contract's first look in the same
+        order, if this is a later one.
+        """
+        return None
 
     def checkpoint(self, evidence: Evidence, planned: int, begun: int) -> int:
         """The size that a look is spent on, or 0 where more answers cost no look."""

@@ -77,6 +77,8 @@ class Parameters:
     """The previous period's `Outcome.summary` as it stands now."""
     previous_at_start: str | None = None
     """The same as it stood when this look began. Only this one may steer the test."""
+    design: str | None = None
+    """What `Contract.design_of_look` gave when this look began."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,8 +109,12 @@ class Outcome:
     for every item whatever its confidence."""
     threshold: float | None = None
     """The one threshold to show. None where each label has its own, and where kept items have no confidence."""
+    sampled_below: int | None = None
+    """The random number below which items are people's to label, whether or not the sample has resolved them."""
+    tie_pieces: int | None = None
+    """How many pieces of the tie at the threshold are kept, where not all are."""
     summary: str | None = None
-    """What a certificate tells the next period's test. The looks ledger stores it."""
+    """What a certificate tells the next period's test. The next look or frame stores it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,11 +47,12 @@ def certificate(tiers: list[Tier], last: Certificate | None) -> Certificate:
         first_period=min((period for period, _ in windows), key=period_order, default=None),
         items_in_window=sum(size for _, size in windows) or None,
         parts=json.dumps(parts) if len(parts) > 1 else None,
+        summary=outcome.summary if contract.helpers_of(final.test.tier) else None,
         labels_used=outcome.labels_used,
         labels_needed=outcome.labels_needed and outcome.labels_needed * contract.annotators_per_item,
         confidence=contract.confidence,
         look=look.look if look else None,
-        level=look.level * len(contract.source) if look else None,
+        level=look.level * contract.tested_tiers if look else None,
         model_version=(is_single and test.model_version) or None,
         prompt_version=(is_single and test.prompt_version) or None,
         revision=last.revision + 1 if last else 1,
@@ -70,8 +71,9 @@ def _score_warning(tier: Tier) -> list[str]:
 def rules(tier: Tier, certificate: Certificate) -> list[Rule]:
     """Unless the whole contract is met, they keep nothing."""
     test, frame = tier.test, tier.frame
-    if not frame or not test.contract.keeps_labels:
+    if not frame or not (test.contract.keeps_labels or tier.summary.is_closed):
         return []
+    spellings: list[str | None] = [None] if test.is_first_stage else [*frame.code_of_spelling]
     return [
         Rule(
             test.contract.id,
@@ -82,15 +84,17 @@ def rules(tier: Tier, certificate: Certificate) -> list[Rule]:
             str(test.model_version),
             str(test.prompt_version),
             spelling,
-            frame.label_of(spelling),
-            *as_columns(tier.rules.get(spelling) if certificate.status == "met" else None),
+            None if spelling is None else frame.label_of(spelling),
+            *as_columns(tier.rules.get(str(spelling)) if certificate.status == "met" else None),
             test_key=test.test_key,
             frame_id=frame_id,
             next_source=test.contract.source[test.tier] if tier.summary.is_closed else None,
             revision=certificate.revision,
+            sampled_below=tier.outcome.sampled_below,
+            tie_pieces=tier.outcome.tie_pieces,
         )
         for frame_id in test.frame_ids
-        for spelling in frame.code_of_spelling
+        for spelling in spellings
     ]
 
 

@@ -96,6 +96,7 @@ def _cutoffs(frame: FramePart, depths: Depths) -> list[Cutoff]:
                 cells.segments[cells.segment[cell]],
                 int(cells.weight_class[cell]),
                 int(cells.earlier_answers[cell]),
+                int(cells.subgroup[cell]),
             )
             for cell in members[cutoff[members] > typical]
             for spelling in spellings[cells.label[cell]]

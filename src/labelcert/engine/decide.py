@@ -4,13 +4,13 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from labelcert.contracts.outcome import RecordedTest
+from labelcert.contracts.outcome import Parameters, RecordedTest
 from labelcert.engine import certificates
 from labelcert.engine.decisions import Decisions, OpenRequest
 from labelcert.engine.grouping import by
 from labelcert.engine.input_reader import InputReader
 from labelcert.engine.inputs import Inputs
-from labelcert.engine.ledgers import Certificate, FrozenThreshold, Look
+from labelcert.engine.ledgers import Certificate, ClosedTier, HandedOn, Look
 from labelcert.engine.period import Evaluation, PeriodResult, run_period
 from labelcert.engine.planned_test import PlannedTest
 from labelcert.engine.probabilities import changed_probabilities
@@ -37,8 +37,8 @@ class _Decider:
         self._settings, self._cache, self._reader = session.settings, session.cache, reader
         self._looks, self._requests = by(looks.records(Look), "task", "period"), by(reader.requests, "task", "period")
         self._closed: dict[str, Rules] = {
-            key: {each.spelling: each.rule for each in own}
-            for key, own in by(tiers.records(FrozenThreshold), "test_key").items()
+            key: {each.spelling: each.rule for each in own if each.spelling is not None}
+            for key, own in by(tiers.distinct(ClosedTier), "test_key").items()
         }
         in_turn = sorted(history.records(Certificate), key=lambda each: each.revision)
         self._history = {(each.contract_id, each.period): each for each in in_turn}
@@ -52,7 +52,8 @@ class _Decider:
         looks = self._looks[task, period]
         ready = [self._inputs(test) for test in tests if reader.frame(test) and not test.stale_reason]
         stale = {each.test.key: each.stale_reason or changed_probabilities(each, looks) for each in ready}
-        ready = [each for each in ready if not stale[each.test.key]]
+        first_stages = {each.test.key: self._first_stage(each) for each in ready if each.test.is_first_stage}
+        ready = [each for each in ready if not stale[each.test.key] and not each.test.is_first_stage]
         settings, requests = self._settings.of_period(period), self._requests[task, period]
         result = run_period(ready, settings, looks, requests, queues, self._cache)
         decisions.looks += result.spent_looks
@@ -63,7 +64,7 @@ class _Decider:
             decisions.open_requests.append(
                 OpenRequest(task, request.item_period or period, request.item_id, request.batch_number, needed, names)
             )
-        tested = {each.inputs.test.key: self._tier(each, result) for each in result.evaluations}
+        tested = first_stages | {each.inputs.test.key: self._tier(each, result) for each in result.evaluations}
         standing = {(t.contract.id, t.source_name): tested.get(t.key) for t in tests if t.purpose == "standing"}
         tiers = [
             _grown_or_standing(tested[test.key], standing.get((test.contract.id, test.source_name)))
@@ -79,14 +80,29 @@ class _Decider:
         is_closed = test.test_key in self._closed or test.purpose == "standing"
         return replace(self._reader.inputs(test), previous=self._summaries.get(_series(test)), is_closed=is_closed)
 
+    def _first_stage(self, inputs: Inputs) -> Tier:
+        """Its sample is drawn once, and the ledger lists it from then on."""
+        test, cells, pool = inputs.test, inputs.evidence.cells, inputs.evidence.pool
+        outcome = inputs.contract.evaluate(inputs.evidence, Parameters(1, test.sample_size))
+        if not inputs.is_closed and len(rows := outcome.sample.rows):
+            self._closed[test.test_key] = {}
+            weights = (pool.weight[rows] / outcome.sample.inclusion_probability).tolist()
+            self.decisions.handed_on += [
+                HandedOn(test.test_key, test.frame_ids[0], None, None, None, item, cells.segments[segment], weight)
+                for item, segment, weight in zip(
+                    pool.item_id[rows], cells.segment[pool.cell[rows]], weights, strict=True
+                )
+            ]
+        return Tier(test, outcome, inputs.frame, frozen_rules=self._closed.get(test.test_key))
+
     def _tier(self, evaluation: Evaluation, result: PeriodResult) -> Tier:
         inputs, outcome = evaluation.inputs, evaluation.outcome
         test, contract, frame = inputs.test, inputs.contract, inputs.frame
         rules = rules_of(frame, outcome.kept) if contract.keeps_labels else {}
         if test.test_key not in self._closed and result.closes(evaluation):
             self._closed[test.test_key] = rules
-            self.decisions.thresholds += [
-                FrozenThreshold(test.test_key, test.frame_ids[0], spelling, *as_columns(rule))
+            self.decisions.handed_on += [
+                HandedOn(test.test_key, test.frame_ids[0], spelling, *as_columns(rule))
                 for spelling, rule in rules.items()
             ]
         frozen, notes = self._closed.get(test.test_key), contract.notes(inputs.evidence, outcome.sample)

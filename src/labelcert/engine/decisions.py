@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from labelcert.contracts.outcome import Row
 from labelcert.engine.grouping import by
-from labelcert.engine.ledgers import Certificate, FrozenThreshold, Look, Request
+from labelcert.engine.ledgers import Certificate, HandedOn, Look, Request
 from labelcert.engine.tier import Tier
 
 
@@ -28,7 +28,8 @@ class Rule(NamedTuple):
     tier: int
     model_version: str
     prompt_version: str
-    spelling: str
+    spelling: str | None
+    """None in the one rule of a rate's first stage, which only names the next source."""
     label: str | None
     threshold: float | None
     keeps_all: bool
@@ -37,15 +38,17 @@ class Rule(NamedTuple):
     frame_id: int | None = None
     next_source: str | None = None
     revision: int | None = None
+    sampled_below: int | None = None
+    tie_pieces: int | None = None
 
 
 @dataclass
 class Decisions:
-    """`looks`, `requests` and `thresholds` are those that the ledgers do not hold yet."""
+    """`looks`, `requests` and `handed_on` are those that the ledgers do not hold yet."""
 
     looks: list[Look] = field(default_factory=list)
     requests: list[Request] = field(default_factory=list)
-    thresholds: list[FrozenThreshold] = field(default_factory=list)
+    handed_on: list[HandedOn] = field(default_factory=list)
     certificates: list[Certificate] = field(default_factory=list)
     """Each contract's are in the order of their periods."""
     latest: dict[str, str] = field(default_factory=dict)

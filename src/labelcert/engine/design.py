@@ -10,7 +10,7 @@ import numpy as np
 
 from labelcert.contracts.outcome import Row, Status
 from labelcert.engine.decisions import Decisions
-from labelcert.engine.frames import PartHeader
+from labelcert.engine.frames import CELL_COLUMNS, PartHeader
 from labelcert.engine.grouping import by
 from labelcert.engine.keys import digest
 from labelcert.engine.period import Evaluation
@@ -41,6 +41,7 @@ class DecidedTest(NamedTuple):
     level: float | None = None
     sample_size: int | None = None
     anchor: str | None = None
+    design: str | None = None
     sample_key: str | None = None
 
     @property
@@ -60,6 +61,7 @@ class Stretch(NamedTuple):
     segment: str
     weight_class: int
     earlier_class: int
+    subgroup: int
     first_number: int
     last_number: int
     cell: int
@@ -75,7 +77,7 @@ def decision_rows(decisions: Decisions) -> Iterator[Row]:
     records: dict[str, Sequence[NamedTuple]] = {
         "look": decisions.looks,
         "request": decisions.requests,
-        "frozen threshold": decisions.thresholds,
+        "frozen threshold": decisions.handed_on,
         "open request": decisions.open_requests,
         "rule": decisions.rules,
         "test": [decided_test(tier, sample) for tier, sample in samples.items()],
@@ -112,7 +114,12 @@ def decided_test(tier: Tier, sample: list[SampledItem]) -> DecidedTest:
         return decided
     look, size = tier.evaluation.look, tier.evaluation.parameters.sample_size
     return decided._replace(
-        look=look.look, level=look.level, sample_size=size, anchor=look.anchor, sample_key=sample_key(sample)
+        look=look.look,
+        level=look.level,
+        sample_size=size,
+        anchor=look.anchor,
+        design=look.design,
+        sample_key=sample_key(sample),
     )
 
 
@@ -179,7 +186,7 @@ def _design(evaluation: Evaluation, items: list[SampledItem]) -> Iterator[Stretc
     }
     last = max((item.random_number for item in items), default=-1)
     reached = (item for pool in fetched for item in pool.items if item.random_number <= last)
-    for cell, members in by(reached, "pool_key", "label", "band", "segment", "weight_class", "earlier_class").items():
+    for cell, members in by(reached, "pool_key", *CELL_COLUMNS).items():
         for description, alike in groupby(members, key=lambda item: described.get(item.item_id)):
             if description:
                 numbers = [item.random_number for item in alike]

@@ -19,6 +19,7 @@ from labelcert.engine.records import Drift, Slice
 from labelcert.engine.salts import Orders
 from labelcert.engine.settings import Settings
 from labelcert.engine.top_ups import TopUps
+from labelcert.engine.votes import vote_labels
 from labelcert.words import counted, percent
 
 STALE_AND_PURGED = "This period was stale when its predictions were last read. Make them readable again to mend it."
@@ -64,8 +65,11 @@ class FrameChooser:
     def slices_of(self, test: PlannedTest) -> list[Slice]:
         return [each for each in self._slices[test.task, test.period] if _fits(each, test)]
 
-    def with_frames(self, test: PlannedTest) -> list[PlannedTest]:
-        """The test with its frame, old or new, or with the reason why it has none. Versions may each get a test."""
+    def with_frames(self, test: PlannedTest, drawn_from: int = 0) -> list[PlannedTest]:
+        """The test with its frame, old or new, or with the reason why it has none. Versions may each get a test.
+
+        `drawn_from` is the size of the first stage, where the test is the second of a rate.
+        """
         contract, slices = test.contract, self.slices_of(test)
         versions = by(slices, "model_version", "prompt_version")
         alike = [
@@ -88,7 +92,9 @@ class FrameChooser:
         for (model, prompt), rows in sorted(versions.items()):
             start = test._replace(model_version=model, prompt_version=prompt)
             found = frames[model, prompt]
-            tests.append(self._topped_up(start, found[0]) if found else self._new_frame(start, rows, slices))
+            tests.append(
+                self._topped_up(start, found[0]) if found else self._new_frame(start, rows, slices, drawn_from)
+            )
         return self._joined(tests)
 
     def _joined(self, tests: list[PlannedTest]) -> list[PlannedTest]:
@@ -114,8 +120,8 @@ class FrameChooser:
             )
         if not test.contract.grows:
             return (
-                f"labelcert_predictions mixes versions of {test.source}: {names}. A cascade or an external sample "
-                "takes one in a period, so give each version's items a period of their own."
+                f"labelcert_predictions mixes versions of {test.source}: {names}. A contract with several sources "
+                "or an external sample takes one in a period, so give each version's items a period of their own."
             )
         return None
 
@@ -146,7 +152,11 @@ class FrameChooser:
             test = test._replace(items_outside=0)
         if contract.grows or test.items_outside <= LATE_SHARE * (test.items_outside + frame.item_count):
             return test
-        step = OUTGROWN if contract.is_external else f"A cascade takes in no late items, so {self._afresh(test)}."
+        step = (
+            OUTGROWN
+            if contract.is_external
+            else f"A contract with several sources takes in no late items, so {self._afresh(test)}."
+        )
         reason = (
             f"{test.items_outside:,} items arrived after the frame was frozen, which is over {percent(LATE_SHARE)} of "
             f"the period. {step}"
@@ -176,7 +186,7 @@ class FrameChooser:
             f"the period, restore them, or {self._afresh(test)}."
         )
 
-    def _new_frame(self, test: PlannedTest, own: list[Slice], slices: list[Slice]) -> PlannedTest:
+    def _new_frame(self, test: PlannedTest, own: list[Slice], slices: list[Slice], drawn_from: int) -> PlannedTest:
         """`own` are the slices of the test's version, and `slices` those of all that the contract reads."""
         changes = self.changes
         if renamed := changes.renamed_label(test, slices):
@@ -192,7 +202,14 @@ class FrameChooser:
             aliases=self.settings.task(test.task).to_record(),
             labels=json.dumps(sorted(map(digest, changes.classes(test, slices)))),
             top_up=self.top_ups.of_part(test.task, test.period, share=1)["top_up"] * is_paid_for,
+            drawn_from=drawn_from or None,
         )
+        if helpers := test.contract.helpers_of(test.tier):
+            named = list(filter(None, map(self.settings.task(test.task).key, test.contract.named_labels)))
+            part = part._replace(
+                vote_labels=json.dumps(vote_labels(changes.classes(test, slices), named, len(helpers))),
+                learned=self.history.summary_before(test.contract, test.period),
+            )
         return test._replace(parts=(part,))
 
     def _is_set_apart(self, test: PlannedTest) -> bool:

@@ -13,6 +13,7 @@ from labelcert.engine.planned_test import PlannedTest
 from labelcert.engine.records import AnsweredCell, CellTally, PoolItem
 from labelcert.engine.session import Session, Table
 from labelcert.engine.spellings import Vocabulary
+from labelcert.engine.votes import decoded_votes
 from labelcert.errors import PARTIAL_BUILD, InputError
 from labelcert.stats.frame import NO_LABEL, Cells, Floats, Ints
 from labelcert.stats.union import joined_cells, recoding
@@ -20,7 +21,9 @@ from labelcert.vocabulary import label_key
 
 MAX_CELLS = 2_000_000
 
-CellKey = tuple[int, int, int, int, int]
+CELL_COLUMNS = ("label", "band", "segment", "weight_class", "earlier_class", "subgroup")
+
+CellKey = tuple[int, ...]
 InCell = CellTally | PoolItem | AnsweredCell
 
 
@@ -35,7 +38,11 @@ class PartHeader(NamedTuple):
     cuts: str
     item_count: int
     loads_before: int
-    aliases: str | None = None
+    aliases: str | None
+    attributes: str
+    vote_labels: str | None
+    learned: str | None
+    drawn_from: int | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +147,7 @@ def _part(header: PartHeader, tallies: list[CellTally], vocabulary: Vocabulary) 
     weight = items.astype(float)
     if tallies[0].weight is not None:  # rounded, since the last bits of a sum depend on the order of its rows
         weight = np.array([float(f"{total:.9g}") for total in np.bincount(cell, column("weight"))])
-    label, band, segment, weight_class, earlier_answers = np.array(list(cell_of_key), dtype=np.int64).T
+    label, band, segment, weight_class, earlier_answers, subgroup = np.array(list(cell_of_key), dtype=np.int64).T
     cells = Cells(
         labels=tuple(shown[key] for key in keys),
         segments=tuple(segments),
@@ -154,9 +161,14 @@ def _part(header: PartHeader, tallies: list[CellTally], vocabulary: Vocabulary) 
         weight=weight,
         lowest=lowest,
         highest=highest,
+        subgroup=subgroup,
+        votes=decoded_votes(header.attributes, header.vote_labels, subgroup, label, code_of_key),
+        drawn_from=header.drawn_from or 0,
+        learned=header.learned,
     )
     return FramePart((header,), cells, keys, labels, segments, cell_of_key)
 
 
 def _key(record: InCell, labels: dict[str, int], segments: dict[str, int]) -> CellKey:
-    return labels[record.label], record.band, segments[record.segment], record.weight_class, record.earlier_class
+    label, segment = labels[record.label], segments[record.segment]
+    return label, record.band, segment, record.weight_class, record.earlier_class, record.subgroup

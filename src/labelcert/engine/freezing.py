@@ -51,20 +51,25 @@ def frame_records(session: Session, *, plan: Table, quantiles: Table, frames: Ta
         at_rank = {each.pilot_rank: each.confidence for each in pilot}
         quantile = np.array([at_rank[rank] for rank in grid.quantile_ranks(pilot[0].pilot_size or 0).tolist()])
         together = {each for test in beside[part.task, part.period] for each in test.frame_ids}
-        cuts = grid.choose_cuts(
-            quantile,
-            coarse=any(json.loads(part.attributes).values()),
-            earlier=_earlier_cuts(part, alike, together),
-        ).tolist()
-        item_count, fingerprint = pilot[0].item_count, pilot[0].fingerprint
-        content_key = digest(part.frame_id, item_count, fingerprint, cuts)
-        records.append(
-            part._replace(
-                item_count=item_count, fingerprint=fingerprint, cuts=json.dumps(cuts), content_key=content_key
-            )
-        )
+        cuts, ties = _cuts_and_ties(part, quantile, alike, together)
+        part = part._replace(item_count=pilot[0].item_count, fingerprint=pilot[0].fingerprint, ties=ties)
+        content_key = digest(part.frame_id, part.item_count, part.fingerprint, cuts)
+        records.append(part._replace(cuts=json.dumps(cuts), content_key=content_key))
         alike.append(records[-1])
     return records
+
+
+def _cuts_and_ties(
+    part: FrameRecord, quantile: Floats, alike: list[FrameRecord], together: set[int]
+) -> tuple[list[float], str | None]:
+    """A late part of a frame that splits ties must split the same ones."""
+    attributes = json.loads(part.attributes)
+    if not attributes.get("splits_ties"):
+        steps = grid.COARSE if any(attributes.values()) else grid.FINE
+        return grid.choose_cuts(quantile, steps, _earlier_cuts(part, alike, together)).tolist(), None
+    if first := next((each for each in alike if each.frame_id == part.first_part), None):
+        return json.loads(first.cuts), first.ties
+    return grid.choose_cuts(quantile, grid.FINEST).tolist(), json.dumps(grid.tied_confidences(quantile).tolist())
 
 
 def _earlier_cuts(part: FrameRecord, alike: list[FrameRecord], together: set[int]) -> Floats | None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from labelcert.contracts import Contract
 from labelcert.engine.grouping import by
+from labelcert.engine.keys import period_order
 from labelcert.engine.ledgers import Certificate
 
 
@@ -26,3 +27,9 @@ class History:
 
     def last(self, contract: Contract, period: str, status: str | None = None) -> Certificate | None:
         return next((c for c in reversed(self.of(contract).get(period, [])) if status in (None, c.status)), None)
+
+    def summary_before(self, contract: Contract, period: str) -> str | None:
+        """That of the latest earlier period that has one."""
+        earlier = {each: own[-1].summary for each, own in self.of(contract).items() if own[-1].summary}
+        before = (each for each in earlier if period_order(each) < period_order(period))
+        return earlier.get(max(before, key=period_order, default=None))

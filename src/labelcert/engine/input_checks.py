@@ -40,7 +40,7 @@ def check_rows(slices: list[Slice], tallies: list[AnswerTally]) -> None:
 def resolve(contract: Contract, known: set[tuple[str, str]], settings: Settings) -> Contract:
     """The contract with its task and source filled in, and checked against the known (task, source) pairs.
 
-    A cascade's later sources may be missing, since they label only what the first one leaves.
+    Later sources may be missing, since they label only what the first one leaves.
     """
     task, sources = contract.task or "default", contract.source
     if known:
@@ -51,6 +51,14 @@ def resolve(contract: Contract, known: set[tuple[str, str]], settings: Settings)
         task = _choose(contract, "task", contract.task, tasks)
         source = _choose(contract, "source", first, {source for other, source in known if other == task})
         sources = (source, *sources[1:])
+        for helper in contract.helpers_of(1):
+            others = {name for other, name in known if other == task and name not in sources}
+            if helper not in others:
+                hint = checks.nearest(helper, others) if others else "load its labels, or remove `helpers`"
+                raise InputError(
+                    f"contract '{contract.id}': helpers names '{helper}', which is no other source of task '{task}' "
+                    f"in labelcert_predictions; {hint}"
+                )
     return contract.resolved(task, sources, settings.task(task).without_alias)
 
 

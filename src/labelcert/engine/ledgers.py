@@ -33,6 +33,10 @@ class FrameRecord(NamedTuple):
     first_part: int | None = None
     top_up: int | None = None
     unspent: int | None = None
+    vote_labels: str | None = None
+    learned: str | None = None
+    drawn_from: int | None = None
+    ties: str | None = None
 
 
 class FrozenAnswer(NamedTuple):
@@ -63,6 +67,7 @@ class Look(NamedTuple):
     salt: str
     source: str
     probabilities_key: str | None
+    design: str | None = None
 
 
 class Request(NamedTuple):
@@ -83,17 +88,31 @@ class Request(NamedTuple):
         return self.answers_wanted <= self.answers_before
 
 
-class FrozenThreshold(NamedTuple):
+class ClosedTier(NamedTuple):
+    """What tells whether a tier hands on any item."""
+
     test_key: str
-    frame_id: int
-    spelling: str
+    spelling: str | None
     threshold: float | None
-    keeps_all: bool | None = None
+    keeps_all: bool | None
 
     @property
     def rule(self) -> float | None:
         """Before `keeps_all`, a threshold below -1e300, the least confidence that is read, stood for it."""
         return -math.inf if self.keeps_all or (self.threshold or 0) < -1e300 else self.threshold
+
+
+class HandedOn(NamedTuple):
+    """A row of the tiers ledger: a cascade's threshold for one spelling, or one item of a rate's first stage."""
+
+    test_key: str
+    frame_id: int
+    spelling: str | None
+    threshold: float | None
+    keeps_all: bool | None = None
+    item_id: str | None = None
+    segment: str | None = None
+    weight: float | None = None
 
 
 class Certificate(NamedTuple):
@@ -126,6 +145,7 @@ class Certificate(NamedTuple):
     first_period: str | None = None
     items_in_window: int | None = None
     parts: str | None = None
+    summary: str | None = None
 
     @property
     def frame_ids(self) -> list[int]:

@@ -105,6 +105,8 @@ class Looks:
 
     def _look(self, inputs: Inputs, number: int, level: float) -> Look:
         test, read = inputs.test, min(inputs.test.sample_size, len(inputs.evidence.pool))
+        own = (look for look in self._of_kind(inputs) if (look.contract_id, look.salt) == (test.contract.id, test.salt))
+        first = min(own, key=lambda look: look.look, default=None)
         return Look(
             task=test.task,
             period=test.period,
@@ -119,6 +121,7 @@ class Looks:
             salt=str(test.salt),
             source=str(test.source),
             probabilities_key=probabilities_key(inputs, read) if test.contract.reads_probabilities else None,
+            design=test.contract.design_of_look(inputs.evidence, test.budget_part, first and first.design),
         )
 
 

@@ -1,6 +1,5 @@
 """One build's work on one task and period: test every contract, spend looks, and top up the queue."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -96,12 +95,13 @@ def _evaluate(
             earlier_sizes=looks.earlier_sizes(inputs),
             previous=inputs.previous,
             previous_at_start=look.anchor,
+            design=look.design,
         )
         key = ("outcome", contract, parameters, inputs.evidence.key)
         outcome = cache.get(key, partial(contract.evaluate, inputs.evidence, parameters))
         if inputs.is_closed or contract.is_sequential:
-            most = min(parameters.budget_left, math.inf if outcome.max_requests is None else outcome.max_requests)
-            wants = affordable(inputs, outcome, 0 if inputs.is_closed else int(most))
+            most = parameters.budget_left if outcome.max_requests is None else outcome.max_requests
+            wants = affordable(inputs, outcome, 0 if inputs.is_closed else min(most, parameters.budget_left))
             return Evaluation(
                 inputs, look, parameters, replace(outcome, wants=wants), len(wants) == 0 < len(outcome.wants)
             )

@@ -1,5 +1,6 @@
 """The plan of a build: each contract's periods and tiers, with their frames and sample sizes."""
 
+import json
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -14,7 +15,7 @@ from labelcert.engine.frozen import FrozenFrames
 from labelcert.engine.history import History
 from labelcert.engine.identity import Identity
 from labelcert.engine.keys import period_order
-from labelcert.engine.ledgers import Certificate, FrameRecord, FrozenAnswer, FrozenThreshold, Look, Request
+from labelcert.engine.ledgers import Certificate, ClosedTier, FrameRecord, FrozenAnswer, Look, Request
 from labelcert.engine.periods import WHOLE, choose_periods, future_periods
 from labelcert.engine.planned_test import PlannedTest
 from labelcert.engine.records import AnswerTally, Drift, Slice, Spelling
@@ -56,7 +57,7 @@ def plan_tests(
     )
     chooser = FrameChooser(settings, contracts, compared, past, changes, top_ups)
     identity = Identity(chooser, {look.test_key for look in spent})
-    handing_on = {each.test_key for each in tiers.records(FrozenThreshold) if each.rule != -math.inf}
+    handing_on = {each.test_key for each in tiers.distinct(ClosedTier) if each.rule != -math.inf}
     tests = [test for contract in contracts for test in _tests_of(contract, identity, handing_on, session.warn)]
     every_part = [*frozen, *new_parts(settings, tests, frozen)]
     tests = list(map(identity.with_key, with_windows(tests, contracts, every_part, changes)))
@@ -77,6 +78,7 @@ def _checked_contracts(
     settings = session.settings
     known = {(each.task, each.source) for each in slices}
     known |= {(frame.task, frame.source) for frame in frames if not slices or _is_named(frame, settings)}
+    known |= {(frame.task, helper) for frame in frames for helper in _helpers_in_use(frame, settings)}
     contracts = [input_checks.resolve(contract, known, settings) for contract in settings.contracts]
     for contract in contracts:
         input_checks.check_labels(contract, settings.task(contract.task), slices, tallies)
@@ -91,6 +93,12 @@ def _checked_contracts(
 def _is_named(frame: FrameRecord, settings: Settings) -> bool:
     """Whether a contract names this frame's source, which keeps it known after its predictions are purged."""
     return any(frame.source in c.source and c.task in (None, frame.task) for c in settings.contracts)
+
+
+def _helpers_in_use(frame: FrameRecord, settings: Settings) -> set[str]:
+    """A frame's helpers stay known too, while a contract names them."""
+    named = {helper for contract in settings.contracts for helper in contract.helpers_of(1)}
+    return named and named & set(json.loads(frame.attributes).get("helpers", ()))
 
 
 def _tests_of(
@@ -113,7 +121,8 @@ def _tests_of(
         yield from (tests := chooser.with_frames(start))
         test = tests[0]
         while not (test.is_last_tier or test.stale_reason) and (key := identity.with_key(test).test_key) in handing_on:
-            (test,) = chooser.with_frames(start._replace(contract=test.contract, tier=test.tier + 1, parent_key=key))
+            later = start._replace(contract=test.contract, tier=test.tier + 1, parent_key=key)
+            (test,) = chooser.with_frames(later, chooser.frozen.item_count(test.frame_ids) * test.is_first_stage)
             yield test
     if filling:
         reason = (

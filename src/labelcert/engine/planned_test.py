@@ -36,6 +36,9 @@ class Part(NamedTuple):
     unspent: int | None = None
     is_new: bool = False
     donor_id: int | None = None
+    vote_labels: str | None = None
+    learned: str | None = None
+    drawn_from: int | None = None
 
     @classmethod
     def of(cls, record: Any) -> "Part":
@@ -63,6 +66,7 @@ class PlannedTest(NamedTuple):
     test_key: str = ""
     sample_size: int = 0
     budget: int = 0
+    budget_part: int = 0
     items_outside: int = 0
     stale_reason: str | None = None
     waiting_reason: str | None = None
@@ -99,9 +103,16 @@ class PlannedTest(NamedTuple):
         return self.tier >= len(self.contract.source)
 
     @property
+    def is_first_stage(self) -> bool:
+        """Whether it only draws the items that the next source labels, and asks people nothing."""
+        return bool(self.contract.first_stage_size) and not self.is_last_tier
+
+    @property
     def attributes(self) -> str:
-        """The columns of the items table that the frame freezes with it."""
-        return json.dumps(dict(zip(("segment_by", "weight"), self.contract.item_columns, strict=True)))
+        """What the frame freezes beside the source's labels. Contracts that agree in this share it."""
+        columns = dict(zip(("segment_by", "weight"), self.contract.item_columns, strict=True))
+        others = {"helpers": self.contract.helpers_of(self.tier), "splits_ties": self.contract.splits_ties}
+        return json.dumps(columns | {name: value for name, value in others.items() if value})
 
     @property
     def subject(self) -> str:

@@ -22,7 +22,6 @@ class Queues:
     def begin(self, period: str, tests: list[PlannedTest]) -> None:
         self._period, self.readings = period, frozenset(test.reading for test in tests)
         self.responses = self._answers.responses(self._task, self.readings)
-        self._visibility.pop(period, None)
 
     def record(self, requests: list[Request], still_open: Iterable[Request] = ()) -> None:
         """The requests of the present period."""

@@ -81,6 +81,7 @@ class CellTally(NamedTuple):
     segment: str
     weight_class: int
     earlier_class: int
+    subgroup: int
     item_count: int
     weight: float | None
     lowest: float | None
@@ -98,6 +99,7 @@ class Cutoff(NamedTuple):
     segment: str | None = None
     weight_class: int | None = None
     earlier_class: int | None = None
+    subgroup: int | None = None
 
 
 class PoolItem(NamedTuple):
@@ -107,6 +109,7 @@ class PoolItem(NamedTuple):
     segment: str
     weight_class: int
     earlier_class: int
+    subgroup: int
     item_id: str
     confidence: float | None
     weight: float | None
@@ -154,6 +157,7 @@ class AnsweredCell(NamedTuple):
     segment: str
     weight_class: int
     earlier_class: int
+    subgroup: int
     annotators_per_item: int
     reference_key: str | None
     is_asked: bool

@@ -139,7 +139,9 @@ def _recorded(
         contract, frame = contract_of(test.contract), frames.get(test)
         recorded = RecordedTest(contract, test.period, test.source, test.status, frame.cells if frame else None)
         if test.level and test.look and test.sample_size:
-            parameters = Parameters(test.level, test.sample_size, look=test.look, previous_at_start=test.anchor)
+            parameters = Parameters(
+                test.level, test.sample_size, look=test.look, previous_at_start=test.anchor, design=test.design
+            )
             evidence, sample = read(test, contract)
             recorded = replace(recorded, parameters=parameters, evidence=evidence, sample=sample)
         earlier[contract.id].append(recorded := recorded.after(earlier[contract.id]))

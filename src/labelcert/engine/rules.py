@@ -34,10 +34,12 @@ def as_columns(rule: float | None) -> tuple[float | None, bool]:
     return (None, True) if rule == -math.inf else (rule, False)
 
 
-def cells_kept_by(frame: Frame, rules: Rules) -> Bools:
-    """Thresholds are cuts, so no cell straddles one."""
+def cells_kept_by(frame: Frame, rules: Rules, tie_pieces: int | None) -> Bools:
+    """Thresholds are cuts, so no cell straddles one. Of a tie at the threshold, only `tie_pieces` may be kept."""
     cells, by_code = frame.cells, np.full(len(frame.cells.labels) + 1, np.inf)
     for spelling, rule in rules.items():
         if rule is not None:
             by_code[frame.code_of_spelling[spelling]] = rule
-    return np.asarray(np.where(np.isnan(cells.lowest), -np.inf, cells.lowest) >= by_code[cells.label])
+    lowest, threshold = np.where(np.isnan(cells.lowest), -np.inf, cells.lowest), by_code[cells.label]
+    is_within = True if tie_pieces is None else cells.subgroup <= tie_pieces
+    return np.asarray((lowest > threshold) | ((lowest == threshold) & is_within))

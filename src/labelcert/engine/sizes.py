@@ -20,7 +20,7 @@ def with_sizes(
     requests: list[Request],
     answers: Counter[str],
 ) -> list[PlannedTest]:
-    """The tests with `budget` and `sample_size` filled in. `answers` counts each task's answers.
+    """The tests with their budgets and `sample_size` filled in. `answers` counts each task's answers.
 
     A fixed design gets an equal part of the budget that earlier orders have left, where all sequential tests together
     count as one. A sequential test may read as far as the budget and the answers that nobody asked for could reach.
@@ -30,33 +30,31 @@ def with_sizes(
     unasked = answers - Counter(request.task for request in requests)
     started, sunk = by(looks, "test_key"), _asked_in_other_orders(tests, looks, requests)
     added = Counter({place: added_budget(own) for place, own in by(parts, "task", "period").items()})
+    closed = {test.parent_key for test in tests}
     sharers: dict[str | None, set[object]] = {}
     for contract in {test.contract for test in tests if not test.contract.is_external}:
         sharers.setdefault(contract.task, set()).add(contract.draws_like())
 
-    def size(test: PlannedTest) -> int:
+    def sized(test: PlannedTest) -> PlannedTest:
         contract, own, place = test.contract, settings.of_period(test.period), (test.task, test.period)
         budget = own.budget - own.overlap_budget
-        if contract.is_external:
-            return MAX_DEPTH
-        if contract.is_sequential:
-            depth = (
-                max(budget * (SAMPLE_MULTIPLE if contract.pools_window else 1), asked[place], 1) + unasked[test.task]
-            )
-            return min(1 << (depth - 1).bit_length(), MAX_DEPTH)
         # With nothing left, the sample is sized for a whole budget, which the contract's reason then asks for.
         left = max(budget - max(sunk[place] - added[place], 0), 0) or budget or DEFAULT_BUDGET
         affordable = left // contract.annotators_per_item
-        part = max(affordable // len(sharers[test.task]) // max(len(contract.source), 1), 1)
-        begun = max((look.sample_size for look in started[test.test_key]), default=0)
-        return contract.planned_size(part, affordable, begun, is_purged=test.is_purged)
+        part = max(affordable // len(sharers.get(test.task) or [1]) // contract.tested_tiers, 1)
+        if test.is_first_stage:
+            size = contract.first_stage_size * (test.test_key not in closed)
+        elif contract.is_external:
+            size = MAX_DEPTH
+        elif contract.is_sequential:
+            depth = max(budget * (SAMPLE_MULTIPLE if contract.pools_window else 1), asked[place], 1)
+            size = min(1 << (depth + unasked[test.task] - 1).bit_length(), MAX_DEPTH)
+        else:
+            begun = max((look.sample_size for look in started[test.test_key]), default=0)
+            size = contract.planned_size(part, affordable, begun, is_purged=test.is_purged)
+        return test._replace(sample_size=size, budget=own.budget + added[place], budget_part=part)
 
-    return [
-        test._replace(
-            sample_size=size(test), budget=settings.of_period(test.period).budget + added[test.task, test.period]
-        )
-        for test in tests
-    ]
+    return list(map(sized, tests))
 
 
 def _asked_in_other_orders(

@@ -49,7 +49,7 @@ class Tier:
     def summary(self) -> TierOutcome:
         kept = certified = 0
         if self.frame and self.rules:
-            items = self.frame.cells.items * cells_kept_by(self.frame, self.rules)
+            items = self.frame.cells.items * cells_kept_by(self.frame, self.rules, self.outcome.tie_pieces)
             kept, certified = int(items.sum()), int(items[~self.test.contract.known_cells(self.frame.cells)].sum())
         return TierOutcome(
             source=self.test.source_name,

@@ -11,7 +11,7 @@ from labelcert.engine.decide import decide
 from labelcert.engine.freezing import frame_records
 from labelcert.engine.grouping import by
 from labelcert.engine.input_reader import InputReader
-from labelcert.engine.ledgers import Certificate, FrameRecord, FrozenAnswer, FrozenThreshold, Look, Request
+from labelcert.engine.ledgers import Certificate, FrameRecord, FrozenAnswer, HandedOn, Look, Request
 from labelcert.engine.plan import plan_tests
 from labelcert.engine.records import CellTally, FrameItem, PoolItem
 from labelcert.engine.session import Cache, Session, Table
@@ -34,7 +34,7 @@ class Ledgers:
     answers: Sequence[FrozenAnswer] = ()
     looks: Sequence[Look] = ()
     requests: Sequence[Request] = ()
-    tiers: Sequence[FrozenThreshold] = ()
+    tiers: Sequence[HandedOn] = ()
     history: Sequence[Certificate] = ()
 
 
@@ -67,8 +67,8 @@ class Build:
         return Build(settings or session.settings, tables or self.given, self.ledgers, session.cache, session.warn)
 
     def settled(self) -> "Build":
-        """A build that closes a tier of a cascade is followed by one that starts the next."""
-        return self.again().settled() if self.decisions.thresholds else self
+        """A build that closes a tier is followed by one that starts the next."""
+        return self.again().settled() if self.decisions.handed_on else self
 
     def _plan(self) -> None:
         tables, last = self.tables, self.ledgers
@@ -116,9 +116,7 @@ class Build:
         new, closed = {}, by(last.tiers, "test_key")
         planned = {part.frame_id: (test, part) for test in self.tests for part in test.parts}
         for frame_id, (test, part) in planned.items():
-            parent = closed[test.parent_key]
-            left_over = last.frame_items[parent[0].frame_id].left_over(parent) if parent and part.is_new else None
-            if part.is_new and (items := freezer.freeze(test, part, left_over)):
+            if part.is_new and (items := freezer.freeze(test, part, closed[test.parent_key])):
                 new[frame_id] = items
         quantiles = Records([row for frame_id, items in new.items() for row in items.quantiles(frame_id)])
         records = frame_records(
@@ -180,7 +178,7 @@ class Build:
             last,
             looks=[*last.looks, *decisions.looks],
             requests=[*last.requests, *decisions.requests],
-            tiers=[*last.tiers, *decisions.thresholds],
+            tiers=[*last.tiers, *decisions.handed_on],
             history=list(dict.fromkeys([*last.history, *decisions.certificates])),
         )
         models["ledger_requests"] = Records(self.ledgers.requests)

@@ -7,13 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from labelcert.engine.ledgers import FrameRecord, FrozenThreshold
+from labelcert.engine.ledgers import ClosedTier, FrameRecord, HandedOn
 from labelcert.engine.records import CellTally, Cutoff, PoolItem, Quantile
 from labelcert.engine.rules import Rules
 from labelcert.memory.columns import Coded, combined, with_none
 from labelcert.memory.predictions import ItemIds, MachineLabels
+from labelcert.memory.tables import Records
 from labelcert.stats import grid
-from labelcert.stats.frame import Bools, Floats, Ints
+from labelcert.stats.frame import TIE_PIECES, Bools, Floats, Ints
+
+CellKey = tuple[str, int, str, int, int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +28,7 @@ class FrameItems:
     segment: Coded[str]
     weight: Floats | None
     earlier_answers: Ints
+    votes: Ints | None = None
 
     def quantiles(self, frame_id: int) -> list[Quantile]:
         size, whole = len(self.random_number), int(self.labels.fingerprints.sum())
@@ -34,9 +38,19 @@ class FrameItems:
         rows = [Quantile(frame_id, size, whole, len(ranked), *pair) for pair in pairs]
         return rows or [Quantile(frame_id, size, whole, None, None, None)]
 
-    def left_over(self, thresholds: Sequence[FrozenThreshold]) -> Ints:
-        """The items that a closed tier of a cascade does not keep."""
-        return self.labels.item[~is_kept(self.labels, {each.spelling: each.rule for each in thresholds})]
+    def left_over(self, rows: Sequence[HandedOn], ids: ItemIds) -> Ints:
+        """The items that a closed tier hands on, as the macro `_left_over` finds them."""
+        if rows[0].item_id is not None:
+            return np.sort(ids.numbers(str(each.item_id) for each in rows))
+        rules = {str(each.spelling): each.rule for each in Records(rows).records(ClosedTier)}
+        return self.labels.item[~is_kept(self.labels, rules)]
+
+    def is_held_back(self, threshold: float | None, sampled_below: int | None, tie_pieces: int | None) -> Bools:
+        """The items that go to review under `scope: dataset`, whatever the threshold says."""
+        confidence, number = self.labels.confidence, self.random_number
+        is_tied = np.isnan(confidence) | (confidence == threshold)
+        pieces = TIE_PIECES if tie_pieces is None else tie_pieces
+        return np.asarray((number < (sampled_below or 0)) | (is_tied & (number % TIE_PIECES >= pieces)))
 
 
 def is_kept(labels: MachineLabels, rules: Rules) -> Bools:
@@ -52,18 +66,25 @@ class BandedFrame:
     items: FrameItems
 
     @cached_property
-    def _cells(self) -> tuple[list[tuple[str, int, str, int, int]], Ints]:
+    def _cells(self) -> tuple[list[CellKey], Ints]:
         items, labels = self.items, self.items.labels
         band = grid.band_of(labels.confidence, np.array(json.loads(self.record.cuts), dtype=float))
         weight_class = grid.band_of(np.array([np.nan]) if items.weight is None else items.weight, grid.WEIGHT_CUTS)
         weight_class = np.broadcast_to(weight_class, len(band))
-        first, cell = combined(labels.label.codes, band, items.segment.codes, weight_class, items.earlier_answers + 1)
+        subgroup = np.zeros_like(band) if items.votes is None else items.votes
+        if self.record.ties:
+            is_tied = np.isnan(labels.confidence) | np.isin(labels.confidence, json.loads(self.record.ties))
+            subgroup = is_tied * (1 + items.random_number % TIE_PIECES)
+        subgroups = np.unique(subgroup, return_inverse=True)[1] if subgroup.any() else subgroup
+        first, cell = combined(
+            labels.label.codes, band, items.segment.codes, weight_class, items.earlier_answers + 1, subgroups
+        )
         label, segment = labels.label.take(first).array(), items.segment.take(first).array()
-        columns = (label, band[first], segment, weight_class[first], items.earlier_answers[first])
+        columns = (label, band[first], segment, weight_class[first], items.earlier_answers[first], subgroup[first])
         return list(zip(*(column.tolist() for column in columns), strict=True)), cell
 
-    def cell_keys(self, rows: Ints) -> list[tuple[str, int, str, int, int]]:
-        """Each row's label, band, segment, weight class and earlier answers."""
+    def cell_keys(self, rows: Ints) -> list[CellKey]:
+        """Each row's label, band, segment, weight class, earlier answers and subgroup."""
         keys, cell = self._cells
         return [keys[each] for each in cell[rows].tolist()]
 
@@ -78,8 +99,8 @@ class BandedFrame:
 
     def rows_below(self, cutoffs: list[Cutoff]) -> Ints:
         keys, cell = self._cells
-        own = {(each.spelling, each.band, *each[-3:]): each.cutoff for each in cutoffs}
-        cutoff = np.array([own.get(key, own[None, key[1], None, None, None]) for key in keys])
+        own = {(each.spelling, each.band, *each[-4:]): each.cutoff for each in cutoffs}
+        cutoff = np.array([own.get(key, own[None, key[1], None, None, None, None]) for key in keys])
         return np.flatnonzero(self.items.random_number < cutoff[cell])
 
     def pool(self, pool_key: str, rows: Ints, ids: ItemIds) -> list[PoolItem]:

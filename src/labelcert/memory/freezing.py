@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 
 from labelcert.engine.keys import random_numbers
-from labelcert.engine.ledgers import FrameRecord
+from labelcert.engine.ledgers import FrameRecord, HandedOn
 from labelcert.engine.periods import WHOLE
 from labelcert.engine.planned_test import Part, PlannedTest
 from labelcert.engine.problems import MAX_SEGMENTS, MAX_WEIGHT, problem
 from labelcert.engine.records import RankedAnswer
 from labelcert.memory.answers import Spellings
-from labelcert.memory.columns import Coded, Columns, combined
+from labelcert.memory.columns import Coded, Columns, coded, combined
 from labelcert.memory.frame_items import FrameItems
 from labelcert.memory.inputs import InputTables
 from labelcert.memory.predictions import NO_ITEM, MachineLabels, Origin, Predictions
+from labelcert.memory.votes import votes_of
 from labelcert.stats.frame import NOT_ANSWERED, Bools, Floats, Ints
 
 UNLISTED = "(not in the items table)"
@@ -32,8 +33,8 @@ class Freezer:
     frozen: Mapping[int, FrameItems]
     records: Sequence[FrameRecord]
 
-    def freeze(self, test: PlannedTest, part: Part, left_over: Ints | None) -> FrameItems | None:
-        """A later tier's frame holds the items that are `left_over`, and waits until its source has labelled them."""
+    def freeze(self, test: PlannedTest, part: Part, handed_on: Sequence[HandedOn]) -> FrameItems | None:
+        """A later tier's frame holds the items that are `handed_on`, and waits until its source has labelled them."""
         predictions = self.tables.predictions
         origin = Origin(test.task, test.period, str(test.source), part.model_version, part.prompt_version)
         labels = distinct_labels(predictions, origin, self.spellings)
@@ -42,14 +43,20 @@ class Freezer:
             labels = labels.take(
                 ~np.isin(labels.item, np.concatenate([self.frozen[each].labels.item for each in earlier]))
             )
-        if left_over is not None:
-            rows = labels.rows_of(left_over)
+        if handed_on:
+            rows = labels.rows_of(self.frozen[handed_on[0].frame_id].left_over(handed_on, predictions.ids))
             if not len(rows) or (rows == NO_ITEM).any():
                 return None
             labels = labels.take(rows)
-        segment, weight = self._attributes(test, part, labels.item)
+        if handed_on and handed_on[0].item_id is not None:
+            in_turn = sorted(handed_on, key=lambda each: predictions.ids.number_of[str(each.item_id)])
+            segment = coded([each.segment or "all" for each in in_turn])
+            weight: Floats | None = np.array([each.weight for each in in_turn])
+        else:
+            segment, weight = self._attributes(test, part, labels.item)
         order = random_numbers(part.salt, predictions.ids.texts[labels.item].tolist())
-        return FrameItems(labels, order, segment, weight, self._earlier_answers(test, part, labels))
+        votes = votes_of(test, part, labels, predictions, self.spellings)
+        return FrameItems(labels, order, segment, weight, self._earlier_answers(test, part, labels), votes)
 
     def _attributes(self, test: PlannedTest, part: Part, item: Ints) -> tuple[Coded[str], Floats | None]:
         (segment_by, weight_by), ids = test.contract.item_columns, self.tables.predictions.ids

@@ -80,7 +80,9 @@ def _routed(own: MachineLabels, rules: list[Rule], source: str | None) -> Block:
     """`rules` may be certified or provisional."""
     shown, decision = {rule.spelling: rule.label for rule in rules}, np.full(len(own.item), "review", dtype=object)
     for kept_as in ("provisional", "machine"):
-        thresholds: Rules = {r.spelling: -inf if r.keeps_all else r.threshold for r in rules if r.decision == kept_as}
+        thresholds: Rules = {
+            str(rule.spelling): -inf if rule.keeps_all else rule.threshold for rule in rules if rule.decision == kept_as
+        }
         decision[is_kept(own, thresholds)] = kept_as
     return {
         "item": own.item,
@@ -97,7 +99,9 @@ def _inside(build: Build, certified: list[Rule], provisional: Mapping[Any, list[
     for (tier, frame_id), own in sorted(by(certified, "tier", "frame_id").items()):
         items = build.ledgers.frame_items[frame_id]
         block = _routed(items.labels, provisional[own[0].model_version, own[0].prompt_version] + own, own[0].source)
-        block["decision"][items.earlier_answers != NOT_ANSWERED] = "review"
+        threshold = max((rule.threshold for rule in own if rule.threshold is not None), default=None)
+        is_held_back = items.is_held_back(threshold, own[0].sampled_below, own[0].tie_pieces)
+        block["decision"][(items.earlier_answers != NOT_ANSWERED) | is_held_back] = "review"
         if tier == 1:
             found.append(block)
             continue
@@ -149,7 +153,7 @@ def escalations(build: Build) -> Iterator[Block]:
     predictions, thresholds = build.tables.predictions, by(build.ledgers.tiers, "test_key")
     closed = by((rule for rule in build.decisions.rules if rule.next_source), "contract_id", "test_key")
     for rule, *_ in closed.values():
-        items = build.ledgers.frame_items[rule.frame_id or 0].left_over(thresholds[rule.test_key])
+        items = build.ledgers.frame_items[rule.frame_id or 0].left_over(thresholds[rule.test_key], predictions.ids)
         is_labelled = np.zeros(len(items), dtype=bool)
         for origin, part in predictions.parts.items():
             if origin[:3] == (rule.task, rule.period, rule.next_source):

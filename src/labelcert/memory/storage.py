@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from labelcert.engine.ledgers import Certificate, FrameRecord, FrozenAnswer, FrozenThreshold, Look, Request
+from labelcert.engine.ledgers import Certificate, FrameRecord, FrozenAnswer, HandedOn, Look, Request
 from labelcert.engine.records import Probability
 from labelcert.errors import InputError
 from labelcert.memory.build import Ledgers
@@ -21,7 +21,7 @@ from labelcert.memory.inputs import Answer, GoldLabel, InputTables
 from labelcert.memory.predictions import ItemIds, MachineLabels, Origin, Predictions
 from labelcert.memory.values import as_json, as_text
 
-FORMAT = 2
+FORMAT = 3
 
 _INPUTS = {"human_labels": Answer, "probabilities": Probability, "gold": GoldLabel}
 _LEDGERS = {
@@ -29,7 +29,7 @@ _LEDGERS = {
     "answers": FrozenAnswer,
     "looks": Look,
     "requests": Request,
-    "tiers": FrozenThreshold,
+    "tiers": HandedOn,
     "history": Certificate,
 }
 _MOMENTS = ("labeled_at", "recorded_at")
@@ -115,8 +115,8 @@ def load(path: Path) -> SavedStudy:
         return MachineLabels(array(entry["item"]), coded(entry["label"]), array(entry["confidence"]))
 
     def frame_items(entry: Any) -> FrameItems:
-        order, weight, earlier = (array(entry[name]) for name in ("random_number", "weight", "earlier_answers"))
-        return FrameItems(labels(entry["labels"]), order, coded(entry["segment"]), weight, earlier)
+        columns = {name: array(entry.get(name)) for name in ("random_number", "weight", "earlier_answers", "votes")}
+        return FrameItems(labels(entry["labels"]), segment=coded(entry["segment"]), **columns)
 
     ids = ItemIds({text: number for number, text in enumerate(document["item_ids"])})
     parts = {Origin._make(entry[name] for name in Origin._fields): labels(entry) for entry in document["predictions"]}

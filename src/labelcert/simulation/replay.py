@@ -107,9 +107,16 @@ class Replay:
         labelled = (each.item_id for each in self.answers if each.task == test.task and label_key(each.label))
         cells = tier.frame.cells
         known = np.unique(cells.earlier_answers[test.contract.known_cells(cells)])
+        answered = np.isin(labels.item, self.predictions.ids.numbers(labelled))
+        kept = is_kept(labels, tier.rules if is_met else {})
+        if (below := tier.outcome.sampled_below) is not None:
+            threshold, pieces = tier.outcome.kept[None], tier.outcome.tie_pieces
+            tied = np.concatenate([part.is_held_back(threshold, None, pieces) for part in parts])[rows]
+            sampled = np.concatenate([part.random_number < below for part in parts])[rows]
+            kept &= ~tied & (answered | ~sampled)
         return PlayedTier(
             self.dataset.census(test, self.settings.task(test.task), labels, weight),
-            kept=is_kept(labels, tier.rules if is_met else {}),
+            kept=kept,
             known=np.isin(np.concatenate([part.earlier_answers for part in parts])[rows], known),
-            answered=np.isin(labels.item, self.predictions.ids.numbers(labelled)),
+            answered=answered,
         )

@@ -13,7 +13,13 @@ Bools = NDArray[np.bool_]
 NO_LABEL = -1
 """The label code of an abstention by the machine, and of an item that people have not resolved."""
 
+OTHER_LABEL = -2
+"""The code of a helper's label that is not the source's, and is not told apart from other such labels."""
+
 NOT_ANSWERED = -1
+
+TIE_PIECES = 32
+"""Items with a tied confidence can be split into so many pieces, by the low bits of their random numbers."""
 
 MAX_ANSWERS = 100_000
 """The largest budget or sample size."""
@@ -26,8 +32,8 @@ ORDER_SIZE = 2**52
 class Cells:
     """The exact tallies of a frame, which hold no human answer.
 
-    A cell is the items that share a machine label, confidence band, segment, weight class and number of earlier
-    answers, in one part of the frame. Each array has one entry per non-empty cell. Strata and the items above a
+    A cell is the items that share a machine label, confidence band, segment, weight class, number of earlier answers
+    and subgroup, in one part of the frame. Each array has one entry per non-empty cell. Strata and the items above a
     threshold are unions of cells.
     """
 
@@ -52,15 +58,26 @@ class Cells:
     lowest: Floats
     """The least confidence in the cell, or NaN."""
     highest: Floats
+    subgroup: Ints
+    """In a frame that splits ties, the cell's piece of one, from 1. With helpers, its votes as SQL holds them."""
+    votes: Ints
+    """By cell and helper: an index into `labels`, NO_LABEL or OTHER_LABEL."""
+    drawn_from: int = 0
+    """Where the items are the sample of a rate's first stage, the number of items in that stage."""
+    learned: str | None = None
+    """An earlier period's `Outcome.summary`, as it stood when the frame was frozen."""
 
     @property
     def size(self) -> int:
         return int(self.items.sum())
 
     def take(self, which: Bools) -> "Cells":
-        per_cell = (f.name for f in fields(self) if f.name not in ("labels", "segments", "cuts"))
+        per_cell = (f.name for f in fields(self) if f.name not in _OF_THE_FRAME)
         arrays: dict[str, Any] = {name: getattr(self, name)[which] for name in per_cell}
         return replace(self, **arrays)
+
+
+_OF_THE_FRAME = ("labels", "segments", "cuts", "drawn_from", "learned")
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,10 @@ FINE = np.r_[np.arange(20, 900, 20), np.arange(900, 990, 10), 990, 994, 997, 999
 """The thousandths at which a frame is cut. The doubtful end is finer, as errors and rare labels gather there."""
 
 COARSE = np.array([250, 500, 650, 750, 830, 900, 940, 970, 985, 994, 998])
-"""The same for frames with segments or weights, which multiply the cells."""
+"""The same for frames with segments, weights or helpers, which multiply the cells."""
+
+FINEST = np.r_[np.arange(5, 1000, 5), 997, 999]
+"""The same for frames that split ties. Their tests cost no more for more thresholds."""
 
 MAX_CUTS = 120
 
@@ -33,7 +36,7 @@ def quantile_ranks(size: int) -> Ints:
     return -(-np.arange(1, QUANTILES + 1 if size else 1) * size // QUANTILES)
 
 
-def choose_cuts(quantile: Floats, *, coarse: bool = False, earlier: Floats | None = None) -> Floats:
+def choose_cuts(quantile: Floats, steps: Ints = FINE, earlier: Floats | None = None) -> Floats:
     """A frame's cuts, falling.
 
     The cuts of an `earlier` period stay, so that its certified threshold can be tested again, and new ones are added
@@ -41,7 +44,6 @@ def choose_cuts(quantile: Floats, *, coarse: bool = False, earlier: Floats | Non
     """
     if not len(quantile):
         return quantile
-    steps = COARSE if coarse else FINE
     own = quantile[steps - 1]
     if earlier is not None and len(earlier):
         above, below = np.r_[np.inf, own[:-1]], np.r_[own[1:], -np.inf]
@@ -50,6 +52,12 @@ def choose_cuts(quantile: Floats, *, coarse: bool = False, earlier: Floats | Non
         nearest = np.where(near, np.abs(earlier[:, None] / 2 - own / 2), np.inf).argmin(axis=0)
         own = merged if len(merged) <= MAX_CUTS else np.where(near.any(axis=0), earlier[nearest], own)
     return np.unique(own)[::-1]
+
+
+def tied_confidences(quantile: Floats) -> Floats:
+    """The confidences that so many items share that they fill a step of FINEST, and so are cuts."""
+    values, counts = np.unique(quantile, return_counts=True)
+    return np.asarray(values[counts > FINEST[0]])
 
 
 def band_of(value: Floats, cuts: Floats) -> Ints:

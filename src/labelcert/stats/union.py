@@ -1,6 +1,7 @@
 """The cells of several parts or periods as those of one frame."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -28,8 +29,8 @@ def recoding(names: Sequence[str], joined: Sequence[str], key: Key) -> Ints:
 def joined_cells(parts: Sequence[Cells], key: Key) -> Cells:
     """Each part's cells in turn, in the bands of those cuts that divide none of them."""
     labels, segments = joined_names([p.labels for p in parts], key), joined_names([p.segments for p in parts], str)
-    columns = ("weight_class", "earlier_answers", "items", "weight", "lowest", "highest")
-    own = {name: np.concatenate([getattr(part, name) for part in parts]) for name in columns}
+    columns = ("weight_class", "earlier_answers", "items", "weight", "lowest", "highest", "subgroup")
+    own: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in columns}
     cuts = _between_cells(np.unique(np.concatenate([part.cuts for part in parts]))[::-1], own["lowest"], own["highest"])
     return Cells(
         labels=labels,
@@ -38,8 +39,14 @@ def joined_cells(parts: Sequence[Cells], key: Key) -> Cells:
         label=np.concatenate([recoding(part.labels, labels, key)[part.label] for part in parts]),
         band=band_of(own["lowest"], cuts),
         segment=np.concatenate([recoding(part.segments, segments, str)[part.segment] for part in parts]),
+        votes=np.concatenate([_recoded_votes(part, labels, key) for part in parts]),
+        learned=parts[0].learned,
         **own,
     )
+
+
+def _recoded_votes(part: Cells, labels: Sequence[str], key: Key) -> Ints:
+    return np.where(part.votes < 0, part.votes, recoding(part.labels, labels, key)[np.maximum(part.votes, NO_LABEL)])
 
 
 def _between_cells(cuts: Floats, lowest: Floats, highest: Floats) -> Floats:

@@ -1,29 +1,32 @@
 """`kind: ppi`: how common each label is. docs/methods/rates.md gives the method."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field, field_validator
 
-from labelcert.checks import Number, Text, Texts
+from labelcert.checks import Number, Text, Texts, Whole, whole
 from labelcert.contracts.base import Contract, TableRows
 from labelcert.contracts.census import Measures, PlayedTest
 from labelcert.contracts.ongoing import OngoingContract
-from labelcert.contracts.outcome import Evidence, Outcome, Parameters, RecordedTest, Row
+from labelcert.contracts.outcome import Evidence, Outcome, Parameters, RecordedTest, Row, TierOutcome
 from labelcert.contracts.rate import evaluation
 from labelcert.contracts.rate.changes import change_rows
 from labelcert.contracts.rate.design import design_for
 from labelcert.contracts.rate.measures import measures
 from labelcert.contracts.rate.tables import estimate_rows, forecast_rows, precision_recall_rows, prevalence_rows
+from labelcert.contracts.rate.width import first_size
 from labelcert.errors import InputError
-from labelcert.stats.frame import Bools, Cells, Floats, Ints
+from labelcert.stats.frame import MAX_ANSWERS, Bools, Cells, Floats, Ints
 from labelcert.stats.rates.sampling import draw
 from labelcert.words import percent
 
 LOST_IN_GROWTH = 0.15
 """A larger design has other strata. This share of the smaller one is allowed for the answers that it drops."""
+
+MAX_HELPERS = 8
 
 _GIVE_A_RANGE = "give the least and the greatest score, such as [1, 5]"
 
@@ -35,6 +38,9 @@ class Rate(OngoingContract):
     segment_by: Texts = ()
     weight: Text | None = None
     score_range: tuple[Number, Number] | None = Field(None, description=_GIVE_A_RANGE)
+    helpers: Texts = ()
+    machine_budget: Whole | None = whole(None, 1, MAX_ANSWERS)
+    max_width: Number | None = Field(None, gt=0, description="give the widest interval that will do, such as 0.05")
 
     question = "How common each label is"
     tables: ClassVar[Mapping[str, TableRows]] = {
@@ -61,6 +67,23 @@ class Rate(OngoingContract):
     def conflict(self) -> str | None:
         if self.score_range and self.labels:
             return "score_range reports one mean, so labels has no effect; remove one of the two"
+        if (len(self.source) == 2) != bool(self.machine_budget) or len(self.source) > 2:
+            return (
+                "a rate in two stages takes `source: [cheap, costly]` and a machine_budget, such as 20000; give both, "
+                "or give one source"
+            )
+        if len({*self.helpers, *self.source}) < len(self.helpers) + len(self.source):
+            return "helpers repeats a name, or names the source itself; list each other source once"
+        if len(self.helpers) > MAX_HELPERS:
+            return f"helpers names {len(self.helpers)} sources; keep the best {MAX_HELPERS} or fewer"
+        if self.helpers and (self.is_external or self.design == "uniform"):
+            return "helpers only shape a stratified sample; remove them, or remove `sample` and `design`"
+        if self.max_width and (self.is_external or self.span > 1):
+            return "max_width grows one period's own sample; remove it, or remove `sample: external` and window"
+        if self.max_width and not self.score_range and self.max_width >= 1:
+            return f"max_width is {self.max_width:g}; give a share such as 0.05"
+        if self.machine_budget and self.span > 1:
+            return "a window takes one source; remove it, or remove the first source and machine_budget"
         return super().conflict()
 
     def resolved(self, task: str, source: tuple[str, ...], rename: Callable[[str], str]) -> Contract:
@@ -78,6 +101,17 @@ class Rate(OngoingContract):
     def item_columns(self) -> tuple[tuple[str, ...], str | None]:
         return self.segment_by, self.weight
 
+    def helpers_of(self, tier: int) -> tuple[str, ...]:
+        """The cheap source helps the second stage."""
+        return (*self.helpers, *self.source[: tier - 1])
+
+    @property
+    def first_stage_size(self) -> int:
+        return self.machine_budget or 0
+
+    def is_first_stage(self, cells: Cells) -> bool:
+        return bool(self.machine_budget) and not cells.drawn_from
+
     def test_settings(self) -> dict[str, Any]:
         """Contracts that draw one sample are one test, and so keep the same size."""
         return {name: value for name, value in super().test_settings().items() if name not in self.targets}
@@ -86,7 +120,8 @@ class Rate(OngoingContract):
         """The sample grows with the budget, and does not shrink when another contract joins it."""
         if self.sample_size or (begun and is_purged):
             return self.sample_size or begun
-        return max(part - math.ceil(LOST_IN_GROWTH * begun), min(begun, affordable), 1)
+        lost = math.ceil(LOST_IN_GROWTH * begun) if first_size(self, begun + 1) > begun else 0
+        return max(part - lost, min(begun, affordable), 1)
 
     def sampling_fractions(self, cells: Cells, sample_size: int) -> Floats:
         return design_for(self, cells, sample_size).design.sampling_fractions
@@ -96,7 +131,8 @@ class Rate(OngoingContract):
 
     def known_cells(self, cells: Cells) -> Bools:
         """Items whose reference labels predate the sample are known exactly, however they were chosen."""
-        return np.asarray((cells.earlier_answers >= self.annotators_per_item) & (not self.is_external))
+        is_counted = not (self.is_external or self.is_first_stage(cells))
+        return np.asarray((cells.earlier_answers >= self.annotators_per_item) & is_counted)
 
     def can_start(self, evidence: Evidence) -> bool:
         return True
@@ -107,6 +143,9 @@ class Rate(OngoingContract):
     def evaluate(self, evidence: Evidence, parameters: Parameters) -> Outcome:
         return evaluation.evaluate(self, evidence, parameters)
 
+    def combine(self, tiers: Sequence[TierOutcome]) -> Outcome:
+        return tiers[-1].outcome
+
     def over_window(self, test: RecordedTest, outcome: Outcome) -> Outcome:
         return evaluation.over_window(self, test, outcome)
 
@@ -116,7 +155,7 @@ class Rate(OngoingContract):
     def budget_hint(self, checkpoint: int) -> str:
         return (
             ""
-            if self.sample_size
+            if self.sample_size or self.max_width
             else f", and set `sample_size: {checkpoint}` so that the sample does not grow with it"
         )
 
@@ -129,8 +168,14 @@ class Rate(OngoingContract):
             if self.design == "stratified" and not self.is_external
             else "by weighting the sample to the frame's shares of the machine's labels"
         )
+        stages = (
+            f"{self.source[-1]} labelled a stratified random sample of the items, and people answered a sample of "
+            "that. The intervals allow for both stages. "
+            if self.machine_budget
+            else ""
+        )
         return (
-            f"Rates were corrected {how}, a form of prediction-powered inference, and are given with "
+            f"{stages}Rates were corrected {how}, a form of prediction-powered inference, and are given with "
             f"{percent(self.confidence)} score intervals, each taken alone. Sampled items without a reference label "
             "counted against each end of an interval"
             f"{', beyond those that the statement leaves out' * bool(self.max_missing)}."

@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from labelcert.contracts.rate.labels import named_labels, scaled_scores
+from labelcert.contracts.rate.learning import earlier_answers
 from labelcert.contracts.rate.stratum_names import stratum_names
+from labelcert.contracts.rate.width import first_size
 from labelcert.stats.frame import Cells
 from labelcert.stats.rates.design import RateDesign, stratified_design
 
@@ -26,11 +28,14 @@ def design_for(contract: "Rate", cells: Cells, size: int) -> NamedDesign:
     if not (found := cached.get((contract, size))):
         design = stratified_design(
             cells,
-            0 if contract.is_external else size,
+            0 if contract.is_external else size if contract.is_first_stage(cells) else first_size(contract, size),
             contract.known_cells(cells),
             is_uniform=contract.design == "uniform",
             named=named_labels(contract, cells.labels) if contract.labels else None,
             scores=scaled_scores(cells.labels, *contract.score_range) if contract.score_range else None,
+            earlier=earlier_answers(cells),
         )
-        found = cached[contract, size] = NamedDesign(design, stratum_names(design, is_weighted=bool(contract.weight)))
+        design = design.of_size(size) if contract.max_width else design
+        is_weighted = bool(contract.weight or cells.drawn_from)
+        found = cached[contract, size] = NamedDesign(design, stratum_names(design, is_weighted=is_weighted))
     return found

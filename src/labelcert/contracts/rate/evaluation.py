@@ -10,11 +10,13 @@ from labelcert.contracts.rate import wording
 from labelcert.contracts.rate.design import design_for
 from labelcert.contracts.rate.estimation import estimation_of
 from labelcert.contracts.rate.labels import scale_of
+from labelcert.contracts.rate.learning import summary
+from labelcert.contracts.rate.width import Grown, grown_sample
 from labelcert.errors import InputError
 from labelcert.stats.frame import Pool, no_rows
 from labelcert.stats.rates.means import MIN_REPORTED, progress
-from labelcert.stats.rates.prevalence import estimate_rates
-from labelcert.stats.rates.sampling import draw
+from labelcert.stats.rates.prevalence import Rates, estimate_rates
+from labelcert.stats.rates.sampling import Drawn, draw
 
 if TYPE_CHECKING:
     from labelcert.contracts.rate import Rate
@@ -25,6 +27,9 @@ MAX_ROWS = 1_000_000
 def evaluate(contract: "Rate", evidence: Evidence, parameters: Parameters) -> Outcome:
     """The contract is met once every item of the design's sample is closed, and enough of them are resolved."""
     cells, pool = evidence.cells, evidence.pool
+    if contract.is_first_stage(cells):
+        sample = draw(design_for(contract, cells, parameters.sample_size).design, pool).sample
+        return Outcome("insufficient", wording.first_stage(contract), sample=sample)
     scale = scale_of(contract, cells, pool)
     if len(cells.segments) * len(scale.names) > MAX_ROWS:
         raise InputError(
@@ -37,22 +42,30 @@ def evaluate(contract: "Rate", evidence: Evidence, parameters: Parameters) -> Ou
     if not design.cells.size:
         return Outcome("infeasible", wording.no_weight(contract))
 
-    whole = draw(design, pool, is_external=contract.is_external)
+    def rates(sample: Drawn) -> Rates:
+        return estimate_rates(sample.responding(), scale, parameters.level)
+
+    if contract.max_width:
+        whole, too_wide, lacking = grown_sample(contract, design, pool, parameters.sample_size, rates)
+    else:
+        whole, too_wide, lacking = Grown(draw(design, pool, is_external=contract.is_external))
     drawn = whole.responding()
     state = progress(drawn, np.zeros_like(design.stratum))
-    used, is_met = int(state.used[0]), bool(state.is_met[0])
-    overall = estimate_rates(drawn, scale, parameters.level) if is_met else None
+    used, is_complete = int(state.used[0]), bool(state.is_met[0])
+    is_met = is_complete and not too_wide
     open_rows = drawn.sample.rows[~drawn.closed]
-    needed = max(len(open_rows), min(MIN_REPORTED, design.cells.size) - used)
+    needed = max(len(open_rows), min(MIN_REPORTED, design.cells.size) - used, lacking)
+    reason = wording.reason(contract, pool, drawn, is_met=is_complete)
     return Outcome(
         status="met" if is_met else "insufficient",
-        reason=wording.reason(contract, pool, drawn, is_met=is_met),
-        statement=wording.statement(contract, cells, whole, overall, parameters) if overall else None,
+        reason=f"{wording.too_wide(contract, too_wide, lacking)} {reason}" if too_wide else reason,
+        statement=wording.statement(contract, cells, whole, rates(whole), parameters) if is_met else None,
         labels_used=used,
         labels_needed=None if contract.is_external and not len(drawn.cell) else needed,
         wants=no_rows() if contract.is_external else open_rows,
         sample=whole.sample,
         strata=strata,
+        summary=summary(drawn, pool.labels) if is_met else None,
     )
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from labelcert.contracts.base import Contract
 from labelcert.contracts.outcome import Evidence, Parameters, RecordedTest, Row
 from labelcert.contracts.rate.design import design_for
 from labelcert.contracts.rate.estimation import estimation_of
@@ -12,7 +13,7 @@ from labelcert.contracts.rate.labels import leading_measures, scale_of
 from labelcert.contracts.rate.wording import OVERALL
 from labelcert.contracts.rows import when_tested
 from labelcert.stats.arrays import parent_of, total
-from labelcert.stats.frame import MAX_ANSWERS, NOT_ANSWERED, Floats
+from labelcert.stats.frame import MAX_ANSWERS, NOT_ANSWERED, Cells, Floats, Ints
 from labelcert.stats.rates.comparison import usual_estimates
 from labelcert.stats.rates.forecast import expected_widths
 from labelcert.stats.rates.means import standard_errors
@@ -43,7 +44,7 @@ def prevalence_rows(test: RecordedTest) -> list[Row]:
     rows, is_begun = [], not (test.contract.is_external and found.open_periods)
     for segments, rates in found.parts:
         state, means = rates.progress, rates.means
-        items = total(rates.domain, found.drawn.design.cells.items)
+        items = _items(test.contract, found.drawn.design.cells, rates.domain)
         scale, worst = rates.scale, means
         if found.whole is not found.drawn:
             worst = estimate_rates(found.whole, scale, found.level, rates.domain).means
@@ -52,9 +53,7 @@ def prevalence_rows(test: RecordedTest) -> list[Row]:
         measured = np.where(state.has_enough, [*ends, error * (scale.high - scale.low)], np.nan)
         numbers = np.stack([scale.shown(rates.machine_rate), *measured]).T
         rows += [
-            _prevalence_row(
-                segment, label, int(items[at]), int(state.used[at]), bool(state.is_met[at]) and is_begun, own
-            )
+            _prevalence_row(segment, label, items[at], int(state.used[at]), bool(state.is_met[at]) and is_begun, own)
             for at, segment in enumerate(segments)
             for label, own in zip(found.labels, _plain(numbers[at]), strict=True)
         ]
@@ -65,7 +64,18 @@ def prevalence_rows(test: RecordedTest) -> list[Row]:
     ]
 
 
-def _prevalence_row(segment: str, label: str, items: int, used: int, is_met: bool, numbers: list[float | None]) -> Row:
+def _items(contract: Contract, cells: Cells, domain: Ints) -> list[int | None]:
+    """In a second stage, a segment's are estimated from the weights, if those stand for nothing else."""
+    if not cells.drawn_from:
+        return list(total(domain, cells.items).astype(int).tolist())
+    if not domain.any():
+        return [cells.drawn_from]
+    return [None if contract.item_columns[1] else round(each) for each in total(domain, cells.weight).tolist()]
+
+
+def _prevalence_row(
+    segment: str, label: str, items: int | None, used: int, is_met: bool, numbers: list[float | None]
+) -> Row:
     return {
         "segment": segment,
         "label": label,

@@ -7,7 +7,7 @@ from labelcert.checks import listed
 from labelcert.contracts.outcome import Parameters
 from labelcert.contracts.rate.labels import leading_measures, unseen_labels
 from labelcert.stats.arrays import crossed
-from labelcert.stats.frame import Cells, Pool
+from labelcert.stats.frame import NO_LABEL, Cells, Pool
 from labelcert.stats.rates.means import MIN_REPORTED, progress
 from labelcert.stats.rates.prevalence import Rates
 from labelcert.stats.rates.sampling import Drawn
@@ -27,6 +27,20 @@ MAX_SIZES = 6
 
 def no_weight(contract: "Rate") -> str:
     return f"No item has a {contract.weight or 'weight'} above 0, so there is no rate. Check the items table."
+
+
+def first_stage(contract: "Rate") -> str:
+    return (
+        f"Build again once {contract.source[-1]} has labelled the items in labelcert_escalations. Give a NULL label "
+        "where it fails."
+    )
+
+
+def too_wide(contract: "Rate", width: float, lacking: int) -> str:
+    setting = "sample_size" if contract.sample_size else "labelcert_budget"
+    more = lacking * (1 if contract.sample_size else contract.annotators_per_item)
+    step = f"Raise {setting} by about {more:,}" if lacking else "No larger sample is to be had, so raise max_width"
+    return f"An interval is {width:.3g} wide, and max_width is {contract.max_width:g}. {step}."
 
 
 def reason(contract: "Rate", pool: Pool, drawn: Drawn, *, is_met: bool) -> str:
@@ -51,6 +65,12 @@ def reason(contract: "Rate", pool: Pool, drawn: Drawn, *, is_met: bool) -> str:
             sentences.append(
                 f"Segments with too few answers for a number: {short:,} of {len(has_enough):,}. "
                 "Enlarge the sample or use fewer segments."
+            )
+    cells = drawn.design.cells
+    for helper, silent in zip(contract.helpers, cells.items @ (cells.votes == NO_LABEL), strict=False):
+        if silent:
+            sentences.append(
+                f"{helper} had no label for {counted(silent, 'item')}, which are sampled without its help."
             )
     if unseen := unseen_labels(contract, pool.labels):
         sentences.append(f"Neither the machine nor people have given {_quoted(unseen)}; check the spelling in labels.")
@@ -83,14 +103,17 @@ def statement(contract: "Rate", cells: Cells, drawn: Drawn, overall: Rates, para
     answers = counted(int(overall.progress.used[0]) - known, "blind answer")
     answers += f", and {counted(known, 'earlier one')} counted in full" * bool(known)
     alone = " for each interval alone" * (len(findings) != 1)
+    items = f"{cells.size:,} items that {parameters.subject} labelled"
+    if cells.drawn_from:
+        items = f"{cells.drawn_from:,} items, from which {parameters.subject} labelled a sample of {cells.size:,}"
     text = (
-        f"Of the {cells.size:,} items that {parameters.subject} labelled{in_periods(parameters.periods)}{weighted}, "
+        f"Of the {items}{in_periods(parameters.periods)}{weighted}, "
         "one round of answers by the annotators "
         f"would give {_joined(findings) if findings else 'the rates in labelcert_prevalence'}, with "
         f"{percent(1 - parameters.level)} confidence{alone} "
         f"({answers})."
     )
-    if sizes := parameters.earlier_sizes:
+    if (sizes := parameters.earlier_sizes) and not contract.max_width:
         listed = _joined([f"{size:,}" for size in sizes])
         listed = listed if len(sizes) <= MAX_SIZES else f"{len(sizes):,} sizes, from {min(sizes):,} to {max(sizes):,}"
         text += f" Earlier samples had {listed} items; this assumes that their results did not decide when to stop."

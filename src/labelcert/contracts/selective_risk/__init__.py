@@ -1,5 +1,6 @@
 """`kind: selective_risk`: which machine labels may be kept. docs/methods/selective-risk.md gives the method."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, Literal
 
@@ -10,15 +11,19 @@ from labelcert.contracts.base import TableRows
 from labelcert.contracts.census import Measures, PlayedTest
 from labelcert.contracts.ongoing import OngoingContract
 from labelcert.contracts.outcome import Evidence, Outcome, Parameters, Row, TierOutcome
-from labelcert.contracts.selective_risk import evaluation, reasons
+from labelcert.contracts.selective_risk import dataset, evaluation, reasons
 from labelcert.contracts.selective_risk.cascade import cascade_outcome
 from labelcert.contracts.selective_risk.measures import measures
 from labelcert.contracts.selective_risk.tables import forecast_rows, threshold_rows
 from labelcert.contracts.selective_risk.versions import versions_outcome
 from labelcert.stats.frame import NO_LABEL, NOT_ANSWERED, Bools, Cells, Floats, Sample
 from labelcert.stats.people.agreement import pairwise_disagreement, shared_items
+from labelcert.stats.risk.spending import Spending
 from labelcert.stats.risk.thresholds import ThresholdGrid, threshold_grids
 from labelcert.words import percent
+
+MIN_LOADED_ERRORS = 8
+"""An external test plans for the size of its first load, if that would hold so many errors at the target rate."""
 
 
 class SelectiveRisk(OngoingContract):
@@ -26,6 +31,7 @@ class SelectiveRisk(OngoingContract):
     error: Share = share(example=0.1)
     method: Literal["sequential", "split"] = "sequential"
     per_class: Flag = False
+    scope: Literal["kept", "dataset"] = "kept"
 
     question = "Which machine labels may be kept"
     tables: ClassVar[Mapping[str, TableRows]] = {"thresholds": threshold_rows, "forecast": forecast_rows}
@@ -34,10 +40,11 @@ class SelectiveRisk(OngoingContract):
     reads_single_answers = False
 
     def conflict(self) -> str | None:
-        if len(self.source) > 1 and self.is_external:
-            return "a cascade draws a fresh sample for each tier; remove `sample: external` or give one source"
-        if len(self.source) > 1 and (self.model_version or self.prompt_version):
-            return "a cascade cannot pin versions; keep one version of each source in the predictions"
+        if self.splits_ties and (len(self.source) > 1 or self.per_class or self.span > 1 or not self.is_sequential):
+            return (
+                "`scope: dataset` finishes one period with one source and one threshold; give one source, and remove "
+                "per_class, window and method"
+            )
         if self.span > 1 and not (self.grows and self.is_sequential):
             return (
                 "window needs one source, the queue's own sample and the sequential method; remove it, or change those"
@@ -54,6 +61,10 @@ class SelectiveRisk(OngoingContract):
     def pools_window(self) -> bool:
         return self.span > 1
 
+    @property
+    def splits_ties(self) -> bool:
+        return self.scope == "dataset"
+
     def planned_size(self, part: int, affordable: int, begun: int, *, is_purged: bool) -> int:
         """The split method's pool must hold its later checkpoints too."""
         return max(self.sample_size or 0, part, begun)
@@ -66,7 +77,7 @@ class SelectiveRisk(OngoingContract):
             error=self.error,
             confidence=self.confidence,
             per_class=self.per_class,
-            is_sequential=self.is_sequential,
+            is_planned=self.is_sequential and self.scope == "kept",
             samples_all_labels=self.pools_window,  # a label's rank in one period is not its rank in the window
         )
 
@@ -90,6 +101,16 @@ class SelectiveRisk(OngoingContract):
     def can_start(self, evidence: Evidence) -> bool:
         return self.is_sequential or super().can_start(evidence)
 
+    def design_of_look(self, evidence: Evidence, planned: int, earlier: str | None) -> str | None:
+        """Answers may have moved the budget, so a test that reads earlier looks' answers does not plan for it anew."""
+        if not self.is_sequential or self.per_class or self.pools_window:
+            return None
+        is_loaded = self.is_external and len(evidence.pool) * self.error >= MIN_LOADED_ERRORS
+        size = json.loads(earlier)["size"] if earlier else len(evidence.pool) if is_loaded else planned
+        if self.scope == "dataset":
+            return dataset.checkpoints_for(self, evidence, size).to_json()
+        return Spending.planned(size, self.error).to_json()
+
     def checkpoint(self, evidence: Evidence, planned: int, begun: int) -> int:
         if self.is_sequential:
             return 0
@@ -105,7 +126,7 @@ class SelectiveRisk(OngoingContract):
         return len(evidence.pool) if self.is_external and self.is_sequential else checkpoint or planned
 
     def evaluate(self, evidence: Evidence, parameters: Parameters) -> Outcome:
-        return evaluation.evaluate(self, evidence, parameters)
+        return (dataset.evaluate if self.scope == "dataset" else evaluation.evaluate)(self, evidence, parameters)
 
     def combine(self, tiers: Sequence[TierOutcome]) -> Outcome:
         if len(self.source) > 1:
@@ -132,9 +153,10 @@ class SelectiveRisk(OngoingContract):
         return {"error": self.error, "method": self.method}
 
     def method_in_words(self) -> str:
+        if self.scope == "dataset":
+            return dataset.method_in_words(self)
         how = (
-            ", with an anytime-valid sequential test of each threshold (Ville's inequality), in fixed sequence with "
-            "fallback"
+            ", with an anytime-valid sequential test of each threshold, in fixed sequence with fallback"
             if self.is_sequential
             else ": one half of the sample ordered them, and the other tested them in that order with the exact "
             "one-sided binomial test"

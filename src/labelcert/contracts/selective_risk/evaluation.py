@@ -17,6 +17,7 @@ from labelcert.stats.risk.previous import PreviousCertificate
 from labelcert.stats.risk.results import Advice, GridResult
 from labelcert.stats.risk.sample import Stratum, stratified_sample, uniform_sample
 from labelcert.stats.risk.sequential import run_sequential
+from labelcert.stats.risk.spending import Spending
 from labelcert.stats.risk.split import advise_after_split, planned_rows, run_split
 from labelcert.stats.risk.violation import ViolationTest, violation_tests
 
@@ -53,7 +54,8 @@ def evaluate(contract: "SelectiveRisk", evidence: Evidence, parameters: Paramete
             outcome = Outcome("insufficient", reasons.unchecked(check), labels_needed=len(check.wants))
         else:
             missing = int(passed_over(evidence.cells, evidence.pool).sum())
-            reason = reasons.met(len(advice.wants) > 0)
+            saving = None if check else advice.saving  # a window's forecast counts other periods' items too
+            reason = reasons.KEEP + reasons.worth_more(contract, saving, parameters)
             outcome = certify(contract, evidence.cells, parameters, results, reason, missing)
     elif advice.labels_needed is None and not len(advice.wants):
         outcome = Outcome("infeasible", reasons.infeasible(contract, samples, lacks_items=advice.lacks_items))
@@ -99,8 +101,8 @@ def run_tests(
     """Test each grid at an equal part of the level. Only the sequential method has designs."""
     level = parameters.level / len(samples)
     if contract.is_sequential:
-        previous = previous_at_start(evidence, parameters)
-        designs = [design_for(sample.grid, contract.error, level, previous) for sample in samples]
+        previous, spending = previous_at_start(evidence, parameters), Spending.from_json(parameters.design)
+        designs = [design_for(sample.grid, contract.error, level, spending, previous) for sample in samples]
         return [run_sequential(sample, design) for sample, design in zip(samples, designs, strict=True)], designs
     # Nothing is tested, and no answer counts as used, until every row of the checkpoint is closed.
     rows, missing = _checkpoint(samples, evidence, parameters)

@@ -13,7 +13,10 @@ _ROUNDING = 1e-9
 
 
 def measures(contract: "SelectiveRisk", played: PlayedTest) -> Measures:
-    """The share that is kept, and whether the kept labels, and those of them that nobody answered, miss the target."""
+    """The share that is kept, and whether the kept labels, and those of them that nobody answered, miss the target.
+
+    A finished data set has only the latter to miss it, and its cost is the sample and the review together.
+    """
     kept, is_false, unanswered, unanswered_errors = 0, False, 0, 0
     for tier in played.tiers:
         wrong, tested, unseen = (
@@ -26,6 +29,12 @@ def measures(contract: "SelectiveRisk", played: PlayedTest) -> Measures:
         kept += int(tier.kept.sum())
         unanswered += int(unseen.sum())
         unanswered_errors += int(wrong[unseen].sum())
+    if contract.scope == "dataset":
+        return {
+            "mean_coverage": kept / played.items,
+            "false_certificate_rate": unanswered_errors > contract.error * played.items + _ROUNDING,
+            "mean_human_labels": played.items - unanswered,
+        }
     return {
         "mean_coverage": kept / played.items,
         "false_certificate_rate": is_false,

@@ -6,6 +6,7 @@ from labelcert.contracts.outcome import Parameters
 from labelcert.contracts.selective_risk.certificate import scope, shown_threshold
 from labelcert.stats.frame import Cells
 from labelcert.stats.risk.ordered_sample import OrderedSample
+from labelcert.stats.risk.results import Saving
 from labelcert.stats.risk.spot_check import SpotCheck
 from labelcert.stats.risk.violation import ViolationTest
 from labelcert.words import counted, percent
@@ -14,15 +15,32 @@ if TYPE_CHECKING:
     from labelcert.contracts.selective_risk import SelectiveRisk
 
 NO_LABELS = "The model gave no label in this frame, so there is nothing to keep. Check its predictions."
+KEEP = "Keep the machine labels that the certificate covers, and review the rest."
+FINISHED = "Have people label the rows of labelcert_labels that are marked for review; the data set is then finished."
 NOT_YET = "No threshold has passed yet."
 
 NOTICEABLE_TARGET_SHARE = 0.9
 """A test that is held to less than this share of its target says so."""
 
 
-def met(wants_more: bool) -> str:
-    more = " More answers should buy more coverage." if wants_more else ""
-    return f"Keep the machine labels that the certificate covers, and review the rest.{more}"
+def worth_more(contract: "SelectiveRisk", saving: Saving | None, parameters: Parameters) -> str:
+    """The sentence that follows KEEP or FINISHED, where more answers should save more review than they cost."""
+    if not saving:
+        return ""
+    people = contract.annotators_per_item
+    lacking = (saving.answers - parameters.budget_left) * people * (not contract.is_external)
+    step = f"; raise labelcert_budget by {lacking:,} to have them" * (lacking > 0)
+    return (
+        f" About {counted(saving.answers * people, 'more answer')} should save about "
+        f"{counted(saving.reviews, 'review')}{step}."
+    )
+
+
+def review_all(contract: "SelectiveRisk") -> str:
+    return (
+        f"No sample is likely to save more review than it costs at {percent(contract.error)} error. Have people label "
+        "every item, improve the model, or allow more error."
+    )
 
 
 def insufficient(

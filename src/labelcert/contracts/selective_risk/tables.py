@@ -7,10 +7,12 @@ import numpy as np
 
 from labelcert.contracts.outcome import Evidence, Parameters, RecordedTest, Row
 from labelcert.contracts.rows import when_tested
+from labelcert.contracts.selective_risk import dataset
 from labelcert.contracts.selective_risk.certificate import shown_threshold
 from labelcert.contracts.selective_risk.evaluation import previous_at_start, run_tests, samples_for
 from labelcert.stats.levels import next_level
 from labelcert.stats.risk.forecast import sequential_items
+from labelcert.stats.risk.spending import Spending
 from labelcert.stats.risk.split import split_items
 
 if TYPE_CHECKING:
@@ -28,6 +30,8 @@ def threshold_rows(
     test: RecordedTest, contract: "SelectiveRisk", evidence: Evidence, parameters: Parameters
 ) -> list[Row]:
     """A row for each threshold. Under `per_class`, only the labels with a sampled item are listed."""
+    if contract.scope == "dataset":
+        return dataset.threshold_rows(contract, evidence, parameters, test.status)
     samples = samples_for(contract, evidence, parameters)
     if not samples:
         return []
@@ -60,12 +64,15 @@ def forecast_rows(
     test: RecordedTest, contract: "SelectiveRisk", evidence: Evidence, parameters: Parameters
 ) -> list[Row]:
     """The coverage that further answers should buy. Another target, or a later checkpoint, would be a new look."""
+    if contract.scope == "dataset":
+        return dataset.forecast_rows(contract, evidence, parameters)
     samples = [sample.as_resolved() for sample in samples_for(contract, evidence, parameters)]
     if not samples or test.status == "violated":
         return []
     answers, size = sum(int(sample.closed.sum()) for sample in samples), evidence.cells.size
-    previous = previous_at_start(evidence, parameters)
-    rows = []
+    previous, spending = previous_at_start(evidence, parameters), Spending.from_json(parameters.design)
+    results, _ = run_tests(contract, samples_for(contract, evidence, parameters), evidence, parameters)
+    rows, now = [], sum(result.covered_items for result in results)
     for multiple in TARGETS:
         error = contract.error if multiple == 1 else float(f"{multiple * contract.error:.6g}")
         if error >= 1:
@@ -73,11 +80,18 @@ def forecast_rows(
         is_this_look = not answers or (multiple == 1 and (contract.is_sequential or answers < parameters.sample_size))
         level = (parameters.level if is_this_look else next_level(parameters.level, parameters.look)) / len(samples)
         if contract.is_sequential:
-            kept = sequential_items(samples, FURTHER_ANSWERS, error, level, previous)
+            own = spending if multiple == 1 else Spending.planned(spending.size, error)
+            kept = sequential_items(samples, FURTHER_ANSWERS, error, level, own, previous)
         else:
             kept = split_items(samples, answers + FURTHER_ANSWERS, error, level).mean(axis=1)
         rows += [
-            {"further_answers": further, "error": error, "expected_coverage": items / size, "is_forecast": True}
+            {
+                "further_answers": further,
+                "error": error,
+                "expected_coverage": items / size,
+                "expected_saving": max(items - now, 0) - further if multiple == 1 and contract.span == 1 else None,
+                "is_forecast": True,
+            }
             for further, items in zip(FURTHER_ANSWERS.tolist(), np.maximum.accumulate(kept).tolist(), strict=True)
         ]
     return rows

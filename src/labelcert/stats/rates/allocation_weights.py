@@ -3,11 +3,14 @@
 A poor guess here costs width, never coverage.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from labelcert.stats.arrays import crossed, parent_of, sum_before, total
 from labelcert.stats.frame import NO_LABEL, Cells, Floats, Ints
 from labelcert.stats.rates.allocation import fill
+from labelcert.stats.rates.votes import EarlierAnswers, chances
 
 DOUBTFUL_END = 0.08
 """The chance of an error is taken to halve over this share of the least sure items, or less for a rare label."""
@@ -25,6 +28,9 @@ ABSTENTION_ERRORS = 3.0
 IMPACT_POWER = 0.8
 """Below 1, since a rare machine label is wrong less often than `_error_impact` assumes."""
 
+MAX_DOUBT = 1000.0
+"""Votes raise the chance of an error to at most this multiple of the mean."""
+
 SEGMENT_ANSWERS = (12, 20)
 """The least that a segment is given if it is sampled on its own: the first in a crowd of segments, else the second."""
 
@@ -35,19 +41,43 @@ MAX_FOR_SEGMENTS = 0.8
 """The most of the sample that may go to segments' least shares."""
 
 
-def allocation_weights(cells: Cells, machine_class: Ints, size: int, named: Ints | None, *, is_score: bool) -> Floats:
-    """Neyman allocation: weight × the standard deviation that a cell's confidence rank and machine label suggest."""
-    share = cells.weight / cells.weight.sum()
-    if is_score:
-        return np.asarray(share * np.sqrt(_prior_error_rate(cells, machine_class, DOUBTFUL_END) + SURE_ERRORS))
-    least = min(1 / size, 0.5)
+class Expectation(NamedTuple):
+    """Arrays with an entry for each cell."""
+
+    allocation_weight: Floats
+    likeliest: Ints
+    """The class that its items most likely have."""
+    rank: Ints
+    """Among the cells of that class, it rises with the certainty."""
+
+
+def expectation(
+    cells: Cells, machine_class: Ints, size: int, named: Ints | None, earlier: EarlierAnswers | None, *, is_score: bool
+) -> Expectation:
+    """Neyman allocation: weight × the standard deviation that a cell's confidence rank, label and votes suggest."""
+    share, least = cells.weight / cells.weight.sum(), min(1 / size, 0.5)
     rate = np.clip(total(cells.label + 1, share, len(cells.labels) + 1)[1:], least, 1 - least)
     aimed = np.flatnonzero(rate) if named is None else named
-    variance = (rate * (1 - rate))[aimed] if len(aimed) else np.array([least])
-    prior_error = _prior_error_rate(cells, machine_class, DOUBTFUL_END * min(4 * variance.sum(), 1))
-    hits = size * np.exp(np.log(variance).mean())
-    impact = _error_impact(rate, aimed)[cells.label]
-    return np.asarray(share * np.sqrt((prior_error + SURE_ERRORS + (FEW_HITS / hits) ** 2) * impact**IMPACT_POWER))
+    if is_score:
+        prior_error, floor, impact = _prior_error_rate(cells, machine_class, DOUBTFUL_END), SURE_ERRORS, np.ones(1)
+    else:
+        variance = (rate * (1 - rate))[aimed] if len(aimed) else np.array([least])
+        prior_error = _prior_error_rate(cells, machine_class, DOUBTFUL_END * min(4 * variance.sum(), 1))
+        floor = SURE_ERRORS + (FEW_HITS / (size * np.exp(np.log(variance).mean()))) ** 2
+        impact = _error_impact(rate, aimed)[cells.label] ** IMPACT_POWER
+    if not cells.votes.shape[1] or not len(aimed):
+        return Expectation(share * np.sqrt((prior_error + floor) * impact), machine_class, -cells.band)
+
+    worth = np.zeros(len(rate))
+    worth[aimed] = 1 if is_score else 1 / (rate * (1 - rate))[aimed]
+    alone, helped = chances(cells, prior_error, earlier)
+    before, after = (np.maximum(each.uncertainty(worth, float(worth @ rate)), 1e-12) for each in (alone, helped))
+    doubt = np.minimum(prior_error * after / before, MAX_DOUBT)
+    return Expectation(
+        share * np.sqrt((doubt + floor * np.sqrt(doubt @ share)) * impact),
+        machine_class if is_score else helped.likeliest(),
+        np.unique(-np.log(after).round(6), return_inverse=True)[1],
+    )
 
 
 def segment_blocks(cells: Cells, allocation_weight: Floats, size: int) -> tuple[Ints, Floats]:

@@ -17,7 +17,7 @@ def usual_estimates(drawn: Drawn, rates: Rates, level: float) -> dict[str, tuple
     found = _estimates(drawn, rates)
     blank = np.full_like(rates.machine_rate, np.nan)
     methods = {"machine_only": (rates.machine_rate, blank, blank)}
-    is_normal = _is_normal(drawn, rates, found["human_only"][0])
+    is_normal = _is_normal(drawn, rates, found["human_only"][0]) * (not drawn.design.is_second_stage)
     for method, (estimate, variance) in found.items():
         half = np.where(is_normal, -ndtri(level / 2) * np.sqrt(np.maximum(variance, 0)), np.nan)
         methods[method] = (np.where(rates.progress.has_enough, estimate, np.nan), estimate - half, estimate + half)

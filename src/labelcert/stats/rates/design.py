@@ -1,15 +1,16 @@
 """The strata and their sample sizes. Nothing here reads an answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from labelcert.stats.arrays import crossed, parent_of, ratio, sum_before, total
-from labelcert.stats.frame import NO_LABEL, Bools, Cells, Floats, Ints, sampling_fraction
+from labelcert.stats.frame import NO_LABEL, OTHER_LABEL, Bools, Cells, Floats, Ints, sampling_fraction
 from labelcert.stats.rates.allocation import apportion, fill
-from labelcert.stats.rates.allocation_weights import allocation_weights, segment_blocks
+from labelcert.stats.rates.allocation_weights import Expectation, expectation, segment_blocks
+from labelcert.stats.rates.votes import EarlierAnswers
 
 MIN_ANSWERS = 2
 """The fewest answers that show a variance."""
@@ -48,10 +49,19 @@ class RateDesign:
     is_known: Bools
     """The known cells are the last stratum, which is taken whole."""
     items: Ints
-    """Per stratum, like `sample_size`."""
+    """Per stratum, like the two after it."""
+    allocation: Floats
+    """What the sample is shared by. The known stratum has no entry."""
     sample_size: Ints
     least_apart: int
     """How many sampled items of a stratum a machine label needs to be estimated apart from the stratum's others."""
+    is_second_stage: bool = False
+    """Whether the frame is itself a sample of the items that the rates speak for."""
+
+    def of_size(self, size: int) -> "RateDesign":
+        """The same strata, with another number of answers among them."""
+        own = apportion(self.allocation, self.items[: len(self.allocation)], size, MIN_ANSWERS)
+        return replace(self, sample_size=np.r_[own, self.items[len(own) :]])
 
     @property
     def sampling_fractions(self) -> Floats:
@@ -67,6 +77,7 @@ def stratified_design(
     is_uniform: bool = False,
     named: Ints | None = None,
     scores: Floats | None = None,
+    earlier: EarlierAnswers | None = None,
 ) -> RateDesign:
     """Cut the frame into strata, and share `size` answers among them by Neyman allocation.
 
@@ -79,12 +90,14 @@ def stratified_design(
     unknown = cells.take(~is_known)
     size = min(max(size, 0), unknown.size)
     is_uniform = is_uniform or not size
-    own_stratum, own_group, expected = _strata(
-        unknown, machine_class[~is_known], 0 if is_uniform else size, named, is_score=scores is not None
-    )
-    own_items = total(own_stratum, unknown.items).astype(np.int64)
-    sample_size = apportion(total(own_stratum, expected), own_items, size, MIN_ANSWERS)
-    stratum, weight_group = np.full(len(is_known), len(own_items)), np.zeros(len(is_known), dtype=np.int64)
+    if is_uniform:
+        own_stratum, expected = np.zeros(len(unknown.items), dtype=np.int64), unknown.items.astype(float)
+        own_group = _weight_groups(unknown, own_stratum)
+    else:
+        guess = expectation(unknown, machine_class[~is_known], size, named, earlier, is_score=scores is not None)
+        own_stratum, own_group, expected = _strata(unknown, guess, size, named)
+    allocation = total(own_stratum, expected)
+    stratum, weight_group = np.full(len(is_known), len(allocation)), np.zeros(len(is_known), dtype=np.int64)
     stratum[~is_known], weight_group[~is_known] = own_stratum, own_group
     items = total(stratum, cells.items).astype(np.int64)
     return RateDesign(
@@ -95,9 +108,11 @@ def stratified_design(
         machine_class=machine_class,
         is_known=is_known,
         items=items,
-        sample_size=np.r_[sample_size, items[len(own_items) :]],
+        allocation=allocation,
+        sample_size=items,
         least_apart=MIN_ANSWERS if is_uniform else BAND_ANSWERS,
-    )
+        is_second_stage=frame.drawn_from > frame.size,
+    ).of_size(size)
 
 
 def joined_design(frame: Cells, designs: Sequence[RateDesign], *, is_score: bool) -> RateDesign:
@@ -114,7 +129,7 @@ def joined_design(frame: Cells, designs: Sequence[RateDesign], *, is_score: bool
         stratum=np.concatenate([design.stratum + start for design, start in zip(designs, first, strict=False)]),
         machine_class=stacked("machine_class") if is_score else frame.label[has_weight],
         least_apart=max(design.least_apart for design in designs),
-        **{name: stacked(name) for name in ("weight_group", "is_known", "items", "sample_size")},
+        **{name: stacked(name) for name in ("weight_group", "is_known", "items", "allocation", "sample_size")},
     )
 
 
@@ -126,18 +141,12 @@ def _machine_classes(cells: Cells, scores: Floats | None) -> Ints:
     return np.asarray(np.r_[steps, NO_LABEL].astype(np.int64)[cells.label])
 
 
-def _strata(
-    cells: Cells, machine_class: Ints, size: int, named: Ints | None, *, is_score: bool
-) -> tuple[Ints, Ints, Floats]:
-    """Each cell's stratum, its weight group, and its allocated answers. A size of 0 gives one stratum."""
-    if not size:
-        stratum = np.zeros(len(cells.items), dtype=np.int64)
-        return stratum, _weight_groups(cells, stratum), cells.items.astype(float)
-    allocation_weight = np.maximum(allocation_weights(cells, machine_class, size, named, is_score=is_score), 1e-100)
-    block, expected = _expected_answers(cells, allocation_weight, size)
+def _strata(cells: Cells, guess: Expectation, size: int, named: Ints | None) -> tuple[Ints, Ints, Floats]:
+    """Each cell's stratum, its weight group, and its allocated answers."""
+    block, expected = _expected_answers(cells, np.maximum(guess.allocation_weight, 1e-100), size)
     weight_group = _weight_groups(cells, block)
-    by_label = _split_by_label(cells, crossed(block, weight_group), machine_class, expected, named)
-    return _split_by_confidence(cells, by_label, expected), weight_group, expected
+    by_label = _split_by_label(crossed(block, weight_group), guess.likeliest, expected, named)
+    return _split_by_rank(guess.rank, by_label, expected), weight_group, expected
 
 
 def _expected_answers(cells: Cells, allocation_weight: Floats, size: int) -> tuple[Ints, Floats]:
@@ -159,19 +168,19 @@ def _weight_groups(cells: Cells, block: Ints) -> Ints:
     return np.where(in_tail[lightest_first], -1, cells.weight_class // 2)
 
 
-def _split_by_label(cells: Cells, parent: Ints, machine_class: Ints, expected: Floats, named: Ints | None) -> Ints:
+def _split_by_label(parent: Ints, machine_class: Ints, expected: Floats, named: Ints | None) -> Ints:
     """Set apart the abstentions, the labels aimed at, and every other label that is allocated enough answers."""
     child = crossed(parent, machine_class)
-    is_special = (machine_class == NO_LABEL) | np.isin(cells.label, [] if named is None else named)
+    is_special = (machine_class == NO_LABEL) | np.isin(machine_class, [] if named is None else named)
     can_afford = np.round(total(parent, expected), 6)[parent] >= 2 * LABEL_ANSWERS
     earns = np.round(total(child, expected), 6)[child] >= LABEL_ANSWERS
     is_apart = can_afford & (is_special | (earns & (named is None)))
-    return crossed(parent, np.where(is_apart, machine_class, NO_LABEL - 1))
+    return crossed(parent, np.where(is_apart, machine_class, OTHER_LABEL - 1))
 
 
-def _split_by_confidence(cells: Cells, parent: Ints, expected: Floats) -> Ints:
-    """Cut each parent into runs of confidence bands that are allocated about equal answers."""
-    band = crossed(parent, -cells.band)
+def _split_by_rank(rank: Ints, parent: Ints, expected: Floats) -> Ints:
+    """Cut each parent into runs of rising certainty that are allocated about equal answers."""
+    band = crossed(parent, rank)
     owner, earned = parent_of(band, parent), total(band, expected)
     whole = total(owner, earned)
     count = np.clip(np.round(whole, 6) // BAND_ANSWERS, 1, max(min(MAX_BANDS, MAX_STRATA // len(whole)), 1))[owner]

@@ -1,6 +1,7 @@
 """The widths that larger samples should give."""
 
 import numpy as np
+from scipy.special import ndtri
 
 from labelcert.stats.arrays import crossed, ratio, total
 from labelcert.stats.frame import Floats, Ints
@@ -47,7 +48,11 @@ def _width(design: RateDesign, first: Floats, second: Floats, level: float) -> F
         np.array([total(group, row * cells.weight) / weight for row in moment]) for moment in (first, second)
     )
     unseen = np.maximum(1 - ratio(total(group, answers), total(group, cells.items)), 0)
+    unseen = np.maximum(unseen, design.is_second_stage)
     share = weight / weight.sum() * (unseen > 1e-9)
     samples = GroupSamples(np.zeros(len(size), dtype=np.int64), share, 1 / size, size, unseen)
     spread = np.maximum(square - mean**2, 0) * (1 - 1 / size)
-    return np.asarray(margin(samples, np.stack([1 - mean, mean]), spread, level).sum(axis=0)[:, 0])
+    width = margin(samples, np.stack([1 - mean, mean]), spread, level).sum(axis=0)[:, 0]
+    squares = total(group, cells.weight**2 / cells.items) / weight.sum() ** 2 * design.is_second_stage
+    first_stage = (mean - (mean @ share)[:, None]) ** 2 @ squares
+    return np.asarray(np.hypot(width, -2 * ndtri(level / 2) * np.sqrt(first_stage)))

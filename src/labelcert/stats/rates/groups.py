@@ -20,14 +20,24 @@ class Groups:
     mass: Floats
     """The share of its group that each sampled item stands for."""
     samples: GroupSamples
+    first_stage: Floats
+    """The sums of the squares and of the cubes of its items' shares in their domain, where the frame is itself a
+    sample. Otherwise 0."""
 
     def __len__(self) -> int:
         return len(self.samples.domain)
 
     def over_domains(self, values: Floats) -> Floats:
         """The weighted mean of the groups' values in each domain."""
-        starts = np.flatnonzero(np.diff(self.samples.domain, prepend=-1))
-        return np.asarray(np.add.reduceat(self.samples.share * values, starts, axis=-1))
+        return self._sums(self.samples.share * values)
+
+    def first_stage_moments(self, means: Floats) -> tuple[Floats, Floats]:
+        """The variance and the third cumulant of each domain's mean that come from the groups' sampled shares."""
+        apart = means - self.over_domains(means)[..., self.samples.domain]
+        return self._sums(self.first_stage[0] * apart**2), self._sums(self.first_stage[1] * apart**3)
+
+    def _sums(self, values: Floats) -> Floats:
+        return np.asarray(np.add.reduceat(values, np.flatnonzero(np.diff(self.samples.domain, prepend=-1)), axis=-1))
 
 
 def group(drawn: Drawn, domain: Ints) -> Groups:
@@ -51,12 +61,10 @@ def group(drawn: Drawn, domain: Ints) -> Groups:
     owner = parent_of(of_cell, domain)
     share = weight / total(owner, weight)[owner]
     step = ratio(total(of_item, mass**3, count), squares)
-    return Groups(
-        of_cell,
-        of_item,
-        mass,
-        GroupSamples(owner, share, step, ratio(1, squares), np.where(seen < 1 - 1e-12, 1 - seen, 0)),
-    )
+    unseen = np.ones(count) if design.is_second_stage else np.where(seen < 1 - 1e-12, 1 - seen, 0)
+    each = cells.weight / cells.items / total(owner, weight)[domain]
+    powers = np.array([total(of_cell, cells.items * each**power) for power in (2, 3)]) * design.is_second_stage
+    return Groups(of_cell, of_item, mass, GroupSamples(owner, share, step, ratio(1, squares), unseen), powers)
 
 
 def _strata_within(design: RateDesign, domain: Ints) -> Ints:

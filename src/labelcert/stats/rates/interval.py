@@ -94,6 +94,17 @@ def margin(samples: GroupSamples, mean: Floats, spread: Floats, level: float) ->
     return shift_and_allowance(above)[0].reshape(shape)
 
 
+def skewed_margin(variance: Floats, cumulant: Floats, level: float) -> Floats:
+    """The score margin of a sum whose variance grows by cumulant / variance for each unit that it rises, as a count's.
+
+    >>> round(float(skewed_margin(np.array(10.0), np.array(10.0), level=0.05)), 1)  # Wilson's, for a count of 10
+    8.4
+    """
+    squared = ndtri(level / 2) ** 2
+    half = squared * cumulant / (variance + _TINY) / 2
+    return np.asarray(half + np.sqrt(half**2 + squared * variance))
+
+
 def _terms(samples: GroupSamples, mean: Floats, spread: Floats, domains: int) -> tuple[Ints, Floats]:
     """For each pair of a measure and a group that bears on its margin: which margin, and the formula's constants."""
     # A group with under two answers shows no spread, so it is given the most that there can be.

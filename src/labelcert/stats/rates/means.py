@@ -8,7 +8,7 @@ import numpy as np
 from labelcert.stats.arrays import ratio, total
 from labelcert.stats.frame import Bools, Floats, Ints
 from labelcert.stats.rates.groups import Groups
-from labelcert.stats.rates.interval import margin
+from labelcert.stats.rates.interval import margin, skewed_margin
 from labelcert.stats.rates.sampling import Drawn
 from labelcert.stats.rates.scale import Scale
 
@@ -72,11 +72,14 @@ def means(
         np.stack([spread(low, 0.0), spread(high, unknown_square) * possible]),
         level,
     )
+    if is_second_stage := drawn.design.is_second_stage:
+        down = np.hypot(down, skewed_margin(*groups.first_stage_moments(1 - low), level))
+        up = np.hypot(up, skewed_margin(*groups.first_stage_moments(high), level))
     # No end can lie beyond what the answered items themselves settle.
-    own = drawn.weight / total(groups.of_cell, drawn.design.cells.weight)[index]
-    settled = sums(own)
+    own = drawn.weight / total(groups.of_cell, drawn.design.cells.weight)[index] * (not is_second_stage)
+    settled, may_hold = sums(own), possible | is_second_stage
     floor = groups.over_domains(settled)
-    ceiling = groups.over_domains((settled + np.maximum(1 - total(index, own * known, count), 0)) * possible)
+    ceiling = groups.over_domains((settled + np.maximum(1 - total(index, own * known, count), 0)) * may_hold)
     least, most = groups.over_domains(low), groups.over_domains(high)
     estimate = groups.over_domains(ratio(low, total(index, mass * known, count), guess) * possible)
     found = (estimate, least, most, least - down, most + up)
@@ -96,11 +99,12 @@ def standard_errors(drawn: Drawn, groups: Groups, scale: Scale) -> Floats:
     variance = ratio(np.maximum(square - 2 * mean * cross + mean**2 * squares, 0), 1 - squares)
     variance = np.where(np.bincount(index, minlength=count) < 2, 0.25, variance)
     unseen = np.maximum(samples.unseen, 1 - total(index, groups.mass[known], count) * (1 - samples.unseen))
-    return np.asarray(np.sqrt(np.round(groups.over_domains(samples.share * unseen * variance), 14)))
+    variance = groups.over_domains(samples.share * unseen * variance) + groups.first_stage_moments(mean)[0]
+    return np.asarray(np.sqrt(np.round(variance, 14)))
 
 
 def progress(drawn: Drawn, domain: Ints) -> Progress:
     items = total(domain, drawn.design.cells.items)
     used = np.bincount(domain[drawn.cell[drawn.resolved]], minlength=len(items))
-    has_enough = used >= np.minimum(items, MIN_REPORTED)
+    has_enough = used >= (MIN_REPORTED if drawn.design.is_second_stage else np.minimum(items, MIN_REPORTED))
     return Progress(used, has_enough, has_enough & (total(domain[drawn.cell], ~drawn.closed, len(items)) == 0))

@@ -48,6 +48,9 @@ def precision_recall(drawn: Drawn, overall: Rates, level: float) -> PrecisionRec
     missed = means(drawn, overall.groups, scale, np.where(agrees, NO_LABEL, drawn.human), np.zeros(1), level, others)
     missed, precision = missed[label, 0], precision[0, real]
     found = Means(*precision.stacked() * overall.machine_rate[label, 0])
+    if drawn.design.is_second_stage:  # the machine's rate is then an estimate too
+        own, said = np.where(agrees, drawn.human, NO_LABEL), machine_means(cells, scale, overall.groups.of_cell) > 0
+        found = means(drawn, overall.groups, scale, own, np.zeros(1), level, said)[label, 0]
 
     recall = ratio(found.estimate, found.estimate + missed.estimate, np.nan)
     lower = _least_share(found.least, found.lower, missed.most, missed.upper)

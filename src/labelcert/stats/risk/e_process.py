@@ -5,7 +5,6 @@ at most the level, so it may be read after every answer.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -30,13 +29,11 @@ SLACK = 1.5
 one more for small frames, where many thresholds could each pass by luck on few errors. That check is approximate, and
 simulations test it with this value."""
 
-_SIZES = np.geomspace(1, 1e7, 120)
-"""The sample sizes at which forecasts compute the boundary. They interpolate between these."""
+FULL_SLACK_SHARE = 0.2
+"""A sample of less than this share of the items gets less slack in proportion, since the rest then differ little from
+the whole, which the test itself covers."""
 
 _NEWTON_STEPS = 3
-
-_MIN_UNSAMPLED = 1e-3
-"""Keeps the forecast for a sample of every item from dividing by 0."""
 
 TargetShare = float | Floats
 """The share of the error target that a threshold is held to."""
@@ -75,7 +72,7 @@ class EProcess:
         left = np.maximum(total - size, 1) / total
         too_many = max_errors(self.error, np.maximum(left - (1 - target_share), 0) * total) + 1
         margin = self._margin(left)
-        root = (np.sqrt(margin**2 + 4 * left * np.maximum(too_many - SLACK, 0)) - margin) / (2 * left)
+        root = (np.sqrt(margin**2 + 4 * left * np.maximum(too_many - _slack(1 - left), 0)) - margin) / (2 * left)
         return np.where(size < total, root**2 - too_many, max_errors(self.error, total))
 
     def speaks_for_the_rest(self, sample_size: Ints, errors: Ints, items: Ints, error_limit: Floats) -> Bools:
@@ -91,22 +88,24 @@ class EProcess:
         By the normal approximation to the hypergeometric tail, it is f t - z √(t f (1 - f) (1 - error)) - SLACK for
         the share f, the total t and the normal quantile z of the level.
         """
-        return np.asarray(share * total - self._margin(share) * np.sqrt(total) - SLACK)
+        return np.asarray(share * total - self._margin(share) * np.sqrt(total) - _slack(share))
 
     def _margin(self, share: Floats) -> Floats:
         return np.asarray(-ndtri(self.level) * np.sqrt(share * (1 - share) * (1 - self.error)))
 
-    def allowed_errors(
-        self, sample_size: Floats, items: ArrayLike, level: float, target_share: TargetShare = 1
-    ) -> Floats:
-        """About the most errors with which a sample passes at `level`. For forecasts only.
+    def error_rates(self, sample_size: Floats, level: float) -> Floats:
+        """The error rates at which samples of an infinite frame give the evidence 1 / level. For forecasts only.
 
-        A sample of n out of N items weighs about as much as n / (1 - n / N) draws with replacement, and a test at a
-        share of the target needs about as many more draws.
+        The log evidence is convex in the errors, so Newton's method finds them.
         """
-        draws = sample_size / np.maximum(1 - sample_size / np.asarray(items), _MIN_UNSAMPLED)
-        allowed = target_share * sample_size * np.interp(target_share * draws, _SIZES, _boundary(self, level))
-        return np.asarray(np.minimum(allowed, self.spare_limit(sample_size, items, target_share)))
+        gain = np.log((1 - ALTERNATIVES * self.error) / (1 - self.error))
+        loss = gain - np.log(ALTERNATIVES)
+        flawless = sample_size[:, None] * gain + np.log(np.array(self.weights) * level)
+        errors = (flawless / loss).max(axis=1)
+        for _ in range(_NEWTON_STEPS):
+            parts = np.exp(flawless - errors[:, None] * loss)
+            errors += np.log(parts.sum(axis=1)) * parts.sum(axis=1) / (parts @ loss)
+        return np.asarray(errors / sample_size)
 
     def after(self, sample_size: int, errors: int) -> "EProcess":
         """The test for a later period, with most of the weight on the alternatives that fit the previous sample."""
@@ -117,17 +116,5 @@ class EProcess:
         return EProcess(self.error, self.level, tuple(weights.tolist()))
 
 
-@lru_cache(maxsize=1024)
-def _boundary(e_process: EProcess, level: float) -> Floats:
-    """For each of _SIZES, the error rate at which a sample of an infinite frame gives the evidence 1 / level.
-
-    The log evidence is convex in the errors, so Newton's method finds it.
-    """
-    gain = np.log((1 - ALTERNATIVES * e_process.error) / (1 - e_process.error))
-    loss = gain - np.log(ALTERNATIVES)
-    flawless = _SIZES[:, None] * gain + np.log(np.array(e_process.weights) * level)
-    errors = (flawless / loss).max(axis=1)
-    for _ in range(_NEWTON_STEPS):
-        parts = np.exp(flawless - errors[:, None] * loss)
-        errors += np.log(parts.sum(axis=1)) * parts.sum(axis=1) / (parts @ loss)
-    return np.asarray(errors / _SIZES)
+def _slack(share: Floats) -> Floats:
+    return np.asarray(SLACK * np.minimum(share / FULL_SLACK_SHARE, 1))

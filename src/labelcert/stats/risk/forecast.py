@@ -9,17 +9,23 @@ from labelcert.stats.risk.planner import share_budget
 from labelcert.stats.risk.previous import PreviousCertificate
 from labelcert.stats.risk.prospects import prospects_of
 from labelcert.stats.risk.sequential import run_sequential
+from labelcert.stats.risk.spending import Spending
 
 
 def sequential_items(
-    samples: list[OrderedSample], budgets: Ints, error: float, level: float, previous: PreviousCertificate | None
+    samples: list[OrderedSample],
+    budgets: Ints,
+    error: float,
+    level: float,
+    spending: Spending,
+    previous: PreviousCertificate | None,
 ) -> Floats:
     """For each budget of further answers: how many items the sequential method should then certify."""
     covered, prospects = np.zeros(len(budgets)), []
     for sample in samples:
         if not sample.grid.is_planned and not sample.closed.any():
             continue
-        design = design_for(sample.grid, error, level, previous)
+        design = design_for(sample.grid, error, level, spending, previous)
         result = run_sequential(sample, design)
         if design.is_testable and sample.grid.is_planned:
             prospects.append(prospects_of(sample, result, design))

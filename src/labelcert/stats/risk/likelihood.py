@@ -47,6 +47,22 @@ def _log_falling(start: Floats, steps: Floats) -> Floats:
     return np.asarray(gammaln(start + 1) - gammaln(np.maximum(start - steps + 1, 0)))
 
 
+def log_choose(items: ArrayLike, chosen: ArrayLike) -> Floats:
+    """The log of the binomial coefficient, which is -inf where more are chosen than there are."""
+    count = np.asarray(chosen, dtype=float)
+    return np.asarray(_log_falling(np.asarray(items, dtype=float), count) - gammaln(count + 1))
+
+
+def least_mean(errors: ArrayLike, deviations: ArrayLike) -> Floats:
+    """The Poisson mean below which a count of `errors` lies by so many standard deviations (Wilson and Hilferty).
+
+    >>> round(float(least_mean(0, 1.645)), 1)  # the rule of three
+    3.0
+    """
+    count = np.asarray(errors) + 1
+    return np.asarray(count * (1 - 1 / (9 * count) + np.asarray(deviations) / (3 * np.sqrt(count))) ** 3)
+
+
 def binomial_p_value(sample_size: ArrayLike, errors: ArrayLike, error: float | Floats) -> Floats:
     """The exact one-sided binomial test: the chance of at most `errors` errors at the rate `error`."""
     return np.asarray(bdtr(np.asarray(errors, dtype=float), sample_size, error))

@@ -11,7 +11,7 @@ import numpy as np
 from labelcert.stats.frame import Bools, Floats, Ints
 from labelcert.stats.risk.design import SequentialDesign
 from labelcert.stats.risk.prospects import Prospects, prospects_of
-from labelcert.stats.risk.results import Advice, GridResult
+from labelcert.stats.risk.results import Advice, GridResult, Saving
 
 LATER_UNIFORM_REQUESTS = 24
 """How many of a later period's first requests are a uniform sample. In a first period, the whole first queue is."""
@@ -40,6 +40,9 @@ MAX_AWAITED = 0.1
 
 BUDGET_PIECES = 32
 """Under `per_class`, the budget is shared among the labels in this many equal pieces."""
+
+SAVING_STEPS = np.outer([10.0, 100, 1000, 10_000], [1, 1.5, 2, 3, 5, 7]).ravel()
+"""The numbers of further answers that are weighed against the reviews that they should save."""
 
 CHEAPEST_WEIGHT, SUPPORT_WEIGHT, ORDER_WEIGHT = 1e-3, 1e-4, 1e-6
 """Rows are ranked by their use for the best goal within the budget. These small weights break near-ties: by use for the
@@ -87,8 +90,9 @@ def advise(
     still_open = rows[awaited[rows] & ~closed]
     if needed is None and len(still_open) > MAX_AWAITED * resolved:
         return Advice(still_open, None)
+    saving = _saving(prospects) if len(wants) else None
     pilot = min(queue_size, LATER_UNIFORM_REQUESTS) if any(design.previous for design in designs) else queue_size
-    return Advice(first_then(rows[:pilot][~closed[:pilot]], wants) if len(wants) else wants, needed)
+    return Advice(first_then(rows[:pilot][~closed[:pilot]], wants) if len(wants) else wants, needed, saving=saving)
 
 
 def _planned(results: list[GridResult], designs: list[SequentialDesign]) -> list[tuple[GridResult, SequentialDesign]]:
@@ -166,6 +170,15 @@ def _needs(prospects: Prospects, goal: Ints, has_goal: Bools) -> Bools:
     need = np.where(on_route, prospects.need[start, :, scenario].T, 0)
     sampled_to = prospects.places[np.maximum.accumulate(need[::-1])[::-1]]
     return np.asarray(sampled_to[prospects.sample.index] > prospects.sample.place[:, None])
+
+
+def _saving(prospects: list[Prospects]) -> Saving | None:
+    """A label that is kept saves one review. With no budget to share, each grid has its own best number of answers."""
+    gains = np.array([each.gain(SAVING_STEPS) for each in prospects])
+    best = (gains - SAVING_STEPS).argmax(axis=1)
+    reviews, answers = gains[np.arange(len(best)), best], SAVING_STEPS[best]
+    pays = reviews >= answers + 1
+    return Saving(int(answers[pays].sum()), round(reviews[pays].sum())) if pays.any() else None
 
 
 def _labels_needed(prospects: list[Prospects], budget_left: int, queue_size: int) -> int | None:

@@ -32,10 +32,11 @@ class PreviousCertificate:
         rows = [
             vars(kept) | {"threshold": None if kept.threshold == -math.inf else kept.threshold} for kept in self.kept
         ]
-        return json.dumps([row | {"is_violated": True} for row in rows] if self.is_violated else rows)
+        return json.dumps([row | {"is_violated": True} for row in rows or [{}]] if self.is_violated else rows)
 
     @classmethod
     def from_json(cls, text: str) -> "PreviousCertificate":
-        rows = [row | {"threshold": -math.inf} if row["threshold"] is None else row for row in json.loads(text)]
+        rows = json.loads(text)
         flags = [row.pop("is_violated", False) for row in rows]
-        return cls(tuple(CertifiedThreshold(**row) for row in rows), any(flags))
+        kept = (row | {"threshold": -math.inf} if row["threshold"] is None else row for row in rows if row)
+        return cls(tuple(CertifiedThreshold(**row) for row in kept), any(flags))

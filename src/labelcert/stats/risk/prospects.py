@@ -74,7 +74,7 @@ def prospects_of(sample: OrderedSample, result: GridResult, design: SequentialDe
         levels = design.starts[starts[number:]].cumsum()
         for level, low, high in zip(levels, starts[number:], [*starts[number + 1 :], len(items)], strict=True):
             target_share = sample.target_share[low:high, None]
-            allowed = design.e_process.allowed_errors(sample_size[low:high], items[low:high, None], level, target_share)
+            allowed = design.allowed_errors(sample_size[low:high], items[low:high, None], level, target_share)
             allowed = np.where(is_new[low:high], allowed, -1).astype(np.float32)
             step = (errors[low:high] <= allowed[:, None, :]).argmax(axis=2)
             need[number, low:high] = np.where(step, step, STEPS) * (result.p_value[low:high, None] > level)

@@ -1,6 +1,7 @@
 """What either method returns: the tests of one threshold grid, and advice on further answers."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,6 +37,13 @@ class GridResult:
         return int(self.sample.grid.covered[self.index]) if self.passed.any() else 0
 
 
+class Saving(NamedTuple):
+    """The further answers that should save the most work, and the reviews that they should save."""
+
+    answers: int
+    reviews: int
+
+
 @dataclass(frozen=True, eq=False)
 class Advice:
     """What more answers should do for a contract."""
@@ -46,3 +54,5 @@ class Advice:
     """The forecast of further answers until some threshold passes, or None if none will."""
     lacks_items: bool = False
     """Whether every grid is too small to be worth testing, whatever the answers."""
+    saving: Saving | None = None
+    """None where no more answers should pay for themselves."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from labelcert.stats.frame import (
     NO_LABEL,
+    TIE_PIECES,
     Bools,
     Cells,
     Floats,
@@ -31,6 +32,8 @@ class ThresholdGrid:
     cell_index: Ints
     """For each of those, the index of its items."""
     thresholds: Floats
+    tie_pieces: Ints
+    """In a frame that splits ties, thresholds repeat, and each keeps this many pieces of the tie that it lies at."""
     items: Ints
     """How many tested items lie at or above each threshold."""
     covered: Ints
@@ -66,10 +69,13 @@ def threshold_grids(
     error: float,
     confidence: float,
     per_class: bool,
-    is_sequential: bool,
+    is_planned: bool,
     samples_all_labels: bool = False,
 ) -> list[ThresholdGrid]:
-    """One grid, or one per machine label with the largest first. Abstentions and known items are left out."""
+    """One grid, or one per machine label with the largest first. Abstentions and known items are left out.
+
+    Unless the sample `is_planned`, it is uniform.
+    """
     labelled = np.flatnonzero((cells.label != NO_LABEL) & ~is_known)
     if not len(labelled):
         return []
@@ -82,18 +88,21 @@ def threshold_grids(
     # The answers that even a model without errors needs to pass.
     least_to_pass = np.log((1 - confidence) / len(groups)) / np.log1p(-error)
     values = np.r_[cells.cuts, -np.inf]
+    steps = np.minimum(cells.band, len(cells.cuts)) * (TIE_PIECES + 1) + cells.subgroup
     grids = []
     for rank, number in enumerate(np.argsort(-sizes, kind="stable"), start=1):
         group = groups[number]
-        bands, index = np.unique(np.minimum(cells.band[group], len(cells.cuts)), return_inverse=True)
+        own, index = np.unique(steps[group], return_inverse=True)
         items = np.bincount(index, cells.items[group]).astype(np.int64).cumsum()
         max_size = sample_size if samples_all_labels else min(sample_size, sample_size * FULLY_SAMPLED_LABELS // rank)
-        is_planned = is_sequential and max_size >= min(sample_size, least_to_pass)
-        shares = np.maximum(sampling_fraction(max_size * is_planned, items), uniform)
+        is_aimed = is_planned and max_size >= min(sample_size, least_to_pass)
+        shares = np.maximum(sampling_fraction(max_size * is_aimed, items), uniform)
         known = is_known & (cells.label == codes[number] if per_class else cells.label != NO_LABEL)
-        known_by_band = np.bincount(np.minimum(cells.band[known], len(cells.cuts)), cells.items[known], len(values))
-        covered = items + known_by_band.cumsum().astype(np.int64)[bands]
+        covered = items + np.bincount(steps[known], cells.items[known], own[-1] + 1).cumsum().astype(np.int64)[own]
+        bands, pieces = np.divmod(own, TIE_PIECES + 1)
         grids.append(
-            ThresholdGrid(names[number], group, index, values[bands], items, covered, sample_size, shares, is_planned)
+            ThresholdGrid(
+                names[number], group, index, values[bands], pieces, items, covered, sample_size, shares, is_aimed
+            )
         )
     return grids
