@@ -53,9 +53,14 @@ test-floors: $(BIN)/uv
 test-tools:
 	scripts/test-tools
 
+# GLIDE needs Python 3.12, so it gets an environment of its own. OPTIONS="--only cost --runs 10" runs a part.
 benchmark-labels: $(VENV)/.test $(VENV)/.benchmarks
-	$(BIN)/uv pip install -q --python $(VENV) --no-deps --target $(VENV)/potato potato-annotation==2.12.1
-	PYTHONPATH=tests $(BIN)/python -m benchmarks.labels --data $(DATA) --cases $(CASES) --potato $(VENV)/potato
+	$(BIN)/uv pip install -q --python $(VENV) --no-deps --target $(VENV)/peers \
+		bargain==0.1.3 mapie==1.6.0 potato-annotation==2.12.1
+	test -x $(VENV)/glide/bin/python || $(BIN)/uv venv -q --python '>=3.12' $(VENV)/glide
+	$(BIN)/uv pip install -q --python $(VENV)/glide glide-py==0.11.0
+	PYTHONPATH=tests:$(VENV)/peers $(BIN)/python -m benchmarks.labels --data $(DATA) --cases $(CASES) \
+		--glide $(VENV)/glide/bin/python $(OPTIONS)
 
 benchmark-untidy: $(VENV)/.test
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.untidy --data $(DATA)

@@ -1,69 +1,58 @@
-"""labelcert, Potato and ppi_py side by side. Prints the tables of docs/benchmarks, and draws their plot."""
+"""labelcert beside its peers. Prints the tables of docs/benchmarks, and draws their plot."""
 
 import argparse
 from pathlib import Path
 
-from matplotlib.figure import Figure
+from benchmarks import cost, finished, helpers, rates, risk, two_stages
+from benchmarks.peers.glide import Glide
+from benchmarks.tables import show, with_means
 
-from benchmarks import rates, risk
-from benchmarks.potato import Potato
-from labelcert.contracts.outcome import Row
-from labelcert.stats.frame import Floats
-
-STYLES = {
-    "labelcert": ("#0b6e4f", "-"),
-    "Potato, one look": ("#b5651d", "-"),
-    "Potato, a look at each budget": ("#b5651d", ":"),
-}
-PARTS = ("cost", "small-frames", "forecast", "second-period", "rates")
+PARTS = ("cost", "dataset", "small-frames", "forecast", "second-period", "rates", "helpers", "two-stages")
+RUNS, TWO_STAGE_RUNS = 100, 5
 
 
-def plot(measured: dict[risk.Case, dict[str, Floats]], path: Path) -> None:
-    figure = Figure(figsize=(12, 2.2 * -(-len(measured) // 5) + 0.6), layout="constrained")
-    panels = figure.subplots(-(-len(measured) // 5), 5, sharey=True, squeeze=False).ravel()
-    for panel, (case, curves) in zip(panels, measured.items(), strict=False):
-        for name, (colour, line) in STYLES.items():
-            panel.plot(risk.BUDGETS[: len(curves[name])], curves[name], line, color=colour, label=name)
-        panel.axhline(risk.GOAL * case.best_coverage, color="grey", linewidth=0.7, label="80% of the best coverage")
-        panel.set(xscale="log", xlim=(50, 3200), ylim=(0, 1.02))
-        panel.set_title(case.name, fontsize=9)
-        panel.set_xticks([100, 400, 1600], ["100", "400", "1,600"])
-    for panel in panels[len(measured) :]:
-        panel.remove()
-    figure.supxlabel("Budget of human labels")
-    figure.supylabel("Mean certified coverage")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=4, frameon=False)
-    figure.savefig(path, dpi=100)
+def run(part: str, options: argparse.Namespace) -> None:
+    data, cases, runs, glide = options.data, options.cases, options.runs or RUNS, Glide(options.glide)
 
+    def risk_cases() -> list[risk.Case]:
+        return risk.load_cases(data, cases / "label_cost.csv")
 
-def show(title: str, rows: list[Row]) -> None:
-    print(f"## {title}\n\n{rates.markdown(rows) if rows else 'No case applies.'}\n", flush=True)
+    match part:
+        case "cost":
+            cost.report(risk_cases(), runs, options.plot)
+        case "dataset":
+            finished.report(data, cases / "whole_set.csv", runs)
+        case "small-frames":
+            show("Runs in which the kept, unanswered labels miss the target", risk.small_frame_rows(risk_cases(), runs))
+        case "forecast":
+            show("labels_needed", risk.forecast_rows(risk_cases(), runs))
+        case "second-period":
+            show("A second period", risk.second_period_rows(risk_cases(), runs))
+        case "rates":
+            rates.report(data, cases / "interval_cost.csv", glide, 20 * runs)
+        case "helpers":
+            show("Rates with helpers", with_means(helpers.rows(data, cases / "helpers.csv", glide, runs), by="method"))
+        case "two-stages":
+            rows = two_stages.rows(data, cases / "two_stages.csv", options.items, options.runs or TWO_STAGE_RUNS)
+            show("Rates in two stages", with_means(rows))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="a folder with one folder per data set")
-    parser.add_argument("--cases", type=Path, required=True, help="the folder of label_cost.csv and interval_cost.csv")
-    parser.add_argument("--potato", type=Path, required=True, help="the folder that Potato is installed in")
+    parser.add_argument("--cases", type=Path, required=True, help="the folder with each part's CSV file of cases")
+    parser.add_argument("--glide", type=Path, default=Path(".venv/glide/bin/python"), help="a Python that has GLIDE")
     parser.add_argument("--plot", type=Path, default=Path("docs/images/coverage.png"))
-    parser.add_argument("--runs", type=int, default=100, help="for selective risk; rates get 20 times as many")
+    parser.add_argument(
+        "--runs",
+        type=int,
+        help=f"{RUNS} by default, and {TWO_STAGE_RUNS} for two-stages; rates and the faster peers get a multiple",
+    )
+    parser.add_argument("--items", type=int, default=10_000_000, help="the size of the frame in two-stages")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
-    cases, runs = risk.load_cases(options.data, options.cases / "label_cost.csv"), options.runs
-    if "cost" in options.only:
-        potato = Potato(options.potato)
-        measured = {case: risk.curves(case, potato, runs) for case in cases}
-        show("Labels to certify 80% of the best coverage", risk.cost_rows(measured))
-        plot(measured, options.plot)
-    if "small-frames" in options.only:
-        show("Runs in which the kept, unanswered labels miss the target", list(risk.small_frame_rows(cases, runs)))
-    if "forecast" in options.only:
-        show("labels_needed", list(risk.forecast_rows(cases, runs)))
-    if "second-period" in options.only:
-        show("A second period", list(risk.second_period_rows(cases, runs)))
-    if "rates" in options.only:
-        for title, rows in rates.tables(options.data, options.cases / "interval_cost.csv", 20 * runs):
-            show(title, rows)
+    for part in options.only:
+        run(part, options)
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ import numpy as np
 from harness.moving import Stream, renamed
 from harness.synthetic import Labelled
 
-from benchmarks.rates import markdown
 from benchmarks.risk import load
+from benchmarks.tables import markdown
 from benchmarks.untidy import generators
 from labelcert.contracts.outcome import Row
 

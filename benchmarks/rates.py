@@ -1,27 +1,27 @@
-"""Coverage and width of labelcert's rates, beside ppi_py's. Prints the tables of docs/benchmarks/rates.md.
+"""Coverage and width of labelcert's rates, beside ppi_py's and GLIDE's."""
 
-python benchmarks/rates.py --data DIR --cases interval_cost.csv [--runs N]
-"""
-
-import argparse
-import csv
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import tee
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from harness.evaluated import Evaluated
 from harness.population import Population
-from ppi_py import ppi_mean_ci
 from scipy import special, stats
 
+from benchmarks.intervals import Votes, narrowest, score
+from benchmarks.peers import LEVEL, ppi_py
+from benchmarks.peers.glide import Glide
+from benchmarks.risk import rows_of
+from benchmarks.tables import show, with_means
 from labelcert.contracts.outcome import Evidence, Parameters, Row
 from labelcert.contracts.rate import Rate
 
-LEVEL = 0.1
 FRAME_SIZE = 200_000
 """Data are repeated to this size, so that the finite-population correction gives nothing."""
+METHODS = ("aimed", "default", "ppi_py", "ppi_py soft", "GLIDE")
 
 
 class Data(NamedTuple):
@@ -32,8 +32,8 @@ class Data(NamedTuple):
 
 def load(folder: Path, source: str) -> Data:
     """One source's labels with each item's first human answer, repeated to FRAME_SIZE items or more."""
-    truth = {row["item_id"]: row["label"] for row in reversed(_read(folder / "human_labels.csv"))}
-    rows = [row for row in _read(folder / "predictions.csv") if row["source"] == source and row["item_id"] in truth]
+    truth = {row["item_id"]: row["label"] for row in reversed(rows_of(folder / "human_labels.csv"))}
+    rows = [row for row in rows_of(folder / "predictions.csv") if row["source"] == source and row["item_id"] in truth]
     columns = zip(
         *((row["label"], truth[row["item_id"]], float(row["confidence"] or "nan")) for row in rows), strict=True
     )
@@ -54,44 +54,34 @@ def outcomes(population: Population, size: int, runs: int, seed: int = 0, **sett
         )
 
 
-def interval_cases(data: Path, cases: Path, runs: int) -> list[Row]:
-    """Each case's coverage and mean width: ours with and without `labels`, and ppi_py's on hard and soft labels."""
-    found = []
-    for case in _read(cases):
+def interval_cases(data: Path, cases: Path, glide: Glide, runs: int) -> Iterator[Row]:
+    """Each case's coverage and mean width: ours with and without `labels`, and the peers'."""
+    for case in rows_of(cases):
         items, label, size = load(data / case["data_set"], case["source"]), case["label"], int(case["labels"])
-        population, truth = Population.of(*items), np.mean(items.truth == label)
-        bounds = {
-            "aimed": _overall(outcomes(population, size, runs, labels=(label,)), label),
-            "default": _overall(outcomes(population, size, runs), label),
-            **_ppi_py(items, label, size, runs),
-        }
+        population, votes = Population.of(*items), Votes.of(label, items.truth, [items.machine], [items.confidence])
+        aimed, default = (
+            score(_overall(outcomes(population, size, runs, **settings), label), votes.human.mean())
+            for settings in ({"labels": (label,)}, {})
+        )
+        (hard, soft), best = ppi_py.measure(votes, size, runs), glide.measure(votes, size, -(-runs // 5))
         row = {"case": f"{case['data_set']}, {label}", "answers": size}
-        for name, pairs in bounds.items():
-            row[f"{name} coverage"], row[f"{name} width"] = _score(pairs, truth)
-        found.append(row | {"listed ppi_py width": min(float(case["ppi_width"]), float(case["ppi_soft_width"]))})
-    return found
+        for name, found in zip(METHODS, (aimed, default, hard, soft, best), strict=True):
+            row |= {f"{name} coverage": found.coverage, f"{name} width": found.width}
+        peers = {"ppi_py": narrowest(hard, soft), "GLIDE": best, "strongest": narrowest(hard, soft, best)}
+        ratios = {f"{peer} ÷ default": (found.width / default.width) ** 2 for peer, found in peers.items()}
+        yield row | {"GLIDE's design": best.setting} | ratios
 
 
-def interval_summary(cases: list[Row]) -> list[Row]:
+def interval_summary(cases: list[Row]) -> Iterator[Row]:
     """Labels go with the square of the width. The ratios are geometric means over the cases with the most answers."""
     most = max(row["answers"] for row in cases)
-    largest = [row for row in cases if row["answers"] == most]
-    peers = {
-        "same frame": np.array([min(row["ppi_py width"], row["ppi_py soft width"]) for row in largest]),
-        "as listed": np.array([row["listed ppi_py width"] for row in largest]),
-    }
-    return [
-        {
-            "method": name,
-            "lowest coverage": min(row[f"{name} coverage"] for row in cases),
-            "mean coverage": np.mean([row[f"{name} coverage"] for row in cases]),
-        }
-        | {
-            f"ppi_py's labels ÷ these, {peer}": stats.gmean(widths / [row[f"{name} width"] for row in largest]) ** 2
-            for peer, widths in peers.items()
-        }
-        for name in ("aimed", "default", "ppi_py", "ppi_py soft")
-    ]
+    widths = {name: np.array([row[f"{name} width"] for row in cases if row["answers"] == most]) for name in METHODS}
+    peers = {"ppi_py": np.minimum(widths["ppi_py"], widths["ppi_py soft"]), "GLIDE": widths["GLIDE"]}
+    peers["the strongest peer"] = np.minimum(*peers.values())
+    for name in METHODS:
+        coverage = [row[f"{name} coverage"] for row in cases]
+        ratios = {f"{peer}'s labels ÷ these": stats.gmean(own / widths[name]) ** 2 for peer, own in peers.items()}
+        yield {"method": name, "lowest coverage": min(coverage), "mean coverage": np.mean(coverage)} | ratios
 
 
 def report_cases(data: Path, runs: int, size: int = 400) -> list[Row]:
@@ -141,8 +131,8 @@ def rare_case(runs: int, items: int = 5_000_000, size: int = 2000) -> list[Row]:
     """A rate of 0.2%, and a model with 80% recall and 50% precision whose score is normal in both classes."""
     rng = np.random.default_rng(0)
     truth = np.arange(items) < 0.002 * items
-    score = rng.normal(size=items) + np.where(truth, special.ndtri(0.8), special.ndtri(0.0016 / 0.998))
-    population = Population.of(np.where(score > 0, "1", "0"), np.where(truth, "1", "0"), special.expit(abs(score)))
+    margin = rng.normal(size=items) + np.where(truth, special.ndtri(0.8), special.ndtri(0.0016 / 0.998))
+    population = Population.of(np.where(margin > 0, "1", "0"), np.where(truth, "1", "0"), special.expit(abs(margin)))
     blind = Population.of(np.full(FRAME_SIZE, "0"), np.where(np.arange(FRAME_SIZE) < 0.002 * FRAME_SIZE, "1", "0"),
                           np.ones(FRAME_SIZE))  # fmt: skip
     bounds = {
@@ -153,15 +143,15 @@ def rare_case(runs: int, items: int = 5_000_000, size: int = 2000) -> list[Row]:
     for name, method in (("Clopper-Pearson", "exact"), ("Wilson", "wilson")):
         ends = {count: stats.binomtest(count, size).proportion_ci(1 - LEVEL, method) for count in set(hits.tolist())}
         bounds[f"uniform human-only, {name}"] = [ends[count] for count in hits]
-    scores = {name: _score(pairs, 0.002) for name, pairs in bounds.items()}
+    scores = {name: score(pairs, 0.002) for name, pairs in bounds.items()}
     return [
         {
             "interval": name,
             "coverage": coverage,
             "width": width,
-            "labelcert's width ÷ this": scores["labelcert"][1] / width,
+            "labelcert's width ÷ this": scores["labelcert"].width / width,
         }
-        for name, (coverage, width) in scores.items()
+        for name, (coverage, width, _) in scores.items()
     ]
 
 
@@ -170,48 +160,19 @@ def coin_flip_case(data: Path, runs: int) -> list[Row]:
     items = load(data / "yelp", "baidu")
     population, truth, found = Population.of(*items), np.mean(items.truth == "c1"), []
     for size in (100, 400, 1600):
-        coverage, width = _score(_overall(outcomes(population, size, runs), "c1"), truth)
+        coverage, width, _ = score(_overall(outcomes(population, size, runs), "c1"), truth)
         human = stats.binomtest(round(size * truth), size).proportion_ci(1 - LEVEL, "wilson")
         found.append({"answers": size, "coverage": coverage, "width ÷ human-only": width / (human.high - human.low)})
     return found
 
 
-def tables(data: Path, cases: Path, runs: int) -> Iterator[tuple[str, list[Row]]]:
-    """Every table, with its title."""
-    measured = interval_cases(data, cases, runs)
-    yield "One label's rate: summary", interval_summary(measured)
-    yield "One label's rate: each case", measured
-    yield "Segments, changes, weights, scores, precision and recall", report_cases(data, runs)
-    yield "A rate of 0.2% in 5 million items", rare_case(runs)
-    yield "A coin-flip model", coin_flip_case(data, runs)
-
-
-def markdown(rows: list[Row]) -> str:
-    def cell(name: str, value: object) -> str:
-        return f"{value:.{5 if name.endswith('width') else 3}f}" if isinstance(value, float) else str(value)
-
-    lines = [list(rows[0]), ["---"] * len(rows[0]), *([cell(*entry) for entry in row.items()] for row in rows)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def _read(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def _ppi_py(items: Data, label: str, size: int, runs: int) -> dict[str, list]:
-    """PPI++ on uniform samples, with the whole frame as its unlabelled set."""
-    human, is_flagged, confidence = (
-        (items.truth == label) * 1.0,
-        items.machine == label,
-        np.nan_to_num(items.confidence),
-    )
-    soft = np.where(is_flagged, confidence, (1 - confidence) / (len(np.unique(items.truth)) - 1))
-    draws = np.random.default_rng(0).integers(len(human), size=(runs, size))
-    return {
-        name: [np.ravel(ppi_mean_ci(human[rows], guess[rows], guess, alpha=LEVEL)) for rows in draws]
-        for name, guess in (("ppi_py", is_flagged * 1.0), ("ppi_py soft", soft))
-    }
+def report(data: Path, cases: Path, glide: Glide, runs: int) -> None:
+    shown, measured = tee(interval_cases(data, cases, glide, runs))
+    show("One label's rate: each case", with_means(shown))
+    show("One label's rate: summary", interval_summary(list(measured)))
+    show("Segments, changes, weights, scores, precision and recall", report_cases(data, runs))
+    show("A rate of 0.2% in 5 million items", rare_case(runs))
+    show("A coin-flip model", coin_flip_case(data, runs))
 
 
 def _overall(seen: Iterator[Evaluated], label: str) -> list[tuple[float, float]]:
@@ -223,12 +184,6 @@ def _tables(seen: list[Evaluated], name: str) -> list[list[Row]]:
     return [outcome.table(name) for outcome in seen]
 
 
-def _score(bounds: list, truth: float) -> tuple[float, float]:
-    """Coverage and mean width."""
-    lower, upper = np.array(bounds).T
-    return float(np.mean((lower <= truth + 1e-12) & (truth - 1e-12 <= upper))), float(np.mean(upper - lower))
-
-
 def _coverage(case: str, name: str, runs: list[list[Row]], truth: dict, prefix: str = "") -> Row:
     """The coverage of each (segment, label) in `truth` that gets an interval in at least half of the runs."""
     bounds = defaultdict(list)
@@ -237,21 +192,7 @@ def _coverage(case: str, name: str, runs: list[list[Row]], truth: dict, prefix: 
             (row[f"{prefix}lower_bound"], row[f"{prefix}upper_bound"])
         )
     coverage, width = np.array(
-        [_score(bounds[key], truth[key]) for key in truth if 2 * len(bounds[key]) >= len(runs)]
+        [score(bounds[key], truth[key])[:2] for key in truth if 2 * len(bounds[key]) >= len(runs)]
     ).T
     return {"case": case, "data": name, "intervals": f"{len(width)} of {len(truth)}", "lowest coverage": coverage.min(),
             "mean coverage": coverage.mean(), "mean width": width.mean()}  # fmt: skip
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="a folder with one folder per data set")
-    parser.add_argument("--cases", type=Path, required=True, help="the CSV file of interval cases")
-    parser.add_argument("--runs", type=int, default=2000)
-    arguments = parser.parse_args()
-    for title, rows in tables(arguments.data, arguments.cases, arguments.runs):
-        print(f"## {title}\n\n{markdown(rows)}\n", flush=True)
-
-
-if __name__ == "__main__":
-    main()

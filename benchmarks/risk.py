@@ -1,7 +1,7 @@
 """What selective-risk certificates cost, and how often they are wrong, on fully labelled data."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,20 +9,19 @@ from pathlib import Path
 import numpy as np
 from harness.simulated import Run, dataset, settings_for
 from harness.synthetic import ACCURACY, Labelled
-from scipy import stats
 
-from benchmarks.potato import Potato
 from labelcert.contracts.outcome import Row
 from labelcert.engine.settings import Settings
 from labelcert.memory.inputs import InputTables
 from labelcert.simulation.dataset import Dataset
-from labelcert.simulation.summary import simulate
-from labelcert.stats.frame import Floats
+from labelcert.stats.frame import Bools, Floats
 from labelcert.vocabulary import label_key
 
 BUDGETS = [round(50 * 2 ** (step / 2)) for step in range(13)]
 GOAL = 0.8
 """The share of the best possible coverage that counts as reached."""
+Curve = dict[int, float]
+"""Mean certified coverage, by budget."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +29,14 @@ class Case:
     name: str
     error: float
     labelled: Labelled
-    listed: float
-    """Potato's better figure in the file of cases."""
+
+    @cached_property
+    def confidence(self) -> Floats:
+        return np.nan_to_num(self.labelled.confidence)
+
+    @cached_property
+    def wrong(self) -> Bools:
+        return self.labelled.machine != self.labelled.truth
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -44,11 +49,11 @@ class Case:
     def budgets(self) -> list[int]:
         return [budget for budget in BUDGETS if budget <= len(self.labelled.item_id)]
 
-    @property
+    @cached_property
     def best_coverage(self) -> float:
         """The most that any threshold keeps within the target, given every true label."""
-        _, band = np.unique(-np.nan_to_num(self.labelled.confidence), return_inverse=True)
-        items, errors = (np.bincount(band, w).cumsum() for w in (None, self.labelled.machine != self.labelled.truth))
+        _, band = np.unique(-self.confidence, return_inverse=True)
+        items, errors = (np.bincount(band, w).cumsum() for w in (None, self.wrong))
         return float(items[errors <= self.error * items].max(initial=0) / items[-1])
 
 
@@ -76,54 +81,27 @@ def load_cases(data: Path, cases: Path) -> list[Case]:
             f"{row['data_set']}, {row['source']}, {float(row['error']):g}",
             float(row["error"]),
             load(data, row["data_set"], row["source"]),
-            min(float(row["potato_one_look"]), float(row["potato_looks"]), BUDGETS[-1]),
         )
         for row in rows_of(cases)
     ]
 
 
-def curves(case: Case, potato: Potato, runs: int) -> dict[str, Floats]:
-    """Mean coverage at each budget. Ours stops one budget past the goal."""
-    ours: list[Row] = []
-    for budget in case.budgets:
-        if sum(point["mean_coverage"] >= GOAL * case.best_coverage for point in ours) < 2:
-            ours.append(simulate(case.settings(budget=budget), case.dataset, runs)["results"][0])
-    confidence, wrong = np.nan_to_num(case.labelled.confidence), case.labelled.machine != case.labelled.truth
-    theirs = np.mean([potato.coverage(confidence, wrong, case.error, case.budgets, s) for s in range(runs)], 0)
-    return {
-        "labelcert": np.array([point["mean_coverage"] for point in ours]),
-        "Potato, one look": theirs[0],
-        "Potato, a look at each budget": theirs[1],
-        "false": np.array([point["false_certificate_rate"] for point in ours]),
-    }
+def curve_to_goal(case: Case, budgets: list[int], coverage: Callable[[int], float]) -> Curve:
+    """It stops once two budgets have reached the goal."""
+    curve: Curve = {}
+    for budget in budgets:
+        if sum(each >= GOAL * case.best_coverage for each in curve.values()) < 2:
+            curve[budget] = coverage(budget)
+    return curve
 
 
-def labels_to_goal(case: Case, coverage: Floats) -> float:
+def labels_to_goal(case: Case, curve: Curve) -> float:
     """Where the curve first reaches the goal, on a log scale. One that never does counts as the largest budget."""
-    goal, reached = GOAL * case.best_coverage, np.flatnonzero(coverage >= GOAL * case.best_coverage)
-    if not len(reached):
+    goal, budgets, coverage = GOAL * case.best_coverage, list(curve), np.array(list(curve.values()))
+    if not len(reached := np.flatnonzero(coverage >= goal)):
         return BUDGETS[-1]
     around = slice(max(reached[0] - 1, 0), reached[0] + 1)
-    return float(np.exp(np.interp(goal, coverage[around], np.log(BUDGETS[around]))))
-
-
-def cost_rows(measured: dict[Case, dict[str, Floats]]) -> list[Row]:
-    rows = []
-    for case, curve in measured.items():
-        ours, *theirs = (labels_to_goal(case, curve[name]) for name in list(curve)[:3])
-        rows.append(
-            {
-                "data, source, error": case.name,
-                "best coverage": case.best_coverage,
-                "labelcert": round(ours),
-                "Potato": round(min(theirs)),
-                "ratio": min(theirs) / ours,
-                "ratio to listed Potato": case.listed / ours,
-                "false certificates, worst budget": float(curve["false"].max()),
-            }
-        )
-    means = {name: float(stats.gmean([row[name] for row in rows])) for name in rows[0] if name.startswith("ratio")}
-    return [*rows, dict.fromkeys(rows[0], "") | {"data, source, error": "geometric mean"} | means]
+    return float(np.exp(np.interp(goal, coverage[around], np.log(budgets[around]))))
 
 
 def small_frame_rows(cases: list[Case], runs: int) -> Iterator[Row]:
@@ -171,7 +149,7 @@ def second_period_rows(cases: list[Case], runs: int) -> Iterator[Row]:
             first = Run(case.settings(), once, rng).play()
             if first.status == "met":
                 kept = first.played()[0][1].tiers[0].kept
-                errors = (2 * (case.labelled.machine != case.labelled.truth)[kept].sum(), 2 * case.error * kept.sum())
+                errors = (2 * case.wrong[kept].sum(), 2 * case.error * kept.sum())
                 worse = (dataset(case.labelled, _with_errors(case, kept, int(count), rng)) for count in errors)
                 seconds = (Run(case.settings(), each, np.random.default_rng(run)) for each in (twice_over, *worse))
                 pairs.append([_figures(first), *(_figures(each.play_periods()) for each in seconds)])
@@ -189,7 +167,7 @@ def second_period_rows(cases: list[Case], runs: int) -> Iterator[Row]:
 
 
 def _with_errors(case: Case, kept: np.ndarray, errors: int, rng: np.random.Generator) -> Labelled:
-    wrong = case.labelled.machine != case.labelled.truth
+    wrong = case.wrong
     spoiled = rng.choice(np.flatnonzero(kept & ~wrong), errors - int(wrong[kept].sum()), replace=False)
     return replace(case.labelled, truth=np.where(np.isin(np.arange(len(wrong)), spoiled), "other", case.labelled.truth))
 

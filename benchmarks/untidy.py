@@ -11,8 +11,8 @@ from harness import synthetic, untidy
 from harness.population import Population
 from harness.simulated import Run, dataset, settings_for
 
-from benchmarks.rates import markdown
 from benchmarks.risk import load
+from benchmarks.tables import markdown
 from labelcert.contracts.outcome import Row
 from labelcert.stats.mismatch import mismatch
 

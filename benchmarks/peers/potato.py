@@ -1,20 +1,25 @@
-"""Potato's own selective-risk contract, run on arrays. Potato is installed apart, and none of it is in this project."""
+"""Potato's own selective-risk contract, run on arrays."""
 
 import functools
 import importlib
+import importlib.util
 import sys
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
 import numpy as np
 
+from benchmarks.peers import LEVEL
 from labelcert.stats.frame import Bools, Floats
 
 _CONTRACTS = "potato.labeling_engine.contracts"
 
 
 class Potato:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self) -> None:
+        if not (installed := importlib.util.find_spec("potato")):
+            raise ModuleNotFoundError("Potato is not on PYTHONPATH; `make benchmark-labels` installs it")
+        folder = Path(str(installed.origin)).parents[1]
         # Bare packages in place of Potato's own, whose imports would start its web application.
         parts = _CONTRACTS.split(".")
         for depth in range(1, len(parts) + 1):
@@ -39,7 +44,7 @@ class Potato:
             )
             for item in rng.choice(len(wrong), budgets[-1], replace=False)
         ]
-        contract = self._risk.SelectiveRisk(SimpleNamespace(error=error, delta=0.1, per_class=False))
+        contract = self._risk.SelectiveRisk(SimpleNamespace(error=error, delta=LEVEL, per_class=False))
 
         def test(budget: int, look: int) -> tuple[float, bool]:
             result = contract.evaluate(base.CalibrationView("task", [False, True], ["model"], sample[:budget]), look)
