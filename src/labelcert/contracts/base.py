@@ -160,8 +160,9 @@ class Contract(Checked):
         """Whether its frames are cut finely, and through the items that share a confidence."""
         return False
 
-    def helpers_of(self, tier: int) -> tuple[str, ...]:
-        """The other sources whose labels are frozen with the tier's frame."""
+    @property
+    def other_sources(self) -> tuple[str, ...]:
+        """Those whose labels are frozen with its frames, as votes."""
         return ()
 
     @property

@@ -47,7 +47,7 @@ def certificate(tiers: list[Tier], last: Certificate | None) -> Certificate:
         first_period=min((period for period, _ in windows), key=period_order, default=None),
         items_in_window=sum(size for _, size in windows) or None,
         parts=json.dumps(parts) if len(parts) > 1 else None,
-        summary=outcome.summary if contract.helpers_of(final.test.tier) else None,
+        summary=outcome.summary if contract.other_sources else None,
         labels_used=outcome.labels_used,
         labels_needed=outcome.labels_needed and outcome.labels_needed * contract.annotators_per_item,
         confidence=contract.confidence,

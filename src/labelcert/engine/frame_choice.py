@@ -204,7 +204,7 @@ class FrameChooser:
             top_up=self.top_ups.of_part(test.task, test.period, share=1)["top_up"] * is_paid_for,
             drawn_from=drawn_from or None,
         )
-        if helpers := test.contract.helpers_of(test.tier):
+        if helpers := test.contract.other_sources:
             named = list(filter(None, map(self.settings.task(test.task).key, test.contract.named_labels)))
             part = part._replace(
                 vote_labels=json.dumps(vote_labels(changes.classes(test, slices), named, len(helpers))),

@@ -51,7 +51,7 @@ def resolve(contract: Contract, known: set[tuple[str, str]], settings: Settings)
         task = _choose(contract, "task", contract.task, tasks)
         source = _choose(contract, "source", first, {source for other, source in known if other == task})
         sources = (source, *sources[1:])
-        for helper in contract.helpers_of(1):
+        for helper in contract.other_sources:
             others = {name for other, name in known if other == task and name not in sources}
             if helper not in others:
                 hint = checks.nearest(helper, others) if others else "load its labels, or remove `helpers`"

@@ -97,7 +97,7 @@ def _is_named(frame: FrameRecord, settings: Settings) -> bool:
 
 def _helpers_in_use(frame: FrameRecord, settings: Settings) -> set[str]:
     """A frame's helpers stay known too, while a contract names them."""
-    named = {helper for contract in settings.contracts for helper in contract.helpers_of(1)}
+    named = {helper for contract in settings.contracts for helper in contract.other_sources}
     return named and named & set(json.loads(frame.attributes).get("helpers", ()))
 
 

@@ -111,7 +111,7 @@ class PlannedTest(NamedTuple):
     def attributes(self) -> str:
         """What the frame freezes beside the source's labels. Contracts that agree in this share it."""
         columns = dict(zip(("segment_by", "weight"), self.contract.item_columns, strict=True))
-        others = {"helpers": self.contract.helpers_of(self.tier), "splits_ties": self.contract.splits_ties}
+        others = {"helpers": self.contract.other_sources, "splits_ties": self.contract.splits_ties}
         return json.dumps(columns | {name: value for name, value in others.items() if value})
 
     @property

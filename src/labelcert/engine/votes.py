@@ -9,7 +9,7 @@ from labelcert.stats.frame import NO_LABEL, OTHER_LABEL, Ints
 
 NO_VOTE, AGREES, DIFFERS, FIRST_LISTED, BASE = 0, 1, 2, 3, 16
 
-MAX_PATTERNS = 20_000
+MAX_PATTERNS = 5000
 """Votes tell all labels apart where that allows at most so many combinations. This bounds a frame's cells."""
 
 

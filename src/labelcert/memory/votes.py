@@ -14,7 +14,7 @@ from labelcert.stats.frame import Ints
 def votes_of(
     test: PlannedTest, part: Part, labels: MachineLabels, predictions: Predictions, spellings: Spellings
 ) -> Ints | None:
-    if not (helpers := test.contract.helpers_of(test.tier)):
+    if not (helpers := test.contract.other_sources):
         return None
     keys = {each.spelling: each.label_key for each in spellings.values() if each.task == test.task and each.label_key}
     number = {key: rank for rank, key in enumerate(sorted(set(keys.values())), start=BASE)}

@@ -14,7 +14,7 @@ FINE = np.r_[np.arange(20, 900, 20), np.arange(900, 990, 10), 990, 994, 997, 999
 """The thousandths at which a frame is cut. The doubtful end is finer, as errors and rare labels gather there."""
 
 COARSE = np.array([250, 500, 650, 750, 830, 900, 940, 970, 985, 994, 998])
-"""The same for frames with segments, weights or helpers, which multiply the cells."""
+"""The same for frames with segments or weights, which multiply the cells."""
 
 FINEST = np.r_[np.arange(5, 1000, 5), 997, 999]
 """The same for frames that split ties. Their tests cost no more for more thresholds."""

@@ -101,9 +101,9 @@ class Rate(OngoingContract):
     def item_columns(self) -> tuple[tuple[str, ...], str | None]:
         return self.segment_by, self.weight
 
-    def helpers_of(self, tier: int) -> tuple[str, ...]:
-        """The cheap source helps the second stage."""
-        return (*self.helpers, *self.source[: tier - 1])
+    @property
+    def other_sources(self) -> tuple[str, ...]:
+        return self.helpers
 
     @property
     def first_stage_size(self) -> int:

@@ -31,6 +31,7 @@ def design_for(contract: "Rate", cells: Cells, size: int) -> NamedDesign:
             0 if contract.is_external else size if contract.is_first_stage(cells) else first_size(contract, size),
             contract.known_cells(cells),
             is_uniform=contract.design == "uniform",
+            is_first_stage=contract.is_first_stage(cells),
             named=named_labels(contract, cells.labels) if contract.labels else None,
             scores=scaled_scores(cells.labels, *contract.score_range) if contract.score_range else None,
             earlier=earlier_answers(cells),

@@ -18,6 +18,9 @@ DOUBTFUL_END = 0.08
 SURE_ERRORS = 0.1
 """A chance of an error that every item has, relative to the mean, in case the machine is wrong where it is sure."""
 
+FIRST_STAGE_ERRORS = 2.0
+"""More of the same for a first stage. Its source is a poor one, and uneven chances also cost the second stage width."""
+
 FEW_HITS = 15
 """A sample that should meet a label less often than this is spread evenly. The interval's width is then set by what
 could hide in the stratum that is sampled most thinly."""
@@ -28,8 +31,12 @@ ABSTENTION_ERRORS = 3.0
 IMPACT_POWER = 0.8
 """Below 1, since a rare machine label is wrong less often than `_error_impact` assumes."""
 
-MAX_DOUBT = 1000.0
-"""Votes raise the chance of an error to at most this multiple of the mean."""
+SHARED_ERRORS = 0.3
+"""Sources often err together. So this share of the errors is expected whatever the votes say, and the rest follow only
+the square root of what they suggest."""
+
+TRUSTING_ANSWERS = 200
+"""So many answers of earlier periods halve both allowances."""
 
 SEGMENT_ANSWERS = (12, 20)
 """The least that a segment is given if it is sampled on its own: the first in a crowd of segments, else the second."""
@@ -47,12 +54,21 @@ class Expectation(NamedTuple):
     allocation_weight: Floats
     likeliest: Ints
     """The class that its items most likely have."""
+    pattern: Ints
+    """Equal for cells of which the source and the useful helpers said the same."""
     rank: Ints
     """Among the cells of that class, it rises with the certainty."""
 
 
 def expectation(
-    cells: Cells, machine_class: Ints, size: int, named: Ints | None, earlier: EarlierAnswers | None, *, is_score: bool
+    cells: Cells,
+    machine_class: Ints,
+    size: int,
+    named: Ints | None,
+    earlier: EarlierAnswers | None,
+    *,
+    is_score: bool,
+    is_first_stage: bool,
 ) -> Expectation:
     """Neyman allocation: weight × the standard deviation that a cell's confidence rank, label and votes suggest."""
     share, least = cells.weight / cells.weight.sum(), min(1 / size, 0.5)
@@ -65,17 +81,22 @@ def expectation(
         prior_error = _prior_error_rate(cells, machine_class, DOUBTFUL_END * min(4 * variance.sum(), 1))
         floor = SURE_ERRORS + (FEW_HITS / (size * np.exp(np.log(variance).mean()))) ** 2
         impact = _error_impact(rate, aimed)[cells.label] ** IMPACT_POWER
+    floor += FIRST_STAGE_ERRORS * is_first_stage
     if not cells.votes.shape[1] or not len(aimed):
-        return Expectation(share * np.sqrt((prior_error + floor) * impact), machine_class, -cells.band)
+        return Expectation(share * np.sqrt((prior_error + floor) * impact), machine_class, 0 * cells.band, -cells.band)
 
     worth = np.zeros(len(rate))
     worth[aimed] = 1 if is_score else 1 / (rate * (1 - rate))[aimed]
     alone, helped = chances(cells, prior_error, earlier)
     before, after = (np.maximum(each.uncertainty(worth, float(worth @ rate)), 1e-12) for each in (alone, helped))
-    doubt = np.minimum(prior_error * after / before, MAX_DOUBT)
+    distrust = TRUSTING_ANSWERS / (TRUSTING_ANSWERS + (earlier.answers.sum() if earlier else 0))
+    change, shared = (after / before) ** (1 - distrust / 2), SHARED_ERRORS * distrust
+    change /= (prior_error * change) @ share / (prior_error @ share)
+    doubt = prior_error * (shared + (1 - shared) * change)
     return Expectation(
-        share * np.sqrt((doubt + floor * np.sqrt(doubt @ share)) * impact),
+        share * np.sqrt((doubt + floor) * impact),
         machine_class if is_score else helped.likeliest(),
+        helped.pattern(np.r_[worth > 0, False, False]),
         np.unique(-np.log(after).round(6), return_inverse=True)[1],
     )
 

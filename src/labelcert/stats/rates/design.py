@@ -18,6 +18,9 @@ MIN_ANSWERS = 2
 LABEL_ANSWERS = 4
 """A machine label gets strata of its own if the allocation gives it this many answers."""
 
+PATTERN_ANSWERS = 8
+"""So do the items of which the source and the helpers all said the same things, if it gives them this many."""
+
 BAND_ANSWERS = 15
 """A label gets one confidence stratum for each this many answers, up to MAX_BANDS."""
 
@@ -75,6 +78,7 @@ def stratified_design(
     is_known: Bools,
     *,
     is_uniform: bool = False,
+    is_first_stage: bool = False,
     named: Ints | None = None,
     scores: Floats | None = None,
     earlier: EarlierAnswers | None = None,
@@ -94,7 +98,15 @@ def stratified_design(
         own_stratum, expected = np.zeros(len(unknown.items), dtype=np.int64), unknown.items.astype(float)
         own_group = _weight_groups(unknown, own_stratum)
     else:
-        guess = expectation(unknown, machine_class[~is_known], size, named, earlier, is_score=scores is not None)
+        guess = expectation(
+            unknown,
+            machine_class[~is_known],
+            size,
+            named,
+            earlier,
+            is_score=scores is not None,
+            is_first_stage=is_first_stage,
+        )
         own_stratum, own_group, expected = _strata(unknown, guess, size, named)
     allocation = total(own_stratum, expected)
     stratum, weight_group = np.full(len(is_known), len(allocation)), np.zeros(len(is_known), dtype=np.int64)
@@ -146,7 +158,13 @@ def _strata(cells: Cells, guess: Expectation, size: int, named: Ints | None) -> 
     block, expected = _expected_answers(cells, np.maximum(guess.allocation_weight, 1e-100), size)
     weight_group = _weight_groups(cells, block)
     by_label = _split_by_label(crossed(block, weight_group), guess.likeliest, expected, named)
-    return _split_by_rank(guess.rank, by_label, expected), weight_group, expected
+    by_votes = crossed(by_label, guess.pattern)
+    is_apart = np.round(total(by_votes, expected), 6)[by_votes] >= PATTERN_ANSWERS
+    return (
+        _split_by_rank(guess.rank, crossed(by_label, np.where(is_apart, guess.pattern, -1)), expected),
+        weight_group,
+        expected,
+    )
 
 
 def _expected_answers(cells: Cells, allocation_weight: Floats, size: int) -> tuple[Ints, Floats]:

@@ -12,9 +12,17 @@ import numpy as np
 from labelcert.stats.arrays import total
 from labelcert.stats.frame import NO_LABEL, OTHER_LABEL, Bools, Cells, Floats, Ints
 
-FIRST_ERROR, MAX_ERROR, MAX_SKILL, STEPS = 0.15, 0.9, 0.9, 30
-"""The fit starts from this share of guesses among the source's labels. No source is taken to be much surer than
-MAX_SKILL, since sources often err together."""
+MIN_ERROR, FIRST_ERROR, MAX_ERROR = 0.02, 0.15, 0.9
+"""The least share of the source's labels that are taken for guesses, the share that the fit starts from, and the most
+in any cell."""
+
+STEPS = 30
+
+MAX_SKILL = 0.5
+"""No helper is taken to know more, since sources often err together."""
+
+MIN_SKILL = 0.05
+"""A helper with less makes no strata."""
 
 PRIOR_ANSWERS = 1.5
 """Earlier answers move a label's odds by (seen + this) / (expected + this)."""
@@ -39,6 +47,13 @@ class Chances:
     """That the label which it gave is the true one. It is 0 where an earlier column gave the same."""
     rate: Floats
     """The source's rate of that label, or 0 likewise."""
+    skill: Floats
+    """For each helper, the chance that it knows the true label."""
+
+    def pattern(self, matters: Bools) -> Ints:
+        """A code for what the source and the useful helpers said, as far as it `matters`, which is by label code."""
+        said = np.where(matters[self.said], self.said, OTHER_LABEL)[:, np.r_[True, self.skill >= MIN_SKILL]]
+        return np.asarray(np.unique(said, axis=0, return_inverse=True)[1].ravel())
 
     def likeliest(self) -> Ints:
         return np.asarray(np.take_along_axis(self.said, self.chance.argmax(axis=1)[:, None], axis=1)[:, 0])
@@ -74,16 +89,16 @@ def chances(cells: Cells, relative_error: Floats, earlier: EarlierAnswers | None
         knew = np.einsum("ci,cih->ch", weight / whole, is_same[:, :, 1:]) * odds / (1 + odds)
         return weight / whole, 1 - ((1 - guess) * is_source * lift / whole).sum(axis=1), knew
 
-    error, skill = FIRST_ERROR, np.full(has_vote.shape[1], 0.5)
+    error, skill = FIRST_ERROR, np.full(has_vote.shape[1], MAX_SKILL)
     voted, labelled = share[:, None] * has_vote, share * (cells.label != NO_LABEL)
     for _ in range(STEPS):
         _, guessed, knew = posterior(error, skill)
-        error = max(guessed @ labelled / max(labelled.sum(), 1e-300), (1 - MAX_SKILL) / 5)
+        error = max(guessed @ labelled / max(labelled.sum(), 1e-300), MIN_ERROR)
         skill = np.minimum((voted * knew).sum(axis=0) / np.maximum(voted.sum(axis=0), 1e-300), MAX_SKILL)
     chance = posterior(error, skill)[0]
     if earlier:
         chance = _corrected(chance, said, is_first, share, earlier)
-    return Chances(said, posterior(error, 0 * skill)[0], rate), Chances(said, chance, rate)
+    return Chances(said, posterior(error, 0 * skill)[0], rate, 0 * skill), Chances(said, chance, rate, skill)
 
 
 def _corrected(chance: Floats, said: Ints, is_first: Bools, share: Floats, earlier: EarlierAnswers) -> Floats:
