@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from labelcert.contracts.outcome import Evidence, RecordedTest
+from labelcert.contracts.outcome import RecordedTest
 from labelcert.stats.frame import Sample
 
 FROM_THE_WHOLE_POOL = ("thresholds", "forecast")
@@ -26,14 +26,10 @@ class Evaluated:
         """The test as it is read back from labelcert_sample: only the sampled rows, by random number."""
         evidence, sample = self.evidence, self.sample
         order = np.argsort(evidence.pool.random_number[sample.rows], kind="stable")
-        rows, new_row = sample.rows[order], np.full(len(evidence.pool), -1)
-        new_row[rows] = np.arange(len(rows))
-        answers = replace(evidence.answers, row=new_row[evidence.answers.row])
+        rows = sample.rows[order]
         probabilities = None if evidence.probabilities is None else evidence.probabilities[rows]
         return self._test(
-            Evidence(
-                evidence.cells, evidence.pool.take(rows), answers.take(answers.row >= 0), probabilities=probabilities
-            ),
+            replace(evidence.take(rows), probabilities=probabilities),
             Sample(np.arange(len(rows)), sample.stratum[order], sample.inclusion_probability[order]),
         )
 

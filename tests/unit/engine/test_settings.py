@@ -24,7 +24,7 @@ RISK = {"id": "a", "kind": "selective_risk", "error": 0.1}
         (RISK | {"error": True}, "give a share"),
         (RISK | {"method": "spilt"}, "did you mean 'split'"),
         (RISK | {"sample_size": 100}, "only to a fixed sample"),
-        (RISK | {"source": ["x", "y"], "sample": "external"}, "fresh sample for each tier"),
+        (RISK | {"source": ["x", "y"], "sample": "external"}, "each of several sources needs a fresh sample"),
         ({"id": "a", "kind": "ppi", "error": 0.1}, "unknown key 'error'"),
         ({"id": "a", "kind": "ppi", "score_range": [5, 1]}, r"such as \[1, 5\]"),
         ({"id": "a", "kind": "alt_test", "fdr": 0.2}, "may only be stricter"),

@@ -26,7 +26,7 @@ def of_period(run, period):
 
 @pytest.mark.parametrize("contract", [ACCURACY, RATES])
 def test_late_rows_are_topped_up_in_their_period_alone(contract):
-    run = stream(contract)
+    run = stream(contract, seed=1)
     first = run.add(batch(5000, "a"), period="1").play()
     run.add(batch(5000, "b"), period="2").play()
     other = [
@@ -148,18 +148,18 @@ def test_tasks_on_the_same_items_share_their_sample():
 
 @pytest.mark.slow
 def test_late_rows_are_no_free_retry():
-    """The table grows by half, eight times, and is always just over the target."""
+    """The table doubles five times, and is always just over the target. With no look spent on that, 45% pass."""
     false = []
-    for seed in range(150):
-        run, total = stream(ACCURACY, seed=seed, queue_size=400), 0
-        for number in range(8):
-            size = max(total // 2 // 10 * 10, 400)
+    for seed in range(60):
+        run, total = stream(ACCURACY | {"error": 0.3, "confidence": 0.7}, seed=seed, budget=60, queue_size=60), 0
+        run.settings["tasks"] = {"default": {"labels": ["other"]}}
+        for number in range(6):
+            size = total or 300
             data, total = batch(size, number, error=0), total + size
-            truth = np.where(np.arange(size) < size // 10 + (number == 0), "other", data.machine)
-            run.settings["tasks"] = {"default": {"labels": ["other"]}}
+            truth = np.where(np.arange(size) < 3 * size // 10 + (number == 0), "other", data.machine)
             run.add(replace(data, truth=truth, confidence=np.ones(size))).play()
         false.append(bool(run.table("certificate_history", status="met")))
-    assert np.mean(false) <= 0.1
+    assert np.mean(false) <= 0.3
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -12,6 +12,7 @@ from labelcert.contracts import Contract
 from labelcert.contracts.outcome import Evidence, Parameters
 from labelcert.contracts.selective_risk import SelectiveRisk
 from labelcert.stats.frame import NO_LABEL, Bools, Floats, Ints, Pool
+from labelcert.stats.risk.spending import Spending
 
 FIRST_LOOK = 0.6 / np.pi**2
 CONTRACT = SelectiveRisk(id="accuracy", error=0.1)
@@ -57,7 +58,8 @@ def rising(middle: float, slope: float = 1.2) -> Callable[[Floats], Floats]:
 
 
 def parameters_for(budget: int, **changes: object) -> Parameters:
-    return replace(Parameters(FIRST_LOOK, budget, budget, -(-budget // 6)), **changes)
+    design = Spending.planned(budget, CONTRACT.error).to_json()
+    return replace(Parameters(FIRST_LOOK, budget, budget, -(-budget // 6), design=design), **changes)
 
 
 def first_answered(

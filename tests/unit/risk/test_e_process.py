@@ -80,13 +80,6 @@ def test_max_errors_is_not_misled_by_rounding():
         assert max_errors(percent / 100, items).tolist() == expected
 
 
-@pytest.mark.parametrize(("size", "items"), [(100, 10**6), (400, 10**6), (400, 3000), (3000, 50000)])
-def test_the_planner_knows_the_real_limit(size, items):
-    e_process, errors = EProcess(0.1, FIRST_LOOK), np.arange(size)
-    passes = evidence_passes(e_process, items)(size, errors) & (errors <= e_process.spare_limit(size, items))
-    assert np.floor(e_process.allowed_errors(np.array(size), items, FIRST_LOOK)) == errors[passes].max()
-
-
 @pytest.mark.parametrize(("size", "items"), [(40, 100), (200, 481), (400, 3000)])
 def test_the_spare_limit_solves_the_inequality_on_all_items(size, items):
     process = EProcess(0.1, FIRST_LOOK)

@@ -23,6 +23,7 @@ from labelcert.contracts.selective_risk.evaluation import samples_for
 from labelcert.stats.risk.design import design_for
 from labelcert.stats.risk.previous import CertifiedThreshold, PreviousCertificate
 from labelcert.stats.risk.sequential import fallback_levels, run_sequential
+from labelcert.stats.risk.spending import Spending
 
 WORST = {
     "flat just over": lambda _: 0.1001,
@@ -34,7 +35,8 @@ WORST = {
 
 def results_of(population, pool, parameters, contract=CONTRACT, previous=None):
     samples = samples_for(contract, Evidence(population.cells, pool), parameters)
-    return [run_sequential(w, design_for(w.grid, 0.1, parameters.level / len(samples), previous)) for w in samples]
+    level, spending = parameters.level / len(samples), Spending.from_json(parameters.design)
+    return [run_sequential(each, design_for(each.grid, 0.1, level, spending, previous)) for each in samples]
 
 
 def false_pass_rate(population, contract, runs, previous=None):
@@ -124,7 +126,8 @@ def test_any_part_of_the_answers_gives_no_smaller_p_value():
 def test_a_larger_budget_changes_no_test():
     population = frame(20_000, rising(0.05))
     pool = first_answered(population, CONTRACT, parameters_for(3000), 300)
-    small, large = (results_of(population, pool, parameters_for(budget))[0] for budget in (300, 3000))
+    started = parameters_for(300).design
+    small, large = (results_of(population, pool, parameters_for(size, design=started))[0] for size in (300, 3000))
     assert small.passed.any()
     assert (small.p_value.tolist(), small.level.tolist()) == (large.p_value.tolist(), large.level.tolist())
 
@@ -143,7 +146,7 @@ def test_the_starts_share_out_the_level(size):
         parameters_for(50),
     )
     for previous in (None, PreviousCertificate((CertifiedThreshold(None, 0.4, 100, 3),))):
-        design = design_for(sample.grid, 0.1, FIRST_LOOK, previous)
+        design = design_for(sample.grid, 0.1, FIRST_LOOK, Spending.planned(50, 0.1), previous)
         assert (design.starts.sum(), sum(design.e_process.weights)) == pytest.approx((FIRST_LOOK, 1))
 
 

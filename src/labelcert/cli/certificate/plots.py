@@ -40,12 +40,14 @@ def error_charts(certificate: Row) -> list[Chart]:
 
 
 def _error_chart(certificate: Row, rows: list[Row], subject: str, note: str) -> Chart:
+    is_of_all = certificate["method"] == "dataset"
     marks = [
         Mark(
             row["coverage"],
-            row["errors"] / row["n"],
+            row["errors"] / row["n"] * (row["coverage"] if is_of_all else 1),
             "found" if row["certified"] else "open",
-            f"Threshold {row['threshold']}: {row['errors']:,} errors in {row['n']:,}, p = {row['p_value']:.3g}",
+            f"Threshold {row['threshold']}: {row['errors']:,} errors in {row['n']:,}"
+            + ("" if is_of_all else f", p = {row['p_value']:.3g}"),
         )
         for row in rows
     ]
@@ -58,9 +60,11 @@ def _error_chart(certificate: Row, rows: list[Row], subject: str, note: str) -> 
         and rows[0]["label"] in (None, rule["label"])
     ]
     passed = [row for row in rows if in_force and _lowest_kept(row) >= min(in_force)]
+    passed = [row for row in passed if row["certified"] or not is_of_all]  # a tie that is split has two rows
+    share = ", as a share of all items" * is_of_all
     return Chart(
         title=f"Error against coverage{subject}",
-        caption=f"The sample's error from each threshold up, with skips and ties as errors.{note}",
+        caption=f"The sample's error from each threshold up{share}, with skips and ties as errors.{note}",
         legend={"found": "Passed", "open": "Did not pass"},
         x_title="Coverage: the share of items kept",
         y_includes=(0, min(1, 1.2 * certificate["error"])),

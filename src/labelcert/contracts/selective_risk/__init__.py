@@ -150,7 +150,7 @@ class SelectiveRisk(OngoingContract):
         return f"Its next checkpoint is {size:,} items, which its part of labelcert_budget ({budget:,}) must cover."
 
     def certificate_columns(self) -> Row:
-        return {"error": self.error, "method": self.method}
+        return {"error": self.error, "method": self.method if self.scope == "kept" else self.scope}
 
     def method_in_words(self) -> str:
         if self.scope == "dataset":

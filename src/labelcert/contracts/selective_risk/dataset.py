@@ -20,6 +20,9 @@ from labelcert.words import counted, percent
 if TYPE_CHECKING:
     from labelcert.contracts.selective_risk import SelectiveRisk
 
+MIN_GROWTH = 0.8
+"""The planner waits for at least this share more answers before it plans again. It bears on cost only."""
+
 LOOK_AHEAD = 5
 """Checkpoints are worked out up to this multiple of the sample that the budget allows."""
 
@@ -36,7 +39,7 @@ def evaluate(contract: "SelectiveRisk", evidence: Evidence, parameters: Paramete
     if not (test := _test(contract, evidence, parameters)):
         return Outcome("infeasible", reasons.NO_LABELS)
     sample, (index, size), outlook = test.sample, test.best(), test.outlook(contract.error)
-    wanted = _next_step(outlook, parameters)
+    wanted = _next_step(outlook, int(sample.closed.sum()), parameters.budget_left)
     if index >= 0:
         outcome = _certificate(contract, evidence, parameters, test, outlook)
     elif len(needed := outlook.answers[(outlook.saving > 0) | (not size)]):
@@ -70,14 +73,12 @@ def _test(contract: "SelectiveRisk", evidence: Evidence, parameters: Parameters)
     return DatasetTest(sample, sizes, limits, allowed)
 
 
-def _next_step(outlook: Outlook, parameters: Parameters) -> int:
-    """The answers of the next checkpoint that fills half a queue, on the way to the best within the budget."""
-    saving = outlook.saving * (outlook.answers <= parameters.budget_left)
+def _next_step(outlook: Outlook, closed: int, budget_left: int) -> int:
+    """The answers of the checkpoint that about doubles the sample, on the way to the best one within the budget."""
+    saving = outlook.saving * (outlook.answers <= budget_left)
     if saving.max(initial=0) <= 0:
         return 0
-    return int(
-        outlook.answers[2 * outlook.answers >= parameters.queue_size].min(initial=outlook.answers[saving.argmax()])
-    )
+    return int(outlook.answers[outlook.answers >= MIN_GROWTH * closed].min(initial=outlook.answers[saving.argmax()]))
 
 
 def _certificate(
