@@ -205,6 +205,23 @@ def many_answers() -> None:
     report("100,000 earlier answers on postgres, against 25,000: first build and rebuild", *seconds)
 
 
+def with_helpers() -> None:
+    """Both builds read the same table of four sources."""
+    costs = []
+    for helpers in (["a", "b", "c"], []):
+        contract = RATES | {"source": "llm", "helpers": helpers}
+        with generated("duckdb", 20 * MILLION, contracts=[contract]) as project:
+            for step, name in enumerate("abc", start=11):
+                project.warehouse.execute(
+                    f"insert into predictions select item_id, '{name}', case when mod(item_id, {step}) = 0 then 'c0' "
+                    "else label end, confidence from predictions where source = 'llm'"
+                )
+            subprocess.run([Path(sys.executable).with_name("dbt"), "parse", "--quiet"], cwd=project.folder, check=True)
+            costs.append(timed(project.folder, "build"))
+    report("First build, 20 million on duckdb, with three helpers against none", costs[0].seconds, costs[1].seconds)
+    report("Rows that leave the warehouse, with three helpers against none", costs[0].rows, costs[1].rows, "rows")
+
+
 def on_spark() -> None:
     seconds = []
     for items in (1000, 5 * MILLION):
@@ -244,6 +261,7 @@ PARTS = {
     "growth": growth,
     "year": a_year_of_days,
     "answers": many_answers,
+    "helpers": with_helpers,
     "spark": on_spark,
     "pandas": lambda: in_memory("pandas"),
     "polars": lambda: in_memory("polars"),

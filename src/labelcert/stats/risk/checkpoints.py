@@ -16,7 +16,7 @@ from labelcert.stats.frame import MAX_ANSWERS, Floats, Ints
 BEST_MULTIPLE = 2.7
 """Sample and review together are least at about this multiple of the cube root of items × allowed errors."""
 
-BEST_SPREAD, LEAST_WEIGHT, LEAST_BEST_WEIGHT = 0.45, 0.07, 0.25
+BEST_SPREAD, LEAST_WEIGHT, LEAST_BEST_WEIGHT = 0.45, 0.04, 0.25
 """Each checkpoint has the least weight. Those near the best size get more, within this spread of its logarithm, and so
 does the planned size if it is smaller. Any weights are valid, and these bear on cost only."""
 

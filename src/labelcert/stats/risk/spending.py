@@ -8,17 +8,17 @@ from labelcert.stats.risk.boundary import Margins
 Starts = tuple[tuple[float, float], ...]
 """Pairs of a coverage and the share of the level that starts at the first threshold with that coverage."""
 
-MARGINS = ((0.125, 1.0), (0.45, 0.35), (0.7, 0.0), (1.02, 0.0), (1.1, 0.8), (8, 1.1))
+MARGINS = ((0.125, 0.55), (0.3, 0.3), (0.75, 0.0), (1.02, 0.0), (1.1, 0.9), (8, 1.2))
 """Those of a new test's boundaries, at multiples of its planned size. Any are valid, and these bear on cost only."""
 
 ANYTIME_SHARE = 0.05
 """The share of a new test's level that is kept for samples beyond its boundaries."""
 
-MAIN_START_ERRORS, MAIN_START_COVERAGE = 6.0, (0.2, 0.5)
+MAIN_START_ERRORS, MAIN_START_COVERAGE = 10.0, (0.25, 0.5)
 """Most of the level starts where a uniform sample of the planned size would hold so many errors at the target rate,
 within these coverages."""
 
-SIDE_SHARES = (0.03, 0.1, 0.04, 0.04)
+SIDE_SHARES = (0.02, 0.06, 0.07, 0.03)
 """The shares of the level that start at the surest 6%, at 0.4 of the main start's coverage, halfway from it to every
 item, and at every item."""
 
