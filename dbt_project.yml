@@ -1,5 +1,5 @@
 name: labelcert
-version: "0.4.0"
+version: "0.5.0"
 config-version: 2
 require-dbt-version: [">=1.10.5", "<2.0.0"]
 

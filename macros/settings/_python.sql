@@ -1,6 +1,6 @@
 {#- The Python half of the package: dbt_labelcert.bridge.Bridge. -#}
 {% macro _python() %}
-    {% set version = '0.4.0' %}
+    {% set version = '0.5.0' %}
     {% set hint = "Install version " ~ version ~ " of the Python package in dbt's environment, or upgrade the dbt "
         ~ "package to match: run `dbt deps`, or delete vendor/labelcert and run `labelcert init`." %}
     {% if adapter.labelcert is not defined %}

@@ -2,7 +2,7 @@ version: 2
 
 models:
   - name: labelcert_escalations
-    description: The items that a closed tier of a cascade leaves for the next source to label.
+    description: The items that the next source must label. A cascade's closed tier leaves them, or a rate samples them.
     config:
       enabled: "{{ project_name == 'labelcert' or var('labelcert_predictions', none) is not none }}"
     columns:

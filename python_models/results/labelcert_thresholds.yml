@@ -39,7 +39,7 @@ models:
         data_type: double
         description: >-
           The p-value against "more than the target share of these labels is wrong". Under the sequential method it is
-          the least so far, and it stays valid however often it is read.
+          the least so far, and it stays valid however often it is read. A finished data set has none.
       - name: level
         data_type: double
         description: The level that the threshold was tested at. 0 where the sequence of tests did not reach it.

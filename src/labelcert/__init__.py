@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from labelcert.one_call import certify, estimate_rates
     from labelcert.study import Study
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = ["InputError", "Study", "certify", "estimate_rates"]
 
 
