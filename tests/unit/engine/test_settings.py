@@ -12,6 +12,7 @@ from labelcert.errors import InputError
 from labelcert.vocabulary import label_key
 
 RISK = {"id": "a", "kind": "selective_risk", "error": 0.1}
+RATE = {"id": "a", "kind": "ppi"}
 
 
 @pytest.mark.parametrize(
@@ -25,8 +26,15 @@ RISK = {"id": "a", "kind": "selective_risk", "error": 0.1}
         (RISK | {"method": "spilt"}, "did you mean 'split'"),
         (RISK | {"sample_size": 100}, "only to a fixed sample"),
         (RISK | {"source": ["x", "y"], "sample": "external"}, "each of several sources needs a fresh sample"),
-        ({"id": "a", "kind": "ppi", "error": 0.1}, "unknown key 'error'"),
-        ({"id": "a", "kind": "ppi", "score_range": [5, 1]}, r"such as \[1, 5\]"),
+        (RISK | {"scope": "dataset", "window": 3}, "remove per_class, window and method"),
+        (RATE | {"error": 0.1}, "unknown key 'error'"),
+        (RATE | {"score_range": [5, 1]}, r"such as \[1, 5\]"),
+        (RATE | {"source": ["x", "y"]}, "and a machine_budget"),
+        (RATE | {"source": "x", "machine_budget": 100}, r"takes `source: \[cheap, costly\]`"),
+        (RATE | {"source": "x", "helpers": ["y", "x"]}, "names the source itself"),
+        (RATE | {"helpers": "y", "sample": "external"}, "only shape a stratified sample"),
+        (RATE | {"max_width": 5}, "give a share such as 0.05"),
+        ({"id": "a", "kind": "alt_test", "source": ["x", "y"]}, "alt_test takes one source"),
         ({"id": "a", "kind": "alt_test", "fdr": 0.2}, "may only be stricter"),
         ({"id": "a", "kind": "distributional"}, "max_distance is missing"),
         ({"kind": "ppi"}, "has no id"),

@@ -9,6 +9,7 @@ from harness.moving import Stream, renamed
 from harness.synthetic import ACCURACY, RATES
 
 from labelcert import InputError, Study
+from labelcert.stats.risk.previous import PreviousCertificate
 
 DAILY = ACCURACY | {"window": 6}
 
@@ -64,6 +65,11 @@ def test_a_jump_is_violated_for_as_long_as_it_lasts():
     assert not run.table("labels", period="7", decision="machine") and run.certificate()["status"] != "violated"
     run.add(day(9), period="9", prompt_version="mended").play()
     assert (run.certificate()["status"], run.certificate()["first_period"]) == ("met", "9")
+
+
+def test_a_violation_is_handed_on_where_nothing_was_certified_before():
+    flagged = PreviousCertificate((), is_violated=True)
+    assert PreviousCertificate.from_json(flagged.to_json()) == flagged
 
 
 def test_answers_that_come_late_do_not_swell_the_queue():
