@@ -1,15 +1,25 @@
 {{ config(materialized='view') }}
 
-with closed_tiers as (
+with rules as (
+    select * from {{ ref('labelcert_int_rules') }}
+),
+
+frames as (
+    select * from {{ ref('labelcert_ledger_frames') }}
+),
+
+closed_tiers as (
     select distinct
-        contract_id,
-        task,
-        period,
-        test_key,
-        tier + 1 as tier,
-        next_source as source
-    from {{ ref('labelcert_int_rules') }}
-    where next_source is not null
+        rules.contract_id,
+        rules.task,
+        rules.period,
+        rules.test_key,
+        rules.tier + 1 as tier,
+        rules.next_source as source,
+        frames.frame_id is not null as is_frozen
+    from rules
+    left join frames on rules.test_key = frames.parent_key and rules.next_source = frames.source
+    where rules.next_source is not null
 ),
 
 frozen_items as (  -- noqa: ST03
@@ -35,7 +45,7 @@ select
     left_over.item_id,
     closed_tiers.tier,
     closed_tiers.source,
-    count(predictions.item_id) > 0 as is_labelled
+    closed_tiers.is_frozen or count(predictions.item_id) > 0 as is_labelled
 from left_over
 inner join closed_tiers on left_over.test_key = closed_tiers.test_key
 left join predictions
@@ -50,4 +60,5 @@ group by
     closed_tiers.period,
     left_over.item_id,
     closed_tiers.tier,
-    closed_tiers.source
+    closed_tiers.source,
+    closed_tiers.is_frozen

@@ -244,3 +244,6 @@ models:
       - name: weight
         data_type: double
         description: "{{ doc('labelcert_weight') }}"
+      - name: is_second_stage
+        data_type: boolean
+        description: Whether the test's frame is the sample of a rate's first stage.

@@ -165,6 +165,13 @@ class Contract(Checked):
         """Those whose labels are frozen with its frames, as votes."""
         return ()
 
+    def with_other_sources(self, names: tuple[str, ...]) -> "Contract":
+        return self
+
+    def as_first_stage(self) -> "Contract":
+        """Without the settings that bear only on people's answers, so that to change those draws no new first stage."""
+        return self
+
     @property
     def first_stage_size(self) -> int:
         """Where the first source only draws a sample for the second to label: its size. `evaluate` draws it."""

@@ -79,6 +79,8 @@ class Parameters:
     """The same as it stood when this look began. Only this one may steer the test."""
     design: str | None = None
     """What `Contract.design_of_look` gave when this look began."""
+    budget_per_item: float = 1
+    """How far the budget must rise for the test's part of it to hold one more item."""
 
 
 @dataclass(frozen=True, eq=False)

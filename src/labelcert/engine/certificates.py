@@ -27,6 +27,7 @@ def certificate(tiers: list[Tier], last: Certificate | None) -> Certificate:
     look = max((tier.evaluation.look for tier in tiers if tier.evaluation), key=lambda look: look.look, default=None)
     causes = final.evaluation.inputs.causes if final.evaluation else ()
     notes = final.notes if is_single else [note for tier in tiers for note in tier.notes]
+    notes = [*notes, *_unsampled_segments(first, final)]
     remarks = dict.fromkeys(tier.test.note for tier in tiers if tier.test.note and tier.test.tier == 1)
     found = Certificate(
         certificate_key=f"{contract.id}/{test.period}",
@@ -60,6 +61,13 @@ def certificate(tiers: list[Tier], last: Certificate | None) -> Certificate:
         **contract.certificate_columns(),
     )
     return last if last and found._replace(revision=last.revision, recorded_at=last.recorded_at) == last else found
+
+
+def _unsampled_segments(first: Tier, final: Tier) -> list[str]:
+    if not (first.test.is_first_stage and first.frame and final.frame):
+        return []
+    count = len(first.frame.cells.segments) - len(final.frame.cells.segments)
+    return [f"The first stage drew no item of {counted(count, 'further segment')}; raise machine_budget."] * (count > 0)
 
 
 def _score_warning(tier: Tier) -> list[str]:

@@ -84,7 +84,7 @@ class _Decider:
         """Its sample is drawn once, and the ledger lists it from then on."""
         test, cells, pool = inputs.test, inputs.evidence.cells, inputs.evidence.pool
         outcome = inputs.contract.evaluate(inputs.evidence, Parameters(1, test.sample_size))
-        if not inputs.is_closed and len(rows := outcome.sample.rows):
+        if test.test_key not in self._closed and len(rows := outcome.sample.rows):
             self._closed[test.test_key] = {}
             weights = (pool.weight[rows] / outcome.sample.inclusion_probability).tolist()
             self.decisions.handed_on += [

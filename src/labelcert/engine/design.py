@@ -35,6 +35,7 @@ class DecidedTest(NamedTuple):
     normal_quantile: float
     status: Status
     is_purged: bool
+    is_second_stage: bool
     parts: str | None = None
     items_in_frame: int | None = None
     look: int | None = None
@@ -107,6 +108,7 @@ def decided_test(tier: Tier, sample: list[SampledItem]) -> DecidedTest:
         NormalDist().inv_cdf((1 + contract.confidence) / 2),
         tier.outcome.status,
         test.is_purged,
+        bool(tier.frame and tier.frame.cells.drawn_from),
     )
     if tier.frame:
         decided = decided._replace(parts=json.dumps(tier.frame.headers), items_in_frame=tier.frame.cells.size)

@@ -70,8 +70,9 @@ class FrameChooser:
 
         `drawn_from` is the size of the first stage, where the test is the second of a rate.
         """
-        contract, slices = test.contract, self.slices_of(test)
-        versions = by(slices, "model_version", "prompt_version")
+        slices = self.slices_of(test)
+        test = self._with_frozen_helpers(test, is_purged=not slices)
+        contract, versions = test.contract, by(slices, "model_version", "prompt_version")
         alike = [
             frame
             for frame in self.frozen.first_parts[test.task, test.period]
@@ -96,6 +97,22 @@ class FrameChooser:
                 self._topped_up(start, found[0]) if found else self._new_frame(start, rows, slices, drawn_from)
             )
         return self._joined(tests)
+
+    def _with_frozen_helpers(self, test: PlannedTest, *, is_purged: bool) -> PlannedTest:
+        """A period that has answers or is closed keeps the helpers that it was frozen with."""
+        last = self.history.last(test.contract, test.period)
+        if test.parent_key or not (is_purged or (last and last.labels_used)):
+            return test
+        own, wanted = (test.reading, self._seed(test)), json.loads(test.attributes) | {"helpers": None}
+        frozen = [
+            tuple(attributes.get("helpers", ()))
+            for frame in self.frozen.first_parts[test.task, test.period]
+            if _fits(frame, test) and (is_purged or (frame.reading, frame.seed) == own)
+            if (attributes := json.loads(frame.attributes)) | {"helpers": None} == wanted
+        ]
+        if not frozen or test.contract.other_sources in frozen:
+            return test
+        return test._replace(contract=test.contract.with_other_sources(max(reversed(frozen), key=bool)))
 
     def _joined(self, tests: list[PlannedTest]) -> list[PlannedTest]:
         """A threshold holds for one version. For any other result, the versions are parts of one frame."""

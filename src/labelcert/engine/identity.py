@@ -18,7 +18,7 @@ class Identity:
         """Further parts make another test, except where that is no further chance to pass."""
         if not test.parts or test.purpose == "window":
             return test
-        contract, chooser = test.contract, self.chooser
+        contract, chooser = test.contract.as_first_stage() if test.is_first_stage else test.contract, self.chooser
         left_out, aliases = chooser.settings.leave_out_annotators, chooser.settings.task(test.task).aliases
         first, *others = *test.frame_ids, *sorted(test.window_parts)
         key, unaliased = (

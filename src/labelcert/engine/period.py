@@ -96,6 +96,7 @@ def _evaluate(
             previous=inputs.previous,
             previous_at_start=look.anchor,
             design=look.design,
+            budget_per_item=max(test.budget / test.budget_part, 1),
         )
         key = ("outcome", contract, parameters, inputs.evidence.key)
         outcome = cache.get(key, partial(contract.evaluate, inputs.evidence, parameters))

@@ -32,7 +32,7 @@ def with_sizes(
     added = Counter({place: added_budget(own) for place, own in by(parts, "task", "period").items()})
     closed = {test.parent_key for test in tests}
     sharers: dict[str | None, set[object]] = {}
-    for contract in {test.contract for test in tests if not test.contract.is_external}:
+    for contract in {test.contract.id: test.contract for test in tests if not test.contract.is_external}.values():
         sharers.setdefault(contract.task, set()).add(contract.draws_like())
 
     def sized(test: PlannedTest) -> PlannedTest:

@@ -151,10 +151,11 @@ def _outside(
 
 def escalations(build: Build) -> Iterator[Block]:
     predictions, thresholds = build.tables.predictions, by(build.ledgers.tiers, "test_key")
+    frozen = {(frame.parent_key, frame.source) for frame in build.ledgers.frames}
     closed = by((rule for rule in build.decisions.rules if rule.next_source), "contract_id", "test_key")
     for rule, *_ in closed.values():
         items = build.ledgers.frame_items[rule.frame_id or 0].left_over(thresholds[rule.test_key], predictions.ids)
-        is_labelled = np.zeros(len(items), dtype=bool)
+        is_labelled = np.full(len(items), (rule.test_key, rule.next_source) in frozen)
         for origin, part in predictions.parts.items():
             if origin[:3] == (rule.task, rule.period, rule.next_source):
                 is_labelled |= part.rows_of(items) != NO_ITEM

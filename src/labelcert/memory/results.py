@@ -75,7 +75,7 @@ def _sample(build: Build) -> Iterable[Row]:
 
 def _confusion(build: Build) -> Iterable[Row]:
     for tier in build.decisions.tiers:
-        if tier.evaluation:
+        if tier.evaluation and not tier.evaluation.inputs.evidence.cells.drawn_from:
             test, evidence = tier.test, tier.evaluation.inputs.evidence
             names = {
                 "contract_id": test.contract.id,

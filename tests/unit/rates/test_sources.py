@@ -149,3 +149,29 @@ def test_the_sample_grows_to_the_width_within_the_budget_and_wastes_no_answer():
     (row,) = run.table("prevalence", label="pos")
     assert run.certificate()["status"] == "met" and 0.04 < row["upper_bound"] - row["lower_bound"] <= 0.05
     assert row["labels_used"] == len(run.answers) < 600
+
+
+def test_a_helper_that_comes_after_the_answers_gets_a_fresh_order_and_leaves_finished_periods_alone():
+    truth = truths(3000, 0.4)
+    run = Stream([RATES | {"source": "llm"}], np.random.default_rng(0), budget=100, queue_size=100)
+    run.add(model(truth, 0.2, 0), period="1").play()
+    finished = run.certificate()
+    run.add(model(truth, 0.05, 1), source="other", period="1").study.update(contracts=[HELPED])
+    assert run.certificate() == finished
+
+    later = [(renamed(model(truth, e, 2), "b"), {"source": s, "period": "2"}) for s, e in (("llm", 0.2), ("other", 0))]
+    assert run.add_together(later).play() == 100 and run.certificate(period="1")["statement"] == finished["statement"]
+    run.study.update(contracts=[HELPED | {"frame": {"1": 2}}])
+    assert len(run.table("sample", period="1", stratum="known")) == 100 == run.play()
+
+
+def test_contracts_and_settings_that_differ_only_in_people_share_the_first_stage():
+    truth, contracts = truths(5000, 0.3), [STAGED, STAGED | {"id": "surer", "confidence": 0.95}]
+    run = Stream(contracts, np.random.default_rng(0), budget=100, queue_size=100)
+    run.add_together([(model(truth, 0.25, 0), {"source": "cheap", "period": "1"})])
+    asked = [int(row["item_id"][1:]) for row in run.table("escalations", contract_id="rates")]
+    assert len(asked) == 600 and run.add(model(truth, 0.03, 1).take(asked), period="1").play() == 100
+    run.study.update(contracts=[each | {"sample_size": 100} for each in contracts], closed_before="2")
+    assert {row["status"] for row in run.table("certificates")} == {"met"} and not run.queue()
+    assert not run.table("escalations", is_labelled=False) and not run.table("confusion")
+    assert sum(row["items"] for row in run.table("precision_recall", contract_id="rates")) == pytest.approx(5000, abs=1)

@@ -112,7 +112,7 @@ def test_the_reason_and_the_forecast_say_what_more_answers_would_save(scope):
             r"About (\S+) more answers should save about (\S+) reviews; raise labelcert_budget by \1", before.reason
         )
         answers, reviews = (int(number.replace(",", "")) for number in found.groups())
-        assert 0 < max(row["expected_saving"] or 0 for row in played.rows("forecast")) <= reviews - answers + 1
+        assert 0 < max(row["expected_saving"] or 0 for row in played.rows("forecast")) <= 1.05 * (reviews - answers)
         run.settings = run.settings.model_copy(update={"budget": 400 + answers})
         promised.append(reviews)
         saved.append(run.play().decisions.certificates[0].items_kept - before.items_kept)

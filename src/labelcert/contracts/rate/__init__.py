@@ -20,6 +20,7 @@ from labelcert.contracts.rate.tables import estimate_rows, forecast_rows, precis
 from labelcert.contracts.rate.width import first_size
 from labelcert.errors import InputError
 from labelcert.stats.frame import MAX_ANSWERS, Bools, Cells, Floats, Ints
+from labelcert.stats.rates.means import MIN_REPORTED
 from labelcert.stats.rates.sampling import draw
 from labelcert.words import percent
 
@@ -39,7 +40,7 @@ class Rate(OngoingContract):
     weight: Text | None = None
     score_range: tuple[Number, Number] | None = Field(None, description=_GIVE_A_RANGE)
     helpers: Texts = ()
-    machine_budget: Whole | None = whole(None, 1, MAX_ANSWERS)
+    machine_budget: Whole | None = whole(None, MIN_REPORTED, MAX_ANSWERS)
     max_width: Number | None = Field(None, gt=0, description="give the widest interval that will do, such as 0.05")
 
     question = "How common each label is"
@@ -104,6 +105,12 @@ class Rate(OngoingContract):
     @property
     def other_sources(self) -> tuple[str, ...]:
         return self.helpers
+
+    def with_other_sources(self, names: tuple[str, ...]) -> Contract:
+        return self.changed(helpers=names)
+
+    def as_first_stage(self) -> Contract:
+        return self.changed(confidence=None, sample_size=None, max_width=None, annotators_per_item=None)
 
     @property
     def first_stage_size(self) -> int:

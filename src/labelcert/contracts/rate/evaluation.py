@@ -58,7 +58,7 @@ def evaluate(contract: "Rate", evidence: Evidence, parameters: Parameters) -> Ou
     reason = wording.reason(contract, pool, drawn, is_met=is_complete)
     return Outcome(
         status="met" if is_met else "insufficient",
-        reason=f"{wording.too_wide(contract, too_wide, lacking)} {reason}" if too_wide else reason,
+        reason=f"{wording.too_wide(contract, too_wide, lacking, parameters)} {reason}" if too_wide else reason,
         statement=wording.statement(contract, cells, whole, rates(whole), parameters) if is_met else None,
         labels_used=used,
         labels_needed=None if contract.is_external and not len(drawn.cell) else needed,

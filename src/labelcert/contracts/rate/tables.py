@@ -65,7 +65,7 @@ def prevalence_rows(test: RecordedTest) -> list[Row]:
 
 
 def _items(contract: Contract, cells: Cells, domain: Ints) -> list[int | None]:
-    """In a second stage, a segment's are estimated from the weights, if those stand for nothing else."""
+    """In a second stage, a domain's are estimated from the weights, if those stand for nothing else."""
     if not cells.drawn_from:
         return list(total(domain, cells.items).astype(int).tolist())
     if not domain.any():
@@ -119,10 +119,12 @@ def precision_recall_rows(test: RecordedTest) -> list[Row]:
     _, overall = found.parts[0]
     if not (result := precision_recall(found.drawn, overall, found.level)):
         return []
+    cells = found.drawn.design.cells
+    items = _items(test.contract, cells, cells.label + 1)[1:]
     return [
         {
             "label": found.labels[result.label[at]],
-            "items": int(result.items[at]),
+            "items": items[result.label[at]],
             **dict(zip(_PRECISION_RECALL, numbers, strict=True)),
             "labels_used": int(result.used[at]),
             "status": "met" if result.is_met[at] else "insufficient",

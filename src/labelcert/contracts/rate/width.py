@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from labelcert.contracts.rate.labels import named_labels
 from labelcert.stats.frame import Pool
 from labelcert.stats.rates.design import RateDesign
+from labelcert.stats.rates.means import MIN_REPORTED
 from labelcert.stats.rates.prevalence import Rates
 from labelcert.stats.rates.sampling import Drawn, draw
 
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 
 FIRST_STEP = 6.0
 """The first sample has this many answers over `max_width`, which even a model without errors nearly needs."""
+
+SPARE = 1.1
+"""Where the budget ends too soon, the advice is for this multiple of the size that should do."""
 
 GROWTH = (1.15, 2.0)
 """The least and the most by which a step multiplies the sample."""
@@ -29,7 +33,9 @@ class Grown(NamedTuple):
 
 
 def first_size(contract: "Rate", most: int) -> int:
-    return min(math.ceil(FIRST_STEP / contract.max_width * _span(contract)), most) if contract.max_width else most
+    if not contract.max_width:
+        return most
+    return min(max(math.ceil(FIRST_STEP / contract.max_width * _span(contract)), 2 * MIN_REPORTED), most)
 
 
 def grown_sample(contract: "Rate", first: RateDesign, pool: Pool, most: int, rates: Callable[[Drawn], Rates]) -> Grown:
@@ -44,10 +50,11 @@ def grown_sample(contract: "Rate", first: RateDesign, pool: Pool, most: int, rat
         named, widths = named_labels(contract, found.scale.names), (found.means.upper - found.means.lower)[:, 0]
         width = float(widths[named if len(named) else slice(None)].max()) * _span(contract)
         needed = size * (width / contract.max_width) ** 2
-        if needed <= size:
+        if needed <= size and (found.progress.has_enough[0] or size >= min(most, items)):
             return Grown(drawn)
         if size >= min(most, items):
-            return Grown(drawn, width, max(min(math.ceil(needed), items) - size, 0))
+            is_hopeless = first.is_second_stage and needed > items
+            return Grown(drawn, width, 0 if is_hopeless else max(min(math.ceil(SPARE * needed), items) - size, 0))
         size = min(math.ceil(min(max(needed, GROWTH[0] * size), GROWTH[1] * size)), most)
 
 

@@ -36,10 +36,11 @@ def first_stage(contract: "Rate") -> str:
     )
 
 
-def too_wide(contract: "Rate", width: float, lacking: int) -> str:
+def too_wide(contract: "Rate", width: float, lacking: int, parameters: Parameters) -> str:
     setting = "sample_size" if contract.sample_size else "labelcert_budget"
-    more = lacking * (1 if contract.sample_size else contract.annotators_per_item)
-    step = f"Raise {setting} by about {more:,}" if lacking else "No larger sample is to be had, so raise max_width"
+    more = math.ceil(lacking * (1 if contract.sample_size else parameters.budget_per_item))
+    last_resort = "Raise machine_budget or max_width" if contract.machine_budget else "Have the skipped items answered"
+    step = f"Raise {setting} by about {more:,}" if lacking else last_resort
     return f"An interval is {width:.3g} wide, and max_width is {contract.max_width:g}. {step}."
 
 

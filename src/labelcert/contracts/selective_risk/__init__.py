@@ -105,8 +105,9 @@ class SelectiveRisk(OngoingContract):
         """Answers may have moved the budget, so a test that reads earlier looks' answers does not plan for it anew."""
         if not self.is_sequential or self.per_class or self.pools_window:
             return None
-        is_loaded = self.is_external and len(evidence.pool) * self.error >= MIN_LOADED_ERRORS
-        size = json.loads(earlier)["size"] if earlier else len(evidence.pool) if is_loaded else planned
+        loaded = int(self.eligible_cells(evidence.cells)[evidence.pool.cell].sum()) * self.is_external
+        size = loaded if loaded * self.error >= MIN_LOADED_ERRORS else planned
+        size = json.loads(earlier)["size"] if earlier else size
         if self.scope == "dataset":
             return dataset.checkpoints_for(self, evidence, size).to_json()
         return Spending.planned(size, self.error).to_json()

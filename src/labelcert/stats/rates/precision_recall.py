@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from labelcert.stats.arrays import crossed, parent_of, ratio, total
+from labelcert.stats.arrays import crossed, parent_of, ratio
 from labelcert.stats.frame import NO_LABEL, Bools, Floats, Ints
 from labelcert.stats.rates.groups import group
 from labelcert.stats.rates.means import Means, means, progress
@@ -20,7 +20,6 @@ class PrecisionRecall:
     """Each array has an entry for each machine label."""
 
     label: Ints
-    items: Ints
     used: Ints
     is_met: Bools
     precision: Floats
@@ -58,7 +57,6 @@ def precision_recall(drawn: Drawn, overall: Rates, level: float) -> PrecisionRec
     has_both = state.has_enough[real] & overall.progress.has_enough[0]
     return PrecisionRecall(
         label=label,
-        items=total(domain, cells.items).astype(np.int64)[real],
         used=state.used[real],
         is_met=state.is_met[real] & overall.progress.is_met[0],
         precision=np.where(state.has_enough[real], [precision.estimate, precision.lower, precision.upper], np.nan),

@@ -54,7 +54,7 @@ class DatasetTest:
 
     def outlook(self, error: float) -> Outlook:
         sample, grid = self.sample, self.sample.grid
-        rates, now, found = error_rates(sample, error), self.best()[0], []
+        rates, now, found = error_rates(sample.as_tested(), error), self.best()[0], []
         unanswered = np.r_[grid.items - sample.tally(sample.closed), 0]
         for size, limit in zip(self.sizes.tolist(), self.limits.tolist(), strict=True):
             is_closed = self.first(size) & sample.closed

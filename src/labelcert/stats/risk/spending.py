@@ -8,10 +8,10 @@ from labelcert.stats.risk.boundary import Margins
 Starts = tuple[tuple[float, float], ...]
 """Pairs of a coverage and the share of the level that starts at the first threshold with that coverage."""
 
-MARGINS = ((0.125, 0.55), (0.3, 0.3), (0.75, 0.0), (1.02, 0.0), (1.1, 0.9), (8, 1.2))
+MARGINS = ((0.125, 0.55), (0.3, 0.3), (0.75, 0.0), (1.02, 0.0), (1.1, 0.6), (8, 0.85))
 """Those of a new test's boundaries, at multiples of its planned size. Any are valid, and these bear on cost only."""
 
-ANYTIME_SHARE = 0.05
+ANYTIME_SHARE = 0.06
 """The share of a new test's level that is kept for samples beyond its boundaries."""
 
 MAIN_START_ERRORS, MAIN_START_COVERAGE = 10.0, (0.25, 0.5)
