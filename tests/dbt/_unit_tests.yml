@@ -52,7 +52,8 @@ unit_tests:
     given:
       - input: ref('labelcert_int_decisions')
         rows:
-          - {record: test, contract_id: c, period: p, source: s, items_in_frame: 4, normal_quantile: 1.645}
+          - {record: test, contract_id: c, period: p, source: s, items_in_frame: 4, normal_quantile: 1.645,
+             is_second_stage: false}
       - input: ref('labelcert_sample')
         format: csv
         rows: |

@@ -88,6 +88,15 @@ def test_format_2_opens_whole():
     assert [(row["look"], row["items_in_window"]) for row in found] == [(2, 400), (1, 700)]
 
 
+def test_format_3_opens_whole():
+    """It holds a finished data set with a split tie, a planned test, and a rate in two stages with a helper."""
+    path = FORMAT_1.with_name("format_3.labelcert")
+    stored, study = json.loads(np.load(path)["study"].tobytes()), Study.open(path)
+    last = {row["contract_id"]: (row["statement"], row["items_kept"]) for row in stored["history"]}
+    assert {row["contract_id"]: (row["statement"], row["items_kept"]) for row in study.table("certificates")} == last
+    assert len(last) == 3 and len(study.table("escalations")) == 80 and not study.table("queue")
+
+
 def test_other_files_are_refused(tmp_path):
     path = tmp_path / "study.npz"
     path.write_bytes(FORMAT_1.read_bytes()[:-100])
