@@ -22,6 +22,8 @@ def loaded(project):
     return project.set(contracts=[ACCURACY, RATES, AUDIT])
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_empty_and_full_refresh_leave_the_ledgers_alone(loaded):
     assert not any(loaded.build("--empty").ledgers().values())
     ledgers, certificates, queue = loaded.build().ledgers(), loaded.table("certificates"), loaded.table("queue")

@@ -58,7 +58,8 @@ class Story:
         ]
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [pytest.param(0, marks=pytest.mark.postgres), 1, 2])
 def test_a_study_and_a_build_agree(twins, seed):
     story = Story(seed)
     rng, first, second = story.rng, story.predictions("w9", "v1"), story.predictions("w10", "v1")

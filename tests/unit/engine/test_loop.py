@@ -90,6 +90,7 @@ def test_the_summary_counts_false_certificates():
         assert found == {"mean_coverage": 1, "false_certificate_rate": misses, "unanswered_miss_rate": misses}
 
 
+@pytest.mark.slow
 def test_the_summary_of_a_rate():
     settings = settings_for(RATES, budget=200)
     summary = simulate(settings, DATASET, runs=200)

@@ -32,6 +32,7 @@ def is_within(failures, level):
 
 
 @pytest.mark.parametrize(("share", "is_blind"), [(0.1, True), (0.3, True), (0.6, True), (0.6, False)])
+@pytest.mark.slow
 def test_a_model_tuned_on_earlier_answers_is_tested_on_the_other_items(share, is_blind):
     data = flat(0.11)
     replays = [untidy.after_tuning(RISK, data, share, rng, is_blind=is_blind) for rng in generators(40)]

@@ -51,13 +51,13 @@ def test_a_false_threshold_passes_at_most_at_the_level_however_far_the_sample_go
 
 
 @pytest.mark.parametrize("size", [100, 400, 1600])
-def test_at_the_planned_size_it_lies_between_the_e_process_and_a_single_exact_test(size):
-    errors = np.arange(size // 5)
+def test_near_the_planned_size_it_lies_between_the_e_process_and_a_single_exact_test(size):
+    errors, sizes = np.arange(size // 5), np.linspace(0.75 * size, size, 10).astype(int)
     planned, anytime = (
-        (p_values(0.1, spending, 10**6, size, errors) <= FIRST_LOOK).sum()
+        sum((p_values(0.1, spending, 10**6, each, errors) <= FIRST_LOOK).sum() for each in sizes)
         for spending in (Spending.planned(size, 0.1), Spending())
     )
-    assert anytime < planned <= (stats.binom.cdf(errors, size, 0.1) <= FIRST_LOOK).sum()
+    assert anytime < planned <= (stats.binom.cdf(errors, sizes[:, None], 0.1) <= FIRST_LOOK).sum()
 
 
 @pytest.mark.parametrize(("size", "items"), [(100, 10**6), (400, 10**6), (400, 3000), (3000, 50000)])

@@ -102,6 +102,7 @@ def test_a_tie_is_split_at_random(confidence):
 
 
 @pytest.mark.parametrize("scope", ["kept", "dataset"])
+@pytest.mark.slow
 def test_the_reason_and_the_forecast_say_what_more_answers_would_save(scope):
     data = dataset(synthetic.labelled(100_000, error=lambda confidence: 1 - confidence))
     promised, saved = [], []

@@ -82,6 +82,7 @@ def test_false_certificates_in_any_build_of_the_loop(name):
     assert np.mean([any(is_false(population, outcome) for outcome in run.outcomes) for run in runs]) <= 0.1
 
 
+@pytest.mark.slow
 def test_a_build_after_every_answer_passes_nothing_that_the_last_build_does_not():
     """So the rates above hold however often people build. The seeds hold both lucky and unlucky samples."""
     population, parameters = frame(5000, WORST["flat just over"], levels=1), parameters_for(150, queue_size=1)
