@@ -40,7 +40,8 @@ class SelectiveRisk(OngoingContract):
     reads_single_answers = False
 
     def conflict(self) -> str | None:
-        if self.splits_ties and (len(self.source) > 1 or self.per_class or self.span > 1 or not self.is_sequential):
+        is_plain = len(self.source) <= 1 and not self.per_class and self.span == 1 and self.is_sequential
+        if self.scope == "dataset" and not is_plain:
             return (
                 "`scope: dataset` finishes one period with one source and one threshold; give one source, and remove "
                 "per_class, window and method"

@@ -23,8 +23,8 @@ does the planned size if it is smaller. Any weights are valid, and these bear on
 FIRST_ERRORS = 6
 """The first checkpoint is a sample that would hold about so many errors at the target rate."""
 
-_NEGLIGIBLE = 1e-14
-"""Counts of errors that are less likely than this are dropped from the calculation, and counted as false passes."""
+_NEGLIGIBLE, _TRIM_EVERY = 1e-14, 16
+"""Every so many draws, counts of errors that are less likely than this are dropped, and counted as false passes."""
 
 
 @dataclass(frozen=True)
@@ -76,11 +76,11 @@ def error_limits(
         if allowed + size * mends >= items:
             limits.append(size)
             continue
-        for drawn in range(drawn, size):  # noqa: B020
+        while drawn < size:
             chance = _one_more(chance, first, errors, items - drawn)
-            if drawn % 16 == 0:
+            if drawn % _TRIM_EVERY == 0:
                 chance, first, spent = _trimmed(chance, first, spent)
-        drawn = size
+            drawn += 1
         while limit < size:
             is_wider = mends and limit >= 0
             wider = _one_more(chance, first, size, items - errors) if is_wider else chance
