@@ -5,6 +5,7 @@ The builds that tests start as processes of their own, and the benchmarks, run d
 
 import functools
 
+from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients import agate_helper
 from dbt_common.clients.jinja import MacroFuzzEnvironment
 from dbt_common.events.event_manager import EventManager
@@ -15,6 +16,8 @@ def spare():
     enable_test_caching()
     # dbt makes one for each statement, and agate sets up its date parsers each time.
     agate_helper.empty_table = functools.cache(agate_helper.empty_table)
+    # dbt inspects the whole stack for each behaviour flag, and each adapter that it makes adds to one list of them.
+    BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
     _keep_compiled_templates()
     _drop_debug_events()
 
