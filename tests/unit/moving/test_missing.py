@@ -85,7 +85,7 @@ def test_missing_and_slow_answers_make_no_false_certificate():
         slow = sorted(run.lost & {each.item_id for each in run.study._build.ledgers.requests})[::2]
         run.answer([{"task": "default", "item_id": item} for item in slow]).play()
         false.append(bool(run.table("certificate_history", status="met")))
-    assert np.mean(false) <= 0.0608
+    assert np.mean(false) <= 0.0608 + 2 * np.sqrt(0.0608 / 300), "the first look's level, and two standard errors"
 
 
 def test_requests_of_an_earlier_order_are_not_missing():
