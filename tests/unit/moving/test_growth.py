@@ -148,11 +148,11 @@ def test_tasks_on_the_same_items_share_their_sample():
 
 @pytest.mark.slow
 def test_late_rows_are_no_free_retry():
-    """The table doubles five times, and is always just over the target. With no look spent on that, 45% pass."""
+    """The table doubles five times, and is always just over the target."""
     false = []
     for seed in range(60):
         run, total = stream(ACCURACY | {"error": 0.3, "confidence": 0.7}, seed=seed, budget=60, queue_size=60), 0
-        run.settings["tasks"] = {"default": {"labels": ["other"]}}
+        run.settings["tasks"] = {"default": {"labels": ["pos", "neg", "other"]}}
         for number in range(6):
             size = total or 300
             data, total = batch(size, number, error=0), total + size
