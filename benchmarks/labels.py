@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import cost, finished, helpers, rates, risk, two_stages
+from benchmarks import comparisons, cost, finished, helpers, rates, risk, two_stages
 from benchmarks.peers.glide import Glide
 from benchmarks.tables import show, with_means
 
-PARTS = ("cost", "dataset", "small-frames", "forecast", "second-period", "rates", "helpers", "two-stages")
+PARTS = ("cost", "dataset", "small-frames", "forecast", "second-period", "rates", "helpers", "two-stages", "compare")
 RUNS, TWO_STAGE_RUNS = 100, 5
 
 
@@ -35,6 +35,8 @@ def run(part: str, options: argparse.Namespace) -> None:
         case "two-stages":
             rows = two_stages.rows(data, cases / "two_stages.csv", options.items, options.runs or TWO_STAGE_RUNS)
             show("Rates in two stages", with_means(rows))
+        case "compare":
+            comparisons.report(data, 4 * runs)
 
 
 def main() -> None:

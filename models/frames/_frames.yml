@@ -168,7 +168,7 @@ models:
           answered it blind.
       - name: votes
         data_type: bigint
-        description: What each helper said of the item, as one hexadecimal digit each. NULL without helpers.
+        description: What each helper or rival said of the item, as one digit each. NULL without any.
 
   - name: labelcert_int_quantiles
     description: The size and confidence quantiles of the frames that this build freezes.

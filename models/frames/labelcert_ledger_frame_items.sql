@@ -19,13 +19,13 @@ with new_items as (  -- noqa: ST03
         {% set rows = labelcert._distinct_predictions_of(alike, predictions, vocabulary) %}
         {% set rows = labelcert._not_yet_frozen(rows, alike, frozen_parts) %}
         {% set rows = labelcert._with_attributes(rows, fromjson(attributes), items, slices, alike) %}
-        {{ labelcert._with_votes(rows, fromjson(attributes).helpers, alike, predictions, vocabulary) }}
+        {{ labelcert._with_votes(rows, fromjson(attributes), alike, predictions, vocabulary) }}
     {% endfor %}
     {% for frame in frames | selectattr('parent_key') %}
         union all
         {% set rows = labelcert._distinct_predictions_of([frame], predictions, vocabulary) %}
         {% set rows = labelcert._escalated(rows, frame.parent_key, tiers) %}
-        {{ labelcert._with_votes(rows, fromjson(frame.attributes).helpers, [frame], predictions, vocabulary) }}
+        {{ labelcert._with_votes(rows, fromjson(frame.attributes), [frame], predictions, vocabulary) }}
     {% endfor %}
 ),
 

@@ -1,12 +1,12 @@
 {#-
     The bounds are Fay and Feuer's (1997) gamma interval, in the Wilson-Hilferty form, for the unsampled items that a
     pair's sampled ones stand for. So a census is exact. The upper one allows for one more item of the greatest weight,
-    and for every unresolved item with that machine label. A second stage has no rows, since its inclusion
-    probabilities lead back only to the first stage's sample.
+    and for every unresolved item with that machine label. A sample that stands for only some of the items, as a
+    comparison's or a second stage's does, has no rows.
 -#}
 with tests as (
     select * from {{ ref('labelcert_int_decisions') }}
-    where record = 'test' and not is_second_stage
+    where record = 'test' and stands_for_frame
 ),
 
 weighted as (

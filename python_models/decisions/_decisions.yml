@@ -244,6 +244,6 @@ models:
       - name: weight
         data_type: double
         description: "{{ doc('labelcert_weight') }}"
-      - name: is_second_stage
+      - name: stands_for_frame
         data_type: boolean
-        description: Whether the test's frame is the sample of a rate's first stage.
+        description: Whether the test's sample stands for all the source's items.

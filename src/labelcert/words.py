@@ -1,6 +1,8 @@
 """Numbers as messages and statements give them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+MAX_SIZES = 6
 
 
 def percent(share: float) -> str:
@@ -15,3 +17,27 @@ def counted(number: int, noun: str) -> str:
 def in_periods(periods: Sequence[str]) -> str:
     """The words that name a window, or none for a single period."""
     return f" in the {len(periods):,} periods from {periods[0]} to {periods[-1]}" if len(periods) > 1 else ""
+
+
+def joined(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def with_versions(source: str, versions: Iterable[Sequence[str | None]]) -> str:
+    """A source with its pairs of a model version and a prompt version.
+
+    >>> with_versions("llm", [("m1", "v3")]), with_versions("llm", [("", None)])
+    ('llm (model m1, prompt v3)', 'llm')
+    """
+    named = (zip(("model", "prompt"), version, strict=True) for version in versions)
+    stated = (", ".join(f"{name} {value}" for name, value in pairs if value) for pairs in named)
+    return f"{source} ({names})" if (names := "; ".join(filter(None, stated))) else source
+
+
+def earlier_samples(sizes: Sequence[int]) -> str:
+    """The sentence that ends a statement whose sample has had other sizes."""
+    if not sizes:
+        return ""
+    listed = joined([f"{size:,}" for size in sizes])
+    listed = listed if len(sizes) <= MAX_SIZES else f"{len(sizes):,} sizes, from {min(sizes):,} to {max(sizes):,}"
+    return f" Earlier samples had {listed} items; this assumes that their results did not decide when to stop."

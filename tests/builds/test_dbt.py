@@ -165,8 +165,8 @@ def test_every_column_is_described_and_python_reads_nothing_item_sized(new_proje
         assert node.description and sorted(built) == sorted(name for name, c in node.columns.items() if c.description)
 
 
-def test_the_package_leaves_at_most_45_relations(loaded):
-    assert len(loaded.build().relations()) <= 45
+def test_the_package_leaves_at_most_48_relations(loaded):
+    assert len(loaded.build().relations()) <= 48
 
 
 def test_the_two_halves_must_be_of_one_version(loaded, monkeypatch):

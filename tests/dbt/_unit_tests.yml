@@ -53,7 +53,7 @@ unit_tests:
       - input: ref('labelcert_int_decisions')
         rows:
           - {record: test, contract_id: c, period: p, source: s, items_in_frame: 4, normal_quantile: 1.645,
-             is_second_stage: false}
+             stands_for_frame: true}
       - input: ref('labelcert_sample')
         format: csv
         rows: |

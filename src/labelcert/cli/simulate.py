@@ -27,6 +27,7 @@ _TITLES = {
     "false_certificate_rate": "Runs with a false certificate",
     "unanswered_miss_rate": "Runs whose unanswered labels miss the target",
     "coverage": "Intervals that cover it",
+    "clear_rate": "Runs with a clear result",
 }
 """Those of the measures that are shown as percentages."""
 
@@ -91,9 +92,10 @@ def _lines(result: Row) -> Iterator[str]:
     yield from ("", f"{result['contract_id']} ({result['period']}): {statuses}")
     figures = [[_title(name), _shown(name, value)] for name, value in result.items() if isinstance(value, float)]
     yield from aligned(figures, "  ")
-    if labels := result.get("labels"):
-        rows = [[label, *(_shown(*pair) for pair in found.items())] for label, found in labels.items()]
-        yield from aligned([["Label", *map(_title, next(iter(labels.values())))], *rows], "  ")
+    for key, heading in (("labels", "Label"), ("comparisons", "Against")):
+        if entries := result.get(key):
+            rows = [[name, *(_shown(*pair) for pair in found.items())] for name, found in entries.items()]
+            yield from aligned([[heading, *map(_title, next(iter(entries.values())))], *rows], "  ")
 
 
 def _title(name: str) -> str:

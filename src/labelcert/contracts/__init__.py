@@ -6,6 +6,7 @@ from typing import Any
 from labelcert import checks
 from labelcert.contracts.alt_test import AltTest
 from labelcert.contracts.base import Contract
+from labelcert.contracts.compare import Compare
 from labelcert.contracts.distributional import Distributional
 from labelcert.contracts.rate import Rate
 from labelcert.contracts.selective_risk import SelectiveRisk
@@ -14,6 +15,7 @@ from labelcert.errors import InputError
 KINDS: dict[str, type[Contract]] = {
     "selective_risk": SelectiveRisk,
     "ppi": Rate,
+    "compare": Compare,
     "alt_test": AltTest,
     "distributional": Distributional,
 }

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from pydantic import model_validator
@@ -12,6 +12,7 @@ from labelcert.contracts.census import Measures, PlayedTest
 from labelcert.contracts.outcome import Evidence, Outcome, Parameters, RecordedTest, Row, TierOutcome
 from labelcert.errors import InputError
 from labelcert.stats.frame import MAX_ANSWERS, Bools, Cells, Floats, Ints, Sample, sampling_fraction
+from labelcert.words import with_versions
 
 TableRows = Callable[[RecordedTest], list[Row]]
 """One test's rows in a result table, without the columns contract_id, task, period and source."""
@@ -32,6 +33,26 @@ _OUTSIDE_THE_TEST = frozenset(
     )
 )
 """The settings that name a contract or choose its frames."""
+
+
+class Rival(NamedTuple):
+    """A labeller that the source is compared with. A version of None stands for whichever the predictions have."""
+
+    source: str | None
+    model_version: str | None
+    prompt_version: str | None
+    rows: int = 0
+    """How many predictions it had when it was frozen."""
+    tally: str = ""
+    """A digest of how many of those had each label."""
+
+    def covers(self, labeller: Any) -> bool:
+        """Whether it stands for another, or for a slice of the predictions."""
+        return all(own in (None, getattr(labeller, name)) for name, own in zip(self._fields[:3], self, strict=False))
+
+    @property
+    def name(self) -> str:
+        return with_versions(self.source or "", [(self.model_version, self.prompt_version)])
 
 
 class Contract(Checked):
@@ -81,6 +102,8 @@ class Contract(Checked):
     """Whether `confidence` is the confidence of its result, and so is shown on the certificate."""
     speaks_for_period: ClassVar[bool] = False
     """Whether its result is read as that of the whole period, and so is stale where late items cannot join it."""
+    samples_whole_frame: ClassVar[bool] = True
+    """Whether its sample stands for all the frame's items, so that the tables on agreement and calibration apply."""
 
     # Settings
 
@@ -93,7 +116,7 @@ class Contract(Checked):
     def conflict(self) -> str | None:
         """Why the settings do not fit together, if they do not."""
         if len(self.source) > 1 and not (self.keeps_labels or self.first_stage_size):
-            return f"source is a list, but {self.kind} takes one source; give one"
+            return f"source is a list, but {self.kind} takes one source; give one, or use `kind: compare`"
         if len(self.source) > 1 and self.is_external:
             return "each of several sources needs a fresh sample; remove `sample: external` or give one source"
         if len(self.source) > 1 and (self.model_version or self.prompt_version):
@@ -162,11 +185,26 @@ class Contract(Checked):
 
     @property
     def other_sources(self) -> tuple[str, ...]:
-        """Those whose labels are frozen with its frames, as votes."""
+        """Those whose labels are frozen with its frames, as votes. A kind that has some keeps them in `helpers`."""
         return ()
 
-    def with_other_sources(self, names: tuple[str, ...]) -> "Contract":
-        return self
+    @property
+    def compared_with(self) -> tuple[Rival, ...]:
+        """The same for labellers that are themselves under test. A kind that has some keeps them in `rivals`."""
+        return ()
+
+    @property
+    def labellers(self) -> tuple[Rival, ...]:
+        """The source of a comparison, and its rivals."""
+        return (Rival("".join(self.source), self.model_version, self.prompt_version), *self.compared_with)
+
+    @property
+    def source_names(self) -> str | None:
+        """As its certificates name them."""
+        return (
+            ", ".join(dict.fromkeys([*self.source, *filter(None, (each.source for each in self.compared_with))]))
+            or None
+        )
 
     def as_first_stage(self) -> "Contract":
         """Without the settings that bear only on people's answers, so that to change those draws no new first stage."""

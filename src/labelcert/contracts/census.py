@@ -32,6 +32,8 @@ class PlayedTier:
     known: Bools
     """The items that the test does not speak for."""
     answered: Bools
+    votes: Ints
+    """By item and voter, as in `Cells.votes` but in the census's codes."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,7 +35,7 @@ def certificate(tiers: list[Tier], last: Certificate | None) -> Certificate:
         task=test.task,
         period=test.period,
         kind=contract.kind,
-        source=", ".join(contract.source) or None,
+        source=contract.source_names,
         status=outcome.status,
         reason=" ".join([*remarks, *causes, *_score_warning(first), outcome.reason, *dict.fromkeys(notes)]),
         statement=" ".join(filter(None, [outcome.statement, test.assumptions])) if is_met else None,

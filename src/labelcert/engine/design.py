@@ -35,7 +35,7 @@ class DecidedTest(NamedTuple):
     normal_quantile: float
     status: Status
     is_purged: bool
-    is_second_stage: bool
+    stands_for_frame: bool
     parts: str | None = None
     items_in_frame: int | None = None
     look: int | None = None
@@ -108,7 +108,7 @@ def decided_test(tier: Tier, sample: list[SampledItem]) -> DecidedTest:
         NormalDist().inv_cdf((1 + contract.confidence) / 2),
         tier.outcome.status,
         test.is_purged,
-        bool(tier.frame and tier.frame.cells.drawn_from),
+        tier.stands_for_frame,
     )
     if tier.frame:
         decided = decided._replace(parts=json.dumps(tier.frame.headers), items_in_frame=tier.frame.cells.size)

@@ -19,7 +19,7 @@ from labelcert.engine.records import Drift, Slice
 from labelcert.engine.salts import Orders
 from labelcert.engine.settings import Settings
 from labelcert.engine.top_ups import TopUps
-from labelcert.engine.votes import vote_labels
+from labelcert.engine.voters import Voters
 from labelcert.words import counted, percent
 
 STALE_AND_PURGED = "This period was stale when its predictions were last read. Make them readable again to mend it."
@@ -47,6 +47,10 @@ class FrameChooser:
     def _orders(self) -> Orders:
         return Orders(self.contracts, self.frozen, self.changes)
 
+    @cached_property
+    def _voters(self) -> Voters:
+        return Voters(self.frozen.slices, self.history, self.changes, self._afresh)
+
     def periods(self, contract: Contract) -> tuple[set[str], set[str], set[str]]:
         """The task's periods that have predictions, those that have a frame, and those that the contract has begun."""
         return (
@@ -71,7 +75,10 @@ class FrameChooser:
         `drawn_from` is the size of the first stage, where the test is the second of a rate.
         """
         slices = self.slices_of(test)
-        test = self._with_frozen_helpers(test, is_purged=not slices)
+        if not test.parent_key:
+            test = self._voters.settled(test, self._but_for_voters(test, is_purged=not slices), is_purged=not slices)
+        if test.waiting_reason or test.stale_reason:
+            return [test._replace(items_outside=_rows(slices))]
         contract, versions = test.contract, by(slices, "model_version", "prompt_version")
         alike = [
             frame
@@ -98,21 +105,16 @@ class FrameChooser:
             )
         return self._joined(tests)
 
-    def _with_frozen_helpers(self, test: PlannedTest, *, is_purged: bool) -> PlannedTest:
-        """A period that has answers or is closed keeps the helpers that it was frozen with."""
-        last = self.history.last(test.contract, test.period)
-        if test.parent_key or not (is_purged or (last and last.labels_used)):
-            return test
-        own, wanted = (test.reading, self._seed(test)), json.loads(test.attributes) | {"helpers": None}
-        frozen = [
-            tuple(attributes.get("helpers", ()))
+    def _but_for_voters(self, test: PlannedTest, *, is_purged: bool) -> list[FrameRecord]:
+        """The frames that would serve the test if they had its helpers or rivals."""
+        own, others = (test.reading, self._seed(test)), dict.fromkeys(("helpers", "rivals"))
+        return [
+            frame
             for frame in self.frozen.first_parts[test.task, test.period]
             if _fits(frame, test) and (is_purged or (frame.reading, frame.seed) == own)
-            if (attributes := json.loads(frame.attributes)) | {"helpers": None} == wanted
+            if json.loads(frame.attributes) | others == json.loads(test.attributes) | others
+            if ("rivals" in json.loads(frame.attributes)) == bool(test.contract.compared_with)
         ]
-        if not frozen or test.contract.other_sources in frozen:
-            return test
-        return test._replace(contract=test.contract.with_other_sources(max(reversed(frozen), key=bool)))
 
     def _joined(self, tests: list[PlannedTest]) -> list[PlannedTest]:
         """A threshold holds for one version. For any other result, the versions are parts of one frame."""
@@ -154,6 +156,7 @@ class FrameChooser:
                     donor_id=frame.frame_id,
                     **self.top_ups.of_part(test.task, test.period, late / sum(sizes)),  # type: ignore[arg-type]
                     is_new=True,
+                    vote_labels=self._voters.vote_labels(test, self.slices_of(test)),
                 )
             )
         return test.with_parts(parts[:count])._replace(items_outside=sum(sizes[count:]))
@@ -219,14 +222,10 @@ class FrameChooser:
             aliases=self.settings.task(test.task).to_record(),
             labels=json.dumps(sorted(map(digest, changes.classes(test, slices)))),
             top_up=self.top_ups.of_part(test.task, test.period, share=1)["top_up"] * is_paid_for,
+            vote_labels=self._voters.vote_labels(test, slices),
+            learned=self.history.summary_before(test.contract, test.period) if test.contract.other_sources else None,
             drawn_from=drawn_from or None,
         )
-        if helpers := test.contract.other_sources:
-            named = list(filter(None, map(self.settings.task(test.task).key, test.contract.named_labels)))
-            part = part._replace(
-                vote_labels=json.dumps(vote_labels(changes.classes(test, slices), named, len(helpers))),
-                learned=self.history.summary_before(test.contract, test.period),
-            )
         return test._replace(parts=(part,))
 
     def _is_set_apart(self, test: PlannedTest) -> bool:

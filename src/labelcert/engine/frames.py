@@ -128,7 +128,9 @@ def _part(header: PartHeader, tallies: list[CellTally], vocabulary: Vocabulary) 
     spellings = sorted({each.label for each in tallies}, reverse=True)
     task = vocabulary.task(header.task).for_frame(header.aliases)
     key_of = {spelling: task.machine_key(spelling) for spelling in spellings}
-    shown = {key: vocabulary.shown(header.task, spelling) for spelling, key in key_of.items() if key}
+    of_rivals = json.loads(header.vote_labels or "[]") * ("rivals" in json.loads(header.attributes))
+    said = {name: task.machine_key(name) for name in of_rivals} | key_of
+    shown = {key: vocabulary.shown(header.task, spelling) for spelling, key in said.items() if key}
     keys = tuple(sorted(shown))
     code_of_key = {key: code for code, key in enumerate(keys)}
     labels = {spelling: code_of_key.get(key or "", NO_LABEL) for spelling, key in key_of.items()}
@@ -162,7 +164,13 @@ def _part(header: PartHeader, tallies: list[CellTally], vocabulary: Vocabulary) 
         lowest=lowest,
         highest=highest,
         subgroup=subgroup,
-        votes=decoded_votes(header.attributes, header.vote_labels, subgroup, label, code_of_key),
+        votes=decoded_votes(
+            header.attributes,
+            header.vote_labels,
+            subgroup,
+            label,
+            lambda name: code_of_key.get(task.machine_key(name) or ""),
+        ),
         drawn_from=header.drawn_from or 0,
         learned=header.learned,
     )

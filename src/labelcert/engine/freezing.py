@@ -65,7 +65,7 @@ def _cuts_and_ties(
     """A late part of a frame that splits ties must split the same ones."""
     attributes = json.loads(part.attributes)
     if not attributes.get("splits_ties"):
-        steps = grid.COARSE if attributes["segment_by"] or attributes["weight"] else grid.FINE
+        steps = grid.COARSE if any(map(attributes.get, ("segment_by", "weight", "rivals"))) else grid.FINE
         return grid.choose_cuts(quantile, steps, _earlier_cuts(part, alike, together)).tolist(), None
     if first := next((each for each in alike if each.frame_id == part.first_part), None):
         return json.loads(first.cuts), first.ties

@@ -18,7 +18,7 @@ class History:
     def of(self, contract: Contract) -> dict[Any, list[Certificate]]:
         """The contract's certificates by period, oldest first. A renamed one has those of its like that are gone."""
         if contract.id not in self._found:
-            alike = self._alike[contract.task, contract.kind, ", ".join(contract.source)]
+            alike = self._alike[contract.task, contract.kind, contract.source_names]
             own = [each for each in alike if each.contract_id == contract.id]
             self._found[contract.id] = dict(
                 by(own or [c for c in alike if c.contract_id not in self._current], "period")

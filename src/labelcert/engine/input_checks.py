@@ -51,6 +51,8 @@ def resolve(contract: Contract, known: set[tuple[str, str]], settings: Settings)
         task = _choose(contract, "task", contract.task, tasks)
         source = _choose(contract, "source", first, {source for other, source in known if other == task})
         sources = (source, *sources[1:])
+        for rival in filter(None, (each.source for each in contract.compared_with)):
+            _choose(contract, "source", rival, {name for other, name in known if other == task})
         for helper in contract.other_sources:
             others = {name for other, name in known if other == task and name not in sources}
             if helper not in others:
@@ -78,11 +80,19 @@ def _choose(contract: Contract, key: str, given: str | None, choices: set[str]) 
 
 def check_labels(contract: Contract, task: Task, slices: list[Slice], tallies: list[AnswerTally]) -> None:
     """Refuse answers that a contract cannot use."""
-    machine = [each for each in slices if each.task == contract.task and each.source in contract.source]
+    sources = {*contract.source, *(each.source for each in contract.compared_with)}
+    machine = [each for each in slices if each.task == contract.task and each.source in sources]
     people = [each for each in tallies if each.task == contract.task]
     if contract.scores:
         _check_scores(contract, contract.scores, task, "labelcert_predictions", machine)
         _check_scores(contract, contract.scores, task, "labelcert_human_labels", people)
+    elif contract.compared_with:
+        # People are asked only where labellers differ, so they need never give one of them its own labels.
+        said = {each.name: list(filter(each.covers, machine)) for each in contract.labellers}
+        keys = {name: label_counts(task, own).keys() for name, own in said.items()}
+        for name in said:
+            alike = [each for other, own in said.items() if keys[other] & keys[name] for each in own]
+            _check_shared_vocabulary(task, name, alike, people)
     else:
         for source, own in by(machine, "source").items():
             _check_shared_vocabulary(task, source, own, people)

@@ -1,6 +1,5 @@
 """The plan of a build: each contract's periods and tiers, with their frames and sample sizes."""
 
-import json
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -25,6 +24,7 @@ from labelcert.engine.settings import PREFIX, Settings
 from labelcert.engine.sizes import with_sizes
 from labelcert.engine.spellings import with_abstentions
 from labelcert.engine.top_ups import TopUps
+from labelcert.engine.votes import voters
 from labelcert.engine.windows import with_windows
 
 
@@ -78,7 +78,12 @@ def _checked_contracts(
     settings = session.settings
     known = {(each.task, each.source) for each in slices}
     known |= {(frame.task, frame.source) for frame in frames if not slices or _is_named(frame, settings)}
-    known |= {(frame.task, helper) for frame in frames for helper in _helpers_in_use(frame, settings)}
+    named = {
+        name for c in settings.contracts for name in (*c.other_sources, *(each.source for each in c.compared_with))
+    }
+    known |= {
+        (f.task, str(each.source)) for f in frames if named for each in voters(f.attributes) if each.source in named
+    }
     contracts = [input_checks.resolve(contract, known, settings) for contract in settings.contracts]
     for contract in contracts:
         input_checks.check_labels(contract, settings.task(contract.task), slices, tallies)
@@ -93,12 +98,6 @@ def _checked_contracts(
 def _is_named(frame: FrameRecord, settings: Settings) -> bool:
     """Whether a contract names this frame's source, which keeps it known after its predictions are purged."""
     return any(frame.source in c.source and c.task in (None, frame.task) for c in settings.contracts)
-
-
-def _helpers_in_use(frame: FrameRecord, settings: Settings) -> set[str]:
-    """A frame's helpers stay known too, while a contract names them."""
-    named = {helper for contract in settings.contracts for helper in contract.other_sources}
-    return named and named & set(json.loads(frame.attributes).get("helpers", ()))
 
 
 def _tests_of(

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from labelcert.contracts import KINDS, Contract
 from labelcert.contracts.outcome import Row
 from labelcert.engine.session import Table
+from labelcert.words import with_versions
 
 OUTGROWN = (
     "The external sample could not have drawn the late items. Give them a period of their own, or remove "
@@ -110,17 +111,20 @@ class PlannedTest(NamedTuple):
     @property
     def attributes(self) -> str:
         """What the frame freezes beside the source's labels. Contracts that agree in this share it."""
-        columns = dict(zip(("segment_by", "weight"), self.contract.item_columns, strict=True))
-        others = {"helpers": self.contract.other_sources, "splits_ties": self.contract.splits_ties}
+        contract = self.contract
+        columns = dict(zip(("segment_by", "weight"), contract.item_columns, strict=True))
+        others = {
+            "helpers": contract.other_sources,
+            "rivals": contract.compared_with,
+            "splits_ties": contract.splits_ties,
+        }
         return json.dumps(columns | {name: value for name, value in others.items() if value})
 
     @property
     def subject(self) -> str:
         """The source with its versions."""
         versions = dict.fromkeys((each.model_version, each.prompt_version) for each in self.parts or [self])
-        named = (zip(("model", "prompt"), version, strict=True) for version in versions)
-        stated = (", ".join(f"{name} {value}" for name, value in pairs if value) for pairs in named)
-        return f"{self.source} ({names})" if (names := "; ".join(filter(None, stated))) else str(self.source)
+        return with_versions(str(self.source), versions)
 
     @property
     def source_name(self) -> str:
@@ -175,5 +179,9 @@ def contract_text(contract: Contract) -> str:
 
 @lru_cache(maxsize=1024)
 def contract_of(text: str) -> Contract:
-    settings = {name: tuple(value) if isinstance(value, list) else value for name, value in json.loads(text).items()}
-    return KINDS[str(settings["kind"])].model_construct(**settings)  # type: ignore[arg-type]
+    settings = {name: _hashable(value) for name, value in json.loads(text).items()}
+    return KINDS[settings["kind"]].model_construct(**settings)
+
+
+def _hashable(value: Any) -> Any:
+    return tuple(map(_hashable, value)) if isinstance(value, list) else value

@@ -125,7 +125,7 @@ def _tests_with(name: str, decisions: Table) -> list[DecidedTest]:
     return [
         test
         for test in decided_tests(decisions)
-        if name in contract_of(test.contract).tables or (name in diagnostics.TABLES and not test.is_second_stage)
+        if name in contract_of(test.contract).tables or (name in diagnostics.TABLES and test.stands_for_frame)
     ]
 
 

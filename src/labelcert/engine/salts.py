@@ -73,11 +73,12 @@ class Orders:
         """The frame whose order the new one keeps.
 
         If any label has changed, or the choice of annotators, every new frame gets a fresh random order. The change
-        may have been fitted to the old order's sample. So may a helper, whatever its frames have held before.
+        may have been fitted to the old order's sample. So may a helper or a rival, whatever its frames held.
         """
         own = [frame for frame in frames if frame.source == test.source]
         exposed = {frame.salt for frame in own if not self._is_unchanged(frame, test)}
-        unexposed = [frame for frame in own if frame.salt not in exposed and not test.contract.other_sources]
+        has_voters = test.contract.other_sources or test.contract.compared_with
+        unexposed = [frame for frame in own if frame.salt not in exposed and not has_voters]
         donors = (own or frames) if may_reuse else unexposed
         return donors[-1] if donors and not test.parent_key else None
 

@@ -40,6 +40,11 @@ class Tier:
         return cls(test, Outcome("insufficient", test.waiting_reason or escalations), frame)
 
     @property
+    def stands_for_frame(self) -> bool:
+        """Whether its sample, by its inclusion probabilities, stands for all the source's items."""
+        return self.test.contract.samples_whole_frame and not (self.frame and self.frame.cells.drawn_from)
+
+    @property
     def known_items(self) -> int | None:
         return (
             int(self.frame.cells.items[self.test.contract.known_cells(self.frame.cells)].sum()) if self.frame else None

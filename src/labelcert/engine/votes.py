@@ -1,10 +1,11 @@
-"""The helpers' labels as a frame holds them. The macro `_with_votes` describes the digits."""
+"""The helpers' or rivals' labels as a frame holds them. The macro `_with_votes` describes the digits."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from labelcert.contracts.base import Rival
 from labelcert.stats.frame import NO_LABEL, OTHER_LABEL, Ints
 
 NO_VOTE, AGREES, DIFFERS, FIRST_LISTED, BASE = 0, 1, 2, 3, 16
@@ -21,15 +22,21 @@ def vote_labels(commonest: Sequence[str], named: Sequence[str], helpers: int) ->
     return listed
 
 
+def base_for(listed: Sequence[str]) -> int:
+    return max(BASE, FIRST_LISTED + len(listed))
+
+
+def voters(attributes: str) -> list[Rival]:
+    """Those of a frame. A helper is any version of its source."""
+    own = json.loads(attributes)
+    return [*(Rival(name, None, None) for name in own.get("helpers", ())), *map(Rival._make, own.get("rivals", ()))]
+
+
 def decoded_votes(
-    attributes: str, listed: str | None, votes: Ints, label: Ints, code_of_key: Mapping[str, int]
+    attributes: str, listed: str | None, votes: Ints, label: Ints, code_of: Callable[[str], int | None]
 ) -> Ints:
-    """`Cells.votes`, for cells that have these votes and labels."""
-    digits = votes[:, None] // BASE ** np.arange(len(json.loads(attributes).get("helpers", ()))) % BASE
-    codes = [
-        NO_LABEL,
-        NO_LABEL,
-        OTHER_LABEL,
-        *(code_of_key.get(key, OTHER_LABEL) for key in json.loads(listed or "[]")),
-    ]
+    """`Cells.votes`, for cells that have these votes and labels. `code_of` gives a listed label's code, if any."""
+    keys = json.loads(listed or "[]")
+    digits = votes[:, None] // base_for(keys) ** np.arange(len(voters(attributes))) % base_for(keys)
+    codes = [NO_LABEL, NO_LABEL, OTHER_LABEL, *(OTHER_LABEL if code is None else code for code in map(code_of, keys))]
     return np.where(digits == AGREES, label[:, None], np.take(codes, digits, mode="clip"))

@@ -25,6 +25,7 @@ from labelcert.memory.freezing import Freezer, items_table
 from labelcert.memory.inputs import InputTables, tally_answers
 from labelcert.memory.predictions import NO_ITEM
 from labelcert.memory.tables import Lookup, Records
+from labelcert.memory.versions import VersionAgreement, version_agreements
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,8 @@ class Ledgers:
     requests: Sequence[Request] = ()
     tiers: Sequence[HandedOn] = ()
     history: Sequence[Certificate] = ()
+    versions: Sequence[VersionAgreement] = ()
+    """As they stood before the last build at which a version went."""
 
 
 class Build:
@@ -64,7 +67,13 @@ class Build:
     def again(self, settings: Settings | None = None, tables: InputTables | None = None) -> "Build":
         """The next build, with other settings or tables or with the same."""
         session = self.session
-        return Build(settings or session.settings, tables or self.given, self.ledgers, session.cache, session.warn)
+        build = Build(settings or session.settings, tables or self.given, self.ledgers, session.cache, session.warn)
+        if self.tables.predictions.parts.keys() - build.tables.predictions.parts.keys():
+            build.ledgers = replace(build.ledgers, versions=self.versions())
+        return build
+
+    def versions(self) -> list[VersionAgreement]:
+        return [*version_agreements(self.tables.predictions, self.human_labels, self.spellings, self.ledgers.versions)]
 
     def settled(self) -> "Build":
         """A build that closes a tier is followed by one that starts the next."""
@@ -86,7 +95,7 @@ class Build:
                 [*drifts(tables.predictions, last.frames, last.frame_items, self.spellings, self.session.cache)]
             ),
             frame_items=Lookup(self.frames_holding),
-            **{name: Records(rows) for name, rows in vars(last).items() if name != "frame_items"},
+            **{name: Records(rows) for name, rows in vars(last).items() if name not in ("frame_items", "versions")},
         )
         self.models |= {"int_vocabulary": Records(vocabulary), "int_plan": Records(self.tests)}
         if columns := self.session.settings.queue_columns:

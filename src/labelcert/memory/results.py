@@ -17,6 +17,7 @@ from labelcert.errors import InputError
 from labelcert.memory import item_tables
 from labelcert.memory.build import Build
 from labelcert.memory.tables import Lookup, Records
+from labelcert.memory.versions import CAVEAT
 
 
 class Results:
@@ -75,7 +76,7 @@ def _sample(build: Build) -> Iterable[Row]:
 
 def _confusion(build: Build) -> Iterable[Row]:
     for tier in build.decisions.tiers:
-        if tier.evaluation and not tier.evaluation.inputs.evidence.cells.drawn_from:
+        if tier.evaluation and tier.stands_for_frame:
             test, evidence = tier.test, tier.evaluation.inputs.evidence
             names = {
                 "contract_id": test.contract.id,
@@ -89,6 +90,7 @@ def _confusion(build: Build) -> Iterable[Row]:
             yield from (names | pair for pair in pairs)
 
 
+_UNCERTIFIED = {"is_certified": False, "caveat": CAVEAT}
 _IN_BLOCKS = {"labels": item_tables.labels, "escalations": item_tables.escalations}
 _IN_ROWS: dict[str, Callable[[Build], Iterable[Row]]] = {
     "queue": item_tables.queue,
@@ -97,6 +99,7 @@ _IN_ROWS: dict[str, Callable[[Build], Iterable[Row]]] = {
     "certificate_history": lambda build: (each._asdict() for each in build.ledgers.history),
     "sample": _sample,
     "confusion": _confusion,
+    "versions": lambda build: (each._asdict() | _UNCERTIFIED for each in build.versions()),
 }
 
 

@@ -20,6 +20,7 @@ from labelcert.memory.frame_items import FrameItems
 from labelcert.memory.inputs import Answer, GoldLabel, InputTables
 from labelcert.memory.predictions import ItemIds, MachineLabels, Origin, Predictions
 from labelcert.memory.values import as_json, as_text
+from labelcert.memory.versions import VersionAgreement
 
 FORMAT = 3
 
@@ -31,6 +32,7 @@ _LEDGERS = {
     "requests": Request,
     "tiers": HandedOn,
     "history": Certificate,
+    "versions": VersionAgreement,
 }
 _MOMENTS = ("labeled_at", "recorded_at")
 
@@ -134,7 +136,7 @@ def _records(document: Mapping[str, Any], kinds: Mapping[str, Any]) -> dict[str,
     return {
         name: [
             record(**row | {key: datetime.fromisoformat(row[key]) for key in _MOMENTS if row.get(key)})
-            for row in document[name]
+            for row in document.get(name, ())
         ]
         for name, record in kinds.items()
     }

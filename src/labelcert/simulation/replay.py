@@ -14,6 +14,7 @@ from labelcert.engine.ledgers import Certificate
 from labelcert.engine.planned_test import PlannedTest
 from labelcert.engine.settings import Settings
 from labelcert.engine.tier import Tier
+from labelcert.engine.votes import decoded_votes
 from labelcert.errors import InputError
 from labelcert.memory.build import Build
 from labelcert.memory.frame_items import is_kept
@@ -114,9 +115,24 @@ class Replay:
             tied = np.concatenate([part.is_held_back(threshold, None, pieces) for part in parts])[rows]
             sampled = np.concatenate([part.random_number < below for part in parts])[rows]
             kept &= ~tied & (answered | ~sampled)
+        task = self.settings.task(test.task)
+        census = self.dataset.census(test, task, labels, weight)
+        code = {name: index for index, name in enumerate(census.labels)}
+        votes = [
+            decoded_votes(
+                own.record.attributes,
+                own.record.vote_labels,
+                said,
+                said,
+                lambda key: code.get(task.machine_key(key) or ""),
+            )
+            for own in map(build.frames.__getitem__, frame_ids)
+            for said in [np.zeros_like(own.items.random_number) if own.items.votes is None else own.items.votes]
+        ]
         return PlayedTier(
-            self.dataset.census(test, self.settings.task(test.task), labels, weight),
+            census,
             kept=kept,
             known=np.isin(np.concatenate([part.earlier_answers for part in parts])[rows], known),
             answered=answered,
+            votes=np.concatenate(votes)[rows],
         )

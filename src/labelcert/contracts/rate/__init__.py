@@ -1,6 +1,5 @@
 """`kind: ppi`: how common each label is. docs/methods/rates.md gives the method."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Literal
 
@@ -10,10 +9,10 @@ from pydantic import Field, field_validator
 from labelcert.checks import Number, Text, Texts, Whole, whole
 from labelcert.contracts.base import Contract, TableRows
 from labelcert.contracts.census import Measures, PlayedTest
-from labelcert.contracts.ongoing import OngoingContract
+from labelcert.contracts.ongoing import OngoingContract, grown_size
 from labelcert.contracts.outcome import Evidence, Outcome, Parameters, RecordedTest, Row, TierOutcome
 from labelcert.contracts.rate import evaluation
-from labelcert.contracts.rate.changes import change_rows
+from labelcert.contracts.rate.changes import change_rows, difference_rows
 from labelcert.contracts.rate.design import design_for
 from labelcert.contracts.rate.measures import measures
 from labelcert.contracts.rate.tables import estimate_rows, forecast_rows, precision_recall_rows, prevalence_rows
@@ -23,9 +22,6 @@ from labelcert.stats.frame import MAX_ANSWERS, Bools, Cells, Floats, Ints
 from labelcert.stats.rates.means import MIN_REPORTED
 from labelcert.stats.rates.sampling import draw
 from labelcert.words import percent
-
-LOST_IN_GROWTH = 0.15
-"""A larger design has other strata. This share of the smaller one is allowed for the answers that it drops."""
 
 MAX_HELPERS = 8
 
@@ -48,6 +44,7 @@ class Rate(OngoingContract):
         "prevalence": prevalence_rows,
         "estimates": estimate_rows,
         "changes": change_rows,
+        "differences": difference_rows,
         "precision_recall": precision_recall_rows,
         "forecast": forecast_rows,
     }
@@ -106,9 +103,6 @@ class Rate(OngoingContract):
     def other_sources(self) -> tuple[str, ...]:
         return self.helpers
 
-    def with_other_sources(self, names: tuple[str, ...]) -> Contract:
-        return self.changed(helpers=names)
-
     def as_first_stage(self) -> Contract:
         return self.changed(confidence=None, sample_size=None, max_width=None, annotators_per_item=None)
 
@@ -124,11 +118,9 @@ class Rate(OngoingContract):
         return {name: value for name, value in super().test_settings().items() if name not in self.targets}
 
     def planned_size(self, part: int, affordable: int, begun: int, *, is_purged: bool) -> int:
-        """The sample grows with the budget, and does not shrink when another contract joins it."""
         if self.sample_size or (begun and is_purged):
             return self.sample_size or begun
-        lost = math.ceil(LOST_IN_GROWTH * begun) if first_size(self, begun + 1) > begun else 0
-        return max(part - lost, min(begun, affordable), 1)
+        return grown_size(part, affordable, begun, keeps_strata=first_size(self, begun + 1) <= begun)
 
     def sampling_fractions(self, cells: Cells, sample_size: int) -> Floats:
         return design_for(self, cells, sample_size).design.sampling_fractions

@@ -1,13 +1,19 @@
-"""The rows of labelcert_changes."""
+"""The rows of labelcert_changes and labelcert_differences, which each hold one rate against another."""
 
 from collections.abc import Iterator
+from itertools import permutations
+from math import isqrt
 
 import numpy as np
 
 from labelcert.contracts.outcome import RecordedTest, Row
 from labelcert.contracts.rate.estimation import Estimation, estimation_of
+from labelcert.stats.arrays import total
 from labelcert.stats.rates.change import PeriodRate, change_bounds
 from labelcert.vocabulary import label_key
+
+MAX_SEGMENTS, MAX_DIFFERENCES = 30, 30_000
+"""Only so many of the largest segments are held against each other, and fewer where a period would get more rows."""
 
 _Key = tuple[str, str | None]
 """A segment and a label's key. The key None stands for any label that the period did not see."""
@@ -36,6 +42,25 @@ def change_rows(test: RecordedTest) -> list[Row]:
         | _change(*(side.get((segment, key)) or side.get((segment, None)) or (None, False) for side in (old, new)))
         for (segment, key), label in listed.items()
     ]
+
+
+def difference_rows(test: RecordedTest) -> list[Row]:
+    """A row for each label and each pair of segments, both ways round. Their samples are independent."""
+    if not (found := estimation_of(test)) or len(found.parts) < 2:
+        return []
+    (names, by_segment), rates = found.parts[1], dict(_rates(found))
+    largest = np.argsort(-total(by_segment.domain, found.drawn.design.cells.weight).round(6), kind="stable")
+    count = min(MAX_SEGMENTS, max(isqrt(MAX_DIFFERENCES // len(found.labels)), 2))
+    rows = []
+    for segment, other in permutations([names[at] for at in largest[:count]], 2):
+        for label in found.labels:
+            own = _change(*(rates.get((name, label_key(label)), (None, False)) for name in (other, segment)))
+            rows.append(
+                {"label": label, "segment": segment, "other_segment": other}
+                | own
+                | {"segment_rate": own["estimate"], "other_rate": own["previous_estimate"], "estimate": own["change"]}
+            )
+    return rows
 
 
 def _rates(period: Estimation) -> Iterator[tuple[_Key, tuple[PeriodRate, bool]]]:

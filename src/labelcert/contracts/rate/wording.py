@@ -11,7 +11,7 @@ from labelcert.stats.frame import NO_LABEL, Cells, Pool
 from labelcert.stats.rates.means import MIN_REPORTED, progress
 from labelcert.stats.rates.prevalence import Rates
 from labelcert.stats.rates.sampling import Drawn
-from labelcert.words import counted, in_periods, percent
+from labelcert.words import counted, earlier_samples, in_periods, joined, percent
 
 if TYPE_CHECKING:
     from labelcert.contracts.rate import Rate
@@ -21,8 +21,6 @@ OVERALL = "all"
 
 MAX_STATED = 3
 """A statement gives this many labels at most."""
-
-MAX_SIZES = 6
 
 
 def no_weight(contract: "Rate") -> str:
@@ -110,19 +108,12 @@ def statement(contract: "Rate", cells: Cells, drawn: Drawn, overall: Rates, para
     text = (
         f"Of the {items}{in_periods(parameters.periods)}{weighted}, "
         "one round of answers by the annotators "
-        f"would give {_joined(findings) if findings else 'the rates in labelcert_prevalence'}, with "
+        f"would give {joined(findings) if findings else 'the rates in labelcert_prevalence'}, with "
         f"{percent(1 - parameters.level)} confidence{alone} "
         f"({answers})."
     )
-    if (sizes := parameters.earlier_sizes) and not contract.max_width:
-        listed = _joined([f"{size:,}" for size in sizes])
-        listed = listed if len(sizes) <= MAX_SIZES else f"{len(sizes):,} sizes, from {min(sizes):,} to {max(sizes):,}"
-        text += f" Earlier samples had {listed} items; this assumes that their results did not decide when to stop."
-    return text + contract.missing_assumption(int(drawn.missing.sum()))
-
-
-def _joined(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+    sizes = () if contract.max_width else parameters.earlier_sizes
+    return text + earlier_samples(sizes) + contract.missing_assumption(int(drawn.missing.sum()))
 
 
 def _figure(estimate: float, lower: float, upper: float, unit: str) -> str:

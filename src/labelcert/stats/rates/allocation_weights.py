@@ -64,9 +64,9 @@ def expectation(
     cells: Cells,
     machine_class: Ints,
     size: int,
+    *,
     named: Ints | None,
     earlier: EarlierAnswers | None,
-    *,
     is_score: bool,
     is_first_stage: bool,
 ) -> Expectation:

@@ -1,6 +1,6 @@
 """The strata and their sample sizes. Nothing here reads an answer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,8 +9,7 @@ import numpy as np
 from labelcert.stats.arrays import crossed, parent_of, ratio, sum_before, total
 from labelcert.stats.frame import NO_LABEL, OTHER_LABEL, Bools, Cells, Floats, Ints, sampling_fraction
 from labelcert.stats.rates.allocation import apportion, fill
-from labelcert.stats.rates.allocation_weights import Expectation, expectation, segment_blocks
-from labelcert.stats.rates.votes import EarlierAnswers
+from labelcert.stats.rates.allocation_weights import Expectation, segment_blocks
 
 MIN_ANSWERS = 2
 """The fewest answers that show a variance."""
@@ -77,36 +76,26 @@ def stratified_design(
     size: int,
     is_known: Bools,
     *,
-    is_uniform: bool = False,
-    is_first_stage: bool = False,
+    expect: Callable[[Cells, Ints, int], Expectation] | None,
     named: Ints | None = None,
     scores: Floats | None = None,
-    earlier: EarlierAnswers | None = None,
 ) -> RateDesign:
     """Cut the frame into strata, and share `size` answers among them by Neyman allocation.
 
-    The cells that are `is_known` are taken whole, on top of `size`. `named` holds the labels whose rates matter, where
-    not all do. Where labels are numbers, `scores` gives each one's value from 0 to 1.
+    The cells that are `is_known` are taken whole, on top of `size`. `expect` is given the others, their machine classes
+    and the size; without it the sample is uniform. `named` holds the labels whose rates matter, where not all do. Where
+    labels are numbers, `scores` gives each one's value from 0 to 1.
     """
     has_weight = frame.weight > 0
     cells, is_known = frame.take(has_weight), is_known[has_weight]
     machine_class = _machine_classes(cells, scores)
     unknown = cells.take(~is_known)
     size = min(max(size, 0), unknown.size)
-    is_uniform = is_uniform or not size
-    if is_uniform:
+    if not (expect and size):
         own_stratum, expected = np.zeros(len(unknown.items), dtype=np.int64), unknown.items.astype(float)
         own_group = _weight_groups(unknown, own_stratum)
     else:
-        guess = expectation(
-            unknown,
-            machine_class[~is_known],
-            size,
-            named,
-            earlier,
-            is_score=scores is not None,
-            is_first_stage=is_first_stage,
-        )
+        guess = expect(unknown, machine_class[~is_known], size)
         own_stratum, own_group, expected = _strata(unknown, guess, size, named)
     allocation = total(own_stratum, expected)
     stratum, weight_group = np.full(len(is_known), len(allocation)), np.zeros(len(is_known), dtype=np.int64)
@@ -122,7 +111,7 @@ def stratified_design(
         items=items,
         allocation=allocation,
         sample_size=items,
-        least_apart=MIN_ANSWERS if is_uniform else BAND_ANSWERS,
+        least_apart=BAND_ANSWERS if expect and size else MIN_ANSWERS,
         is_second_stage=frame.drawn_from > frame.size,
     ).of_size(size)
 

@@ -1,0 +1,105 @@
+"""Whose labels a period's frame holds beside its source's: a rate's helpers, or a comparison's rivals."""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from labelcert import checks
+from labelcert.contracts.base import Rival
+from labelcert.engine.changes import Changes
+from labelcert.engine.frozen import LATE_SHARE
+from labelcert.engine.grouping import by
+from labelcert.engine.history import History
+from labelcert.engine.input_checks import label_counts
+from labelcert.engine.keys import digest
+from labelcert.engine.ledgers import FrameRecord
+from labelcert.engine.planned_test import PlannedTest
+from labelcert.engine.records import Slice
+from labelcert.engine.votes import base_for, vote_labels
+from labelcert.errors import InputError
+from labelcert.words import with_versions
+
+
+@dataclass(frozen=True)
+class Voters:
+    slices: list[Slice]
+    history: History
+    changes: Changes
+    afresh: Callable[[PlannedTest], str]
+    """The words on how to freeze a test's period again."""
+
+    @cached_property
+    def _slices(self) -> dict[Any, list[Slice]]:
+        return by(self.slices, "task", "period", "source")
+
+    def settled(self, test: PlannedTest, frames: list[FrameRecord], *, is_purged: bool) -> PlannedTest:
+        """The test with the voters of the frame that is to serve it, or with the reason why there is none.
+
+        `frames` are those that could serve it but for their voters, oldest first.
+        """
+        last = self.history.last(test.contract, test.period)
+        is_fixed = is_purged or bool(last and last.labels_used)
+        if test.contract.compared_with:
+            return self._with_rivals(test, frames, is_fixed=is_fixed)
+        frozen = [tuple(json.loads(frame.attributes).get("helpers", ())) for frame in frames]
+        if not (is_fixed and frozen) or test.contract.other_sources in frozen:
+            return test
+        return test._replace(contract=test.contract.changed(helpers=max(reversed(frozen), key=bool)))
+
+    def _with_rivals(self, test: PlannedTest, frames: list[FrameRecord], *, is_fixed: bool) -> PlannedTest:
+        """A frame is frozen again if a rival was only half loaded, and no answer rests on it yet."""
+        wanted, live = test.contract.compared_with, []
+        for rival in wanted:
+            versions = by(self._slices_of(test, rival), "model_version", "prompt_version")
+            if len(versions) > 1:
+                names = checks.listed(with_versions(str(rival.source), [each]) for each in sorted(versions))
+                cure = "Name one, with a list in model_version or prompt_version."
+                return test._replace(stale_reason=f"labelcert_predictions has {names}. {cure}")
+            live.append(next((_as_loaded(rival, own) for own in versions.values()), None))
+        meant = [found or own for found, own in zip(live, wanted, strict=True)]
+        for frame in reversed(frames):
+            frozen = tuple(map(Rival._make, json.loads(frame.attributes).get("rivals", ())))
+            if len(frozen) != len(wanted) or not all(map(Rival.covers, meant, frozen)):
+                continue
+            pairs = [(old, new) for old, new in zip(frozen, live, strict=True) if new]
+            if not is_fixed and any(
+                old.rows < min(new.rows, (1 - LATE_SHARE) * frame.item_count) for old, new in pairs
+            ):
+                break
+            reason = None
+            if changed := next((old for old, new in pairs if old.rows == new.rows and old != new), None):
+                reason = (
+                    f"The labels of {changed.source} have changed under an unchanged version. Restore them, give them "
+                    f"a new prompt_version, or {self.afresh(test)}."
+                )
+            return test._replace(contract=test.contract.changed(rivals=frozen), stale_reason=reason)
+        if absent := next((own for own, found in zip(wanted, live, strict=True) if not found), None):
+            return test._replace(waiting_reason=f"{absent.name} has labelled no item of this period. Load its labels.")
+        return test._replace(contract=test.contract.changed(rivals=tuple(live)))
+
+    def _slices_of(self, test: PlannedTest, rival: Rival) -> list[Slice]:
+        return [each for each in self._slices[test.task, test.period, rival.source] if rival.covers(each)]
+
+    def vote_labels(self, test: PlannedTest, slices: list[Slice]) -> str | None:
+        """For a new part, whose source has these slices. A comparison must tell every label apart."""
+        contract, task = test.contract, self.changes.settings.task(test.task)
+        if rivals := contract.compared_with:
+            listed = sorted(label_counts(task, [*slices, *(s for each in rivals for s in self._slices_of(test, each))]))
+            if base_for(listed) ** len(rivals) >= 2**63:
+                raise InputError(
+                    f"contract '{contract.id}': {len(listed):,} labels are too many to compare {len(rivals) + 1} "
+                    "labellers at once; split it into contracts with fewer"
+                )
+            return json.dumps(listed)
+        if not contract.other_sources:
+            return None
+        named = list(filter(None, map(task.key, contract.named_labels)))
+        return json.dumps(vote_labels(self.changes.classes(test, slices), named, len(contract.other_sources)))
+
+
+def _as_loaded(rival: Rival, slices: list[Slice]) -> Rival:
+    counts = Counter({each.label: each.row_count for each in slices})
+    return Rival(rival.source, slices[0].model_version, slices[0].prompt_version, counts.total(), digest(counts))
