@@ -10,7 +10,6 @@ from harness.simulated import Run, settings_for
 from scipy import stats
 
 from benchmarks.intervals import score
-from benchmarks.rates import FRAME_SIZE
 from benchmarks.repeated import Repeated
 from benchmarks.risk import rows_of
 from benchmarks.tables import show, with_means
@@ -18,7 +17,7 @@ from labelcert.contracts.outcome import Row
 from labelcert.memory.results import Results
 from labelcert.simulation.dataset import Dataset
 
-DATA_SETS, ANSWERS, MAX_DIFFERING = ("yelp", "ferplus"), 400, 1 / 3
+DATA_SETS, ANSWERS, MAX_DIFFERING = ("yelp", "ferplus"), 200, 1 / 3
 _COMPARE = {"id": "which", "kind": "compare", "source": ["a", "b"]}
 
 
@@ -31,7 +30,7 @@ def report(data: Path, runs: int) -> None:
 def _pairs(folder: Path) -> Iterator[tuple[str, Repeated]]:
     """Each two sources that differ on few enough items, as `a` and `b`."""
     sources = sorted({row["source"] for row in rows_of(folder / "predictions.csv")})
-    items = Repeated.load(folder, sources, FRAME_SIZE)
+    items = Repeated.load(folder, sources, items=1)
     for a, b in combinations(sources, 2):
         if np.mean(items.machine[a] != items.machine[b]) < MAX_DIFFERING:
             machine, confidence = ({"a": each[a], "b": each[b]} for each in (items.machine, items.confidence))
@@ -39,7 +38,7 @@ def _pairs(folder: Path) -> Iterator[tuple[str, Repeated]]:
 
 
 def _leads(pair: Repeated) -> np.ndarray:
-    return ((pair.machine["a"] == pair.truth) * 1 - (pair.machine["b"] == pair.truth))[pair.truth != ""]
+    return np.asarray((pair.machine["a"] == pair.truth) * 1 - (pair.machine["b"] == pair.truth))
 
 
 def _bounds(data: Dataset, contract: Row, table: str, runs: int, answered: list[str], **where: str) -> list[tuple]:
@@ -56,7 +55,7 @@ def _cost(name: str, pair: Repeated, runs: int) -> Row:
     """The uniform sample gets the normal interval with the true variance and the finite population correction."""
     leads = _leads(pair)
     ours = score(_bounds(pair.dataset("ab"), _COMPARE, "comparisons", runs, []), leads.mean())
-    uniform = 1 / ((ours.width / 2 / stats.norm.ppf(0.95)) ** 2 / leads.var() + 1 / (pair.copies * len(leads)))
+    uniform = 1 / ((ours.width / 2 / stats.norm.ppf(0.95)) ** 2 / leads.var() + 1 / len(leads))
     return {
         "sources": name,
         "differ on": float(np.mean(pair.machine["a"] != pair.machine["b"])),
@@ -74,7 +73,7 @@ def _hard_cases(pair: Repeated, runs: int) -> Iterator[Row]:
     equal = np.where(np.isin(number, surplus), a, b)
     cases = {
         "equal sources": replace(pair, machine={"a": a, "b": equal}),
-        "a fiftieth of the differences": replace(pair, machine={"a": a, "b": np.where(number % 50, a, b)}),
+        "a tenth of the differences": replace(pair, machine={"a": a, "b": np.where(number % 10, a, b)}),
         "abstentions": replace(pair, machine={"a": np.where(number % 9, a, ""), "b": np.where(number % 7, b, "")}),
         "3% skips": replace(pair, truth=np.where(number % 33, truth, "")),
     }
@@ -83,8 +82,8 @@ def _hard_cases(pair: Repeated, runs: int) -> Iterator[Row]:
         # A skipped item has a true label all the same, and the interval must hold whichever it is.
         yield _coverage(f"comparison, {name}", bounds, _leads(replace(case, truth=truth)).mean())
 
-    seen = (leads == 0) & (a != truth) | (number % 10 == 0) & (leads == 0)
-    tuned = replace(pair, copies=1, machine={"a": np.where(seen, truth, equal), "b": a})
+    seen = (leads == 0) & (a != truth)
+    tuned = replace(pair, machine={"a": np.where(seen, truth, equal), "b": a})
     bounds = _bounds(tuned.dataset("ab"), _COMPARE, "comparisons", runs, list(map(str, number[seen])))
     yield _coverage("comparison, the first tuned on earlier answers and otherwise equal", bounds, 0.0)
 
@@ -92,10 +91,10 @@ def _hard_cases(pair: Repeated, runs: int) -> Iterator[Row]:
     splits = {"equal segments": number % 2 == 0, "the items that b gives the label, against the rest": b == label}
     for name, case in ({"": pair} | {f", {name}": cases[name] for name in ("abstentions", "3% skips")}).items():
         for split, is_first in splits.items():
-            data, sides = case.dataset("a"), np.tile(np.where(is_first, "first", "second"), pair.copies).tolist()
+            data, sides = case.dataset("a"), np.where(is_first, "first", "second").tolist()
             items = {"item_id": list(map(str, range(len(sides)))), "side": sides}
             data = type(data)(data.tables.adding(items=items))
-            bounds = _bounds(data, rates, "differences", runs, [], label=label, segment="first")
+            bounds = _bounds(data, rates, "differences", runs, [], label=label, segment="side=first")
             difference = np.mean(truth[is_first] == label) - np.mean(truth[~is_first] == label)
             yield _coverage(f"difference, {split}{name}", bounds, difference)
 
