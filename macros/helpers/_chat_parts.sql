@@ -1,6 +1,6 @@
 {#-
-    Expressions for a response's `text`, for its `ending` in lower case, and for its array of `tokens`, whichever API it
-    came from. `_chat_shape` lists the same keys for DuckDB.
+    Expressions for a response's `text`, its `ending` and its array of `tokens`, whichever API it came from.
+    `_chat_reply` does the same for DuckDB.
 -#}
 {% macro _chat_parts(sql, steps, response) %}
     {% set at, text_at = labelcert._json_at, labelcert._json_text %}
@@ -26,17 +26,16 @@
         )
     {%- endset %}
     {% set ending -%}
-        lower(coalesce(
+        coalesce(
             {{ text_at(sql, body, choices, ['finish_reason']) }},
             {{ text_at(sql, body, candidates, ['finishReason', 'finish_reason']) }},
             case
                 when {{ text_at(sql, body, outputs, ['type']) }} is not null
                     then {{ text_at(sql, body, ['', 'response.body'], ['incomplete_details.reason', 'status']) }}
-            end,
-            'stop'
-        ))
+            end
+        )
     {%- endset %}
     {% set tokens = at(sql, body, choices, ['logprobs.content']) + at(sql, body, outputs, ['logprobs'])
         + at(sql, body, candidates, ['logprobsResult.chosenCandidates', 'logprobs_result.chosen_candidates']) %}
-    {{ return({'text': text, 'ending': ending, 'tokens': tokens}) }}
+    {{ return({'text': text, 'ending': ending, 'tokens': sql.tokens.format('coalesce(' ~ tokens | join(', ') ~ ')')}) }}
 {% endmacro %}

@@ -10,9 +10,17 @@
             ~ "letters, digits and underscores"
         ) %}
     {% endif %}
-    {% set sql, steps, literal = labelcert._chat_sql(), [], labelcert._python().literal %}
-    {% set parts = labelcert._chat_parts(sql, steps, response | string) %}
-    {% set text = labelcert._bind(sql, steps, 'text', parts.text, 'string') %}
+    {% set sql, literal = labelcert._chat_sql(), labelcert._python().literal %}
+    {#- The values to work out once: `steps` for the label, and `own` for the confidence alone. -#}
+    {% set steps, own = [], [] %}
+    {% if sql.pair %}
+        {% set text, ending, tokens = 'labelcert_given.text', 'labelcert_given.ending', 'labelcert_given.tokens' %}
+    {% else %}
+        {% set parts = labelcert._chat_parts(sql, steps, response | string) %}
+        {% set text, ending = labelcert._bind(sql, steps, 'text', parts.text, 'string'), parts.ending %}
+        {% set tokens = labelcert._bind(sql, own, 'tokens', parts.tokens) %}
+    {% endif %}
+    {% set ending = 'lower(coalesce(' ~ ending ~ ", 'stop'))" %}
 
     {#- Reasoning ends with a closing tag, or where the last message of gpt-oss starts. -#}
     {% set reasoning = literal(sql.dotall ~ '^.*(</think>|</thinking>|\\[/THINK\\]|<\\|message\\|>)\\s*') %}
@@ -28,7 +36,10 @@
     {% set is_structured = '(' ~ reply ~ " like '{%' or " ~ reply ~ " like '```%{%')" %}
     {% set opening, closing = literal(sql.dotall ~ '^[^{]*'), literal(sql.dotall ~ '^.*\\}') %}
     {% set object -%}
-        substr(left({{ reply }}, {{ sql.matched.format(reply, closing) }}), {{ sql.matched.format(reply, opening) }} + 1)
+        case
+            when {{ reply }} like {{ literal('{%}') }} then {{ reply }}
+            else substr(left({{ reply }}, {{ sql.matched.format(reply, closing) }}), {{ sql.matched.format(reply, opening) }} + 1)
+        end
     {%- endset %}
     {% set said -%}
         case
@@ -40,32 +51,30 @@
 
     {% set is_label -%}
         {%- if labels -%}
-            {{ parts.ending }} in ('stop', 'completed', 'length', 'max_tokens', 'max_output_tokens')
+            {{ ending }} in ('stop', 'completed', 'length', 'max_tokens', 'max_output_tokens')
             and {{ labelcert._comparable(said) }} in (
                 {%- for label in labels -%}
                     {{ labelcert._comparable(literal(label | string | trim)) }}{{ ', ' if not loop.last }}
                 {%- endfor -%}
             )
         {%- else -%}
-            {{ parts.ending }} in ('stop', 'completed') and {{ said }} <> ''
+            {{ ending }} in ('stop', 'completed') and {{ said }} <> ''
         {%- endif -%}
     {%- endset %}
 
     {#- The label's own tokens: those of the field's value, or else all that follow the reasoning. -#}
-    {% set own = [] %}
-    {% set tokens = labelcert._bind(sql, own, 'tokens', sql.tokens.format('coalesce(' ~ parts.tokens | join(', ') ~ ')')) %}
     {% set written = sql.written.format(tokens) %}
     {% set key = literal(sql.dotall ~ '^.*"' ~ field ~ '"\\s*:\\s*"?') %}
     {% set start -%}
         case
-            when {{ is_structured }} then nullif({{ sql.matched.format(written, key) }}, 0)
+            when {{ is_structured }} then {{ sql.matched.format(written, key) }}
             when {{ sql.size.format(tokens) }} = 1 then 0
             else {{ sql.matched.format(written, reasoning) }}
         end
     {%- endset %}
     {% set start = labelcert._bind(sql, own, 'start', start, 'bigint') %}
     {% set end = 'case when ' ~ is_structured ~ ' then ' ~ start ~ ' + length(' ~ said ~ ') end' %}
-    {% set logprob = 'case when ' ~ start ~ ' is not null then ' ~ sql.logprob.format(tokens, start, end) ~ ' end' %}
+    {% set logprob = 'case when ' ~ start ~ ' > 0 or not ' ~ is_structured ~ ' then ' ~ sql.logprob.format(tokens, start, end) ~ ' end' %}
     {% set logprob = labelcert._bind(sql, own, 'logprob', logprob, 'double') %}
     {#- Postgres raises an error where exp underflows, as it does on -9999. -#}
     {% set probability = 'case when ' ~ logprob ~ ' < -700 then 0 else exp(' ~ logprob ~ ') end' %}
@@ -74,7 +83,8 @@
     {% set value = sql.pair.format(values.label, values.confidence) if sql.pair else values[column] %}
     {% set found = labelcert._let(sql, steps, 'case when ' ~ is_label ~ ' then ' ~ value ~ ' end') %}
     {% if sql.pair %}
-        {{ return('(' ~ labelcert._short_reply_or(found, response, labels) ~ ').' ~ column) }}
+        {% set found = labelcert._short_reply_or(labelcert._chat_reply(response, found), response, labels) %}
+        {{ return('(' ~ found ~ ').' ~ column) }}
     {% endif %}
     {{ return('cast(' ~ found ~ ' as ' ~ labelcert._type('string' if column == 'label' else 'double') ~ ')') }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{#- DuckDB only: the keys that `_chat_parts` reads, so that one pass over a response finds them all. -#}
+{#- DuckDB only: the keys that `_chat_reply` reads, so that one pass over a response finds them all. -#}
 {% macro _chat_shape() %}
     {% set text = 'varchar' %}
     {% set tokens = [{'token': text, 'logprob': 'double', 'logProbability': 'double', 'log_probability': 'double'}] %}

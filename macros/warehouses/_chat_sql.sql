@@ -1,54 +1,57 @@
 {#-
     The pieces of SQL from which the chat macros are made. None fails on text that is not JSON.
 
-    parse           RESPONSE, which is JSON or JSON text, ready for the next four
-    member          the key {1} of {0}
-    first, last     an element of the array {0}
-    text            {0} as text
     field           the key FIELD of the JSON text OBJECT, as text
     dotall          what starts a pattern in which a dot matches a line break too
     matched         the length of the start of {0} that the pattern {1} matches, or 0
-    tokens          a JSON array of tokens, ready for the next three
-    size            their number
+    size            the number of the tokens {0}
     written         their texts, joined
     logprob         the sum for those that overlap the characters from {1} up to {2}, or to the end if that is NULL.
                     It is NULL if a term is missing or there is none.
     let             {2}, in which the name {0} stands for {1}.
     is_variant      whether such a name has lost its type
     pair            a struct of a label and a confidence. DuckDB works it out once for both macros.
+
+    `_chat_parts` needs these too, so DuckDB does not:
+
+    parse           RESPONSE, which is JSON or JSON text, ready for the rest
+    member          the key {1} of {0}
+    first, last     an element of the array {0}
+    text            {0} as text
+    tokens          a JSON array of tokens, ready for `size`, `written` and `logprob`
 -#}
 {% macro _chat_sql() %}
     {{ return(adapter.dispatch('_chat_sql', 'labelcert')()) }}
 {% endmacro %}
 
 {% macro default___chat_sql() %}
-    {% set shape = "'" ~ labelcert._chat_shape() ~ "'" %}
-    {% set term = 'coalesce(t.logprob, t.logProbability, t.log_probability)' %}
-    {#- A 1 where each token starts, and a 0 for its other characters. Counting the 1s up to a character finds its token. -#}
-    {% set starts = "array_to_string([rpad('1', cast(length(t.token) as integer), '0') for t in {0}], '')" %}
-    {% set first, last = "length(replace(left(starts, {1} + 1), '0', ''))", "length(replace(left(starts, {2}), '0', ''))" %}
-    {#- A missing term is NaN on the way, which no sum passes over. -#}
+    {#- Every DuckDB that has `try` has `lambda`, and the latest have no arrow. -#}
+    {% set step = 'lambda _so_far, _token:' if labelcert._python().has_try else '(_so_far, _token) ->' %}
+    {#- A missing term is NaN on the way, which no sum passes over. `nullif` works out its first argument twice. -#}
+    {% set nan = "cast('nan' as double)" %}
+    {% set term = 'coalesce(_token.logprob, _token.logProbability, _token.log_probability, ' ~ nan ~ ')' %}
     {% set logprob -%}
-        nullif(list_sum([
-            coalesce({{ term }}, cast('nan' as double))
-            for t in case when {1} = 0 then {0} else [
-                [t for t in {0} if t.token <> ''][{{ first }}:coalesce({{ last }}, len({0}))]
-                for starts in [{{ starts }}] if length(starts) > {1}
-            ][1] end
-        ]), cast('nan' as double))
+        [nullif(_sum, {{ nan }}) for _sum in [case when {1} = 0 then list_sum([{{ term }} for _token in {0}]) else list_reduce(
+            list_prepend(
+                struct_pack(width := 0, total := cast(null as double)),
+                [struct_pack(width := coalesce(length(_token.token), 0), total := {{ term }}) for _token in {0}]
+            ),
+            {{ step }} struct_pack(
+                width := _so_far.width + _token.width,
+                total := case
+                    when _so_far.width + _token.width > {1} and coalesce(_so_far.width < {2}, true)
+                        then coalesce(_so_far.total, 0) + _token.total
+                    else _so_far.total
+                end
+            )
+        ).total end]][1]
     {%- endset %}
     {{ return({
-        'parse': labelcert._try_json('json_transform', 'RESPONSE', shape),
-        'member': "{0}['{1}']",
-        'first': '{0}[1]',
-        'last': '{0}[-1]',
-        'text': '{0}',
-        'field': "json_extract_string(try_cast(OBJECT as json), '$.FIELD')",
+        'field': labelcert._try_json('json_extract_string', 'OBJECT', "'$.FIELD'"),
         'dotall': '(?s)',
         'matched': 'coalesce(length(regexp_extract({0}, {1})), 0)',
-        'tokens': '{0}',
         'size': 'len({0})',
-        'written': "array_to_string([t.token for t in {0}], '')",
+        'written': "list_aggr([_token.token for _token in {0}], 'string_agg', '')",
         'logprob': logprob,
         'let': '[{2} for {0} in [{1}]][1]',
         'pair': 'struct_pack(label := {0}, confidence := {1})',

@@ -85,6 +85,11 @@ CASES = {
         reply(('{"why": "é \\"label\\": x', -2), ('",\n"label": "very', -0.5), (" negative", -0.25), ('","z":1}', -4)),
         both("very negative", -0.75),
     ),
+    "structured, empty token": (
+        reply(('{"label":"', -1), ("posi", -0.25), ("", -0.5), ("tive", 0), ("", -1), ('"}', -1)),
+        both("positive", -0.75),
+    ),
+    "structured, logprob null": (reply(('{"label":"', -1), ("positive", None), ('"}', -1)), both("positive", None)),
     "structured, fenced": (reply(('```json\n{"label": "', -1), POSITIVE, ('"}\n```', -1)), both("positive", -0.25)),
     "structured number": (reply(('{"label":', -1), (" 4", -0.5), ("}", -1)), ("4", math.exp(-0.5), None, None)),
     "structured, other tokens": (said('{"label": "positive"}', ("x", -1), ("y", -1)), both("positive", None)),
@@ -154,7 +159,8 @@ CASES = {
     "half a response": (reply(POSITIVE)[:-40], NOTHING),
     "missing comma": (reply(POSITIVE).replace('"index": 0,', '"index": 0'), NOTHING),
 }
-RESPONSES = [{"item_id": name, "response": response} for name, (response, _) in CASES.items()]
+# A column `t` must not be taken for a variable of the macros.
+RESPONSES = [{"item_id": name, "response": response, "t": 1} for name, (response, _) in CASES.items()]
 EXPECTED = {
     name: tuple(pytest.approx(value, rel=1e-12, abs=0) if isinstance(value, float) else value for value in values)
     for name, (_, values) in CASES.items()
