@@ -11,6 +11,7 @@
     {% set outputs = ['output.-1.content.0', 'response.body.output.-1.content.0'] %}
     {% set candidates = ['candidates.0', 'response.candidates.0', 'full_response.candidates.0'] %}
 
+    {% set parts = 'coalesce(' ~ at(sql, body, candidates, ['content.parts']) | join(', ') ~ ')' %}
     {% set text -%}
         coalesce(
             case
@@ -18,10 +19,7 @@
                     then {{ text_at(sql, body, choices, ['message.content', 'messages']) }}
             end,
             case when {{ text_at(sql, body, outputs, ['type']) }} = 'output_text' then {{ text_at(sql, body, outputs, ['text']) }} end,
-            case
-                when coalesce({{ text_at(sql, body, candidates, ['content.parts.-1.thought']) }}, '') <> 'true'
-                    then {{ text_at(sql, body, candidates, ['content.parts.-1.text']) }}
-            end,
+            {{ sql.spoken.format(parts) }},
             {{ text_at(sql, body, ['structured_output.0'], ['raw_message']) }}
         )
     {%- endset %}

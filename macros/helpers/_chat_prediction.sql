@@ -22,11 +22,12 @@
     {% endif %}
     {% set ending = 'lower(coalesce(' ~ ending ~ ", 'stop'))" %}
 
-    {#- Reasoning ends with a closing tag, or where the last message of gpt-oss starts. -#}
-    {% set reasoning = literal(sql.dotall ~ '^.*(</think>|</thinking>|\\[/THINK\\]|<\\|message\\|>)\\s*') %}
+    {#- Reasoning ends with a closing tag, or where the last message of gpt-oss starts. `like` spares most texts the pattern. -#}
+    {% set tags = '</think>|</thinking>|</seed:think>|\\[/THINK\\]|<channel\\|>|<\\|message\\|>' %}
+    {% set reasoning = literal(sql.dotall ~ '^.*(' ~ tags ~ ')\\s*') %}
     {% set after_reasoning -%}
         case
-            when {{ text }} like '%</think%' or {{ text }} like '%[/THINK]%' or {{ text }} like '%<|message|>%'
+            when {{ text }} like '%</%think%' or {{ text }} like '%[/THINK]%' or {{ text }} like '%|>%'
                 then substr({{ text }}, {{ sql.matched.format(text, reasoning) }} + 1)
             else {{ text }}
         end
@@ -74,7 +75,8 @@
     {%- endset %}
     {% set start = labelcert._bind(sql, own, 'start', start, 'bigint') %}
     {% set end = 'case when ' ~ is_structured ~ ' then ' ~ start ~ ' + length(' ~ said ~ ') end' %}
-    {% set logprob = 'case when ' ~ start ~ ' > 0 or not ' ~ is_structured ~ ' then ' ~ sql.logprob.format(tokens, start, end) ~ ' end' %}
+    {% set is_placed = start ~ ' > 0 or not ' ~ is_structured %}
+    {% set logprob = 'case when ' ~ is_placed ~ ' then ' ~ sql.logprob.format(tokens, start, end) ~ ' end' %}
     {% set logprob = labelcert._bind(sql, own, 'logprob', logprob, 'double') %}
     {#- Postgres raises an error where exp underflows, as it does on -9999. -#}
     {% set probability = 'case when ' ~ logprob ~ ' < -700 then 0 else exp(' ~ logprob ~ ') end' %}

@@ -21,7 +21,11 @@
     {%- endset -%}
     {%- set candidate -%}
         struct_pack(
-            text := [case when _part.thought is distinct from 'true' then _part.text end for _part in _it.content.parts][-1],
+            text := list_aggr(
+                [case when _part.thought is distinct from 'true' then _part.text end for _part in _it.content.parts],
+                'string_agg',
+                ''
+            ),
             ending := coalesce(_it.finishReason, _it.finish_reason),
             tokens := coalesce(_it.logprobsResult.chosenCandidates, _it.logprobs_result.chosen_candidates)
         )

@@ -18,6 +18,7 @@
     member          the key {1} of {0}
     first, last     an element of the array {0}
     text            {0} as text
+    spoken          the joined texts of the array {0} of Gemini's parts, without the thoughts
     tokens          a JSON array of tokens, ready for `size`, `written` and `logprob`
 -#}
 {% macro _chat_sql() %}
@@ -27,25 +28,30 @@
 {% macro default___chat_sql() %}
     {#- Every DuckDB that has `try` has `lambda`, and the latest have no arrow. -#}
     {% set step = 'lambda _so_far, _token:' if labelcert._python().has_try else '(_so_far, _token) ->' %}
-    {#- A missing term is NaN on the way, which no sum passes over. `nullif` works out its first argument twice. -#}
+    {#- A missing term is NaN on the way, which no sum passes over. -#}
     {% set nan = "cast('nan' as double)" %}
     {% set term = 'coalesce(_token.logprob, _token.logProbability, _token.log_probability, ' ~ nan ~ ')' %}
-    {% set logprob -%}
-        [nullif(_sum, {{ nan }}) for _sum in [case when {1} = 0 then list_sum([{{ term }} for _token in {0}]) else list_reduce(
-            list_prepend(
-                struct_pack(width := 0, total := cast(null as double)),
-                [struct_pack(width := coalesce(length(_token.token), 0), total := {{ term }}) for _token in {0}]
-            ),
-            {{ step }} struct_pack(
-                width := _so_far.width + _token.width,
-                total := case
-                    when _so_far.width + _token.width > {1} and coalesce(_so_far.width < {2}, true)
-                        then coalesce(_so_far.total, 0) + _token.total
-                    else _so_far.total
-                end
-            )
-        ).total end]][1]
+    {% set total -%}
+        case
+            when {1} = 0 then list_sum([{{ term }} for _token in {0}])
+            else list_reduce(
+                list_prepend(
+                    struct_pack(width := 0, total := cast(null as double)),
+                    [struct_pack(width := coalesce(length(_token.token), 0), total := {{ term }}) for _token in {0}]
+                ),
+                {{ step }} struct_pack(
+                    width := _so_far.width + _token.width,
+                    total := case
+                        when _so_far.width + _token.width > {1} and coalesce(_so_far.width < {2}, true)
+                            then coalesce(_so_far.total, 0) + _token.total
+                        else _so_far.total
+                    end
+                )
+            ).total
+        end
     {%- endset %}
+    {#- `nullif` works out its first argument twice, so it gets a name. -#}
+    {% set logprob = '[nullif(_sum, ' ~ nan ~ ') for _sum in [' ~ total ~ ']][1]' %}
     {{ return({
         'field': labelcert._try_json('json_extract_string', 'OBJECT', "'$.FIELD'"),
         'dotall': '(?s)',
@@ -83,6 +89,8 @@
         'field': '(' ~ labelcert._try_jsonb('OBJECT') ~ " ->> 'FIELD')",
         'dotall': '',
         'matched': "coalesce(length(substring({0} from '(' || {1} || ')')), 0)",
+        'spoken': "(select string_agg(part ->> 'text', '' order by n) from jsonb_path_query({0}, '$[*]') with ordinality "
+            ~ "as listed (part, n) where part ->> 'thought' is distinct from 'true')",
         'tokens': "jsonb_path_query_array({0}, '$[*]')",
         'size': 'jsonb_array_length({0})',
         'written': "(select string_agg(token ->> 'token', '' order by n) from " ~ tokens ~ ')',
@@ -115,6 +123,8 @@
         'field': "get_json_object(OBJECT, '$.FIELD')",
         'dotall': '(?s)',
         'matched': 'coalesce(length(regexp_extract({0}, {1}, 0)), 0)',
+        'spoken': "array_join(transform(from_json({0}, 'array<string>'), part -> case when "
+            ~ "get_json_object(part, '$.thought') = 'true' then '' else get_json_object(part, '$.text') end), '')",
         'tokens': "from_json({0}, 'array<struct<token: string, logprob: double, logProbability: double, "
             ~ "log_probability: double>>')",
         'size': 'size({0})',
@@ -150,6 +160,8 @@
         'field': "cast(get(try_parse_json(OBJECT), 'FIELD') as string)",
         'dotall': '',
         'matched': "coalesce(length(regexp_substr({0}, {1}, 1, 1, 's')), 0)",
+        'spoken': "array_to_string(transform(as_array({0}), part -> case when cast(get(part, 'thought') as string) = 'true' "
+            ~ "then '' else coalesce(cast(get(part, 'text') as string), '') end), '')",
         'tokens': 'as_array({0})',
         'size': 'array_size(as_array({0}))',
         'written': "array_to_string(transform(as_array({0}), t -> get(t, 'token')), '')",
@@ -190,6 +202,8 @@
         'field': as_text.format("json_query(safe.parse_json(OBJECT, wide_number_mode => 'round'), '$.FIELD')"),
         'dotall': '(?s)',
         'matched': "coalesce(length({0}) - length(regexp_replace({0}, {1}, '')), 0)",
+        'spoken': "(select string_agg(json_value(part, '$.text'), '' order by n) from unnest(json_query_array({0})) as part "
+            ~ "with offset as n where json_value(part, '$.thought') is distinct from 'true')",
         'tokens': 'json_query_array({0})',
         'size': 'array_length({0})',
         'written': "(select string_agg(json_value(token, '$.token'), '' order by n) from " ~ tokens ~ ')',

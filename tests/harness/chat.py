@@ -55,9 +55,10 @@ def of_responses_api(*tokens, kind="output_text", **keys):
     return json.dumps({"status": "completed", "incomplete_details": None, "output": output} | keys)
 
 
-def of_gemini(*tokens, ending="STOP", thought=None):
+def of_gemini(*tokens, ending="STOP", thought=None, parts=None):
     chosen = [{"token": token, "logProbability": logprob} for token, logprob in tokens]
-    parts = [{"text": "hm", "thought": True}, {"text": "".join(token for token, _ in tokens), "thought": thought}]
+    text = "".join(token for token, _ in tokens)
+    parts = parts or [{"text": "hm", "thought": True}, {"text": text, "thought": thought}]
     candidate = {"content": {"parts": parts}, "finishReason": ending, "logprobsResult": {"chosenCandidates": chosen}}
     return json.dumps({"candidates": [candidate]})
 
@@ -101,6 +102,10 @@ CASES = {
         said("positive", ("<|message|>", 0), ("hm", -3), ("<|channel|>final<|message|>", -1), POSITIVE),
         both("positive", -0.25),
     ),
+    **{
+        f"reasoning up to {tag}": (reply(("hm", -3), (tag, -1), POSITIVE), both("positive", -0.25))
+        for tag in ("</thinking>", "</seed:think>", "[/THINK]", "<channel|>")
+    },
     "reasoning, then structured": (reply(*THOUGHT, ('{"label":"', -1), POSITIVE, ('"}', -1)), both("positive", -0.25)),
     "reasoning alone": (reply(*THOUGHT), NOTHING),
     "batch": (in_batch(reply(POSITIVE)), both("positive", -0.25)),
@@ -115,6 +120,14 @@ CASES = {
     "responses reasoning alone": (of_responses_api(POSITIVE, kind="reasoning_text"), NOTHING),
     "gemini": (of_gemini(('{"label":"', -1), POSITIVE, ('"}', -1)), both("positive", -0.25)),
     "gemini in a batch": (f'{{"key": "1", "response": {of_gemini(POSITIVE)}}}', both("positive", -0.25)),
+    "gemini in parts": (
+        of_gemini(("very", -0.5), (" negative", -0.25), parts=[{"text": "very"}, {"text": " negative"}]),
+        both("very negative", -0.75),
+    ),
+    "gemini, signature last": (
+        of_gemini(POSITIVE, parts=[{"text": "positive"}, {"text": "", "thoughtSignature": "c2ln"}]),
+        both("positive", -0.25),
+    ),
     "gemini blocked": (of_gemini(POSITIVE, ending="SAFETY"), NOTHING),
     "gemini thought alone": (of_gemini(POSITIVE, thought=True), NOTHING),
     "ai.generate": (
