@@ -55,9 +55,10 @@ def of_responses_api(*tokens, kind="output_text", **keys):
     return json.dumps({"status": "completed", "incomplete_details": None, "output": output} | keys)
 
 
-def of_gemini(*tokens, ending="STOP", thought=None):
+def of_gemini(*tokens, ending="STOP", thought=None, parts=None):
     chosen = [{"token": token, "logProbability": logprob} for token, logprob in tokens]
-    parts = [{"text": "hm", "thought": True}, {"text": "".join(token for token, _ in tokens), "thought": thought}]
+    text = "".join(token for token, _ in tokens)
+    parts = parts or [{"text": "hm", "thought": True}, {"text": text, "thought": thought}]
     candidate = {"content": {"parts": parts}, "finishReason": ending, "logprobsResult": {"chosenCandidates": chosen}}
     return json.dumps({"candidates": [candidate]})
 
@@ -85,6 +86,11 @@ CASES = {
         reply(('{"why": "é \\"label\\": x', -2), ('",\n"label": "very', -0.5), (" negative", -0.25), ('","z":1}', -4)),
         both("very negative", -0.75),
     ),
+    "structured, empty token": (
+        reply(('{"label":"', -1), ("posi", -0.25), ("", -0.5), ("tive", 0), ("", -1), ('"}', -1)),
+        both("positive", -0.75),
+    ),
+    "structured, logprob null": (reply(('{"label":"', -1), ("positive", None), ('"}', -1)), both("positive", None)),
     "structured, fenced": (reply(('```json\n{"label": "', -1), POSITIVE, ('"}\n```', -1)), both("positive", -0.25)),
     "structured number": (reply(('{"label":', -1), (" 4", -0.5), ("}", -1)), ("4", math.exp(-0.5), None, None)),
     "structured, other tokens": (said('{"label": "positive"}', ("x", -1), ("y", -1)), both("positive", None)),
@@ -96,6 +102,10 @@ CASES = {
         said("positive", ("<|message|>", 0), ("hm", -3), ("<|channel|>final<|message|>", -1), POSITIVE),
         both("positive", -0.25),
     ),
+    **{
+        f"reasoning up to {tag}": (reply(("hm", -3), (tag, -1), POSITIVE), both("positive", -0.25))
+        for tag in ("</thinking>", "</seed:think>", "[/THINK]", "<channel|>")
+    },
     "reasoning, then structured": (reply(*THOUGHT, ('{"label":"', -1), POSITIVE, ('"}', -1)), both("positive", -0.25)),
     "reasoning alone": (reply(*THOUGHT), NOTHING),
     "batch": (in_batch(reply(POSITIVE)), both("positive", -0.25)),
@@ -110,6 +120,14 @@ CASES = {
     "responses reasoning alone": (of_responses_api(POSITIVE, kind="reasoning_text"), NOTHING),
     "gemini": (of_gemini(('{"label":"', -1), POSITIVE, ('"}', -1)), both("positive", -0.25)),
     "gemini in a batch": (f'{{"key": "1", "response": {of_gemini(POSITIVE)}}}', both("positive", -0.25)),
+    "gemini in parts": (
+        of_gemini(("very", -0.5), (" negative", -0.25), parts=[{"text": "very"}, {"text": " negative"}]),
+        both("very negative", -0.75),
+    ),
+    "gemini, signature last": (
+        of_gemini(POSITIVE, parts=[{"text": "positive"}, {"text": "", "thoughtSignature": "c2ln"}]),
+        both("positive", -0.25),
+    ),
     "gemini blocked": (of_gemini(POSITIVE, ending="SAFETY"), NOTHING),
     "gemini thought alone": (of_gemini(POSITIVE, thought=True), NOTHING),
     "ai.generate": (
@@ -154,7 +172,8 @@ CASES = {
     "half a response": (reply(POSITIVE)[:-40], NOTHING),
     "missing comma": (reply(POSITIVE).replace('"index": 0,', '"index": 0'), NOTHING),
 }
-RESPONSES = [{"item_id": name, "response": response} for name, (response, _) in CASES.items()]
+# A column `t` must not be taken for a variable of the macros.
+RESPONSES = [{"item_id": name, "response": response, "t": 1} for name, (response, _) in CASES.items()]
 EXPECTED = {
     name: tuple(pytest.approx(value, rel=1e-12, abs=0) if isinstance(value, float) else value for value in values)
     for name, (_, values) in CASES.items()
