@@ -45,7 +45,7 @@ test-snowflake: $(BIN)/uv
 	scripts/test-snowflake $(BIN)/uv
 
 test-dbt-versions: $(BIN)/uv
-	for version in 1.10 1.12; do scripts/test-dbt-version $(BIN)/uv $$version || exit 1; done
+	scripts/test-dbt-version $(BIN)/uv 1.11
 
 test-floors: $(BIN)/uv
 	scripts/test-floors $(BIN)/uv

@@ -121,7 +121,7 @@ def main() -> None:
         for command in (
             ["build", "--wheel", "-o", folder, clone],
             ["venv", venv],
-            ["pip", "install", "-p", venv, "dbt-core~=1.11.0"],
+            ["pip", "install", "-p", venv, "dbt-core~=1.12.0"],
         ):
             subprocess.run([options.uv, "-q", *command], check=True)
         subprocess.run([options.uv, "-q", "pip", "install", "-p", venv, *folder.glob("*.whl")], check=True)

@@ -4,13 +4,13 @@
         {% do labelcert._refuse(
             "chat_label and chat_confidence: labels is " ~ labels ~ "; give a list such as ['spam', 'ham']"
         ) %}
-    {% elif field is not string or not modules.re.match('[A-Za-z_][A-Za-z0-9_]*\\Z', field) %}
+    {% elif field is not string or not (field.isascii() and field.isidentifier()) %}
         {% do labelcert._refuse(
             "chat_label and chat_confidence: field is " ~ field ~ "; give a key of the reply such as 'label', in "
             ~ "letters, digits and underscores"
         ) %}
     {% endif %}
-    {% set sql, literal = labelcert._chat_sql(), labelcert._python().literal %}
+    {% set sql, literal = labelcert._chat_sql(), labelcert._literal %}
     {#- The values to work out once: `steps` for the label, and `own` for the confidence alone. -#}
     {% set steps, own = [], [] %}
     {% if sql.pair %}

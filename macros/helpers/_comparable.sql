@@ -6,7 +6,7 @@
     {%- set marks = ['*', '"', '`', "'"] -%}
     lower(coalesce(nullif(
         case
-            when left({{ label }}, 1) in ({% for mark in marks %}{{ labelcert._python().literal(mark) }}{{ ', ' if not loop.last }}{% endfor %})
+            when left({{ label }}, 1) in ({% for mark in marks %}{{ labelcert._literal(mark) }}{{ ', ' if not loop.last }}{% endfor %})
                 then {{ labelcert._trim(label, marks + ['.']) }}
             when right({{ label }}, 1) = '.' then left({{ label }}, length({{ label }}) - 1)
         end,

@@ -41,7 +41,7 @@
 
     select
         {{ keys }},
-        cast({{ labelcert._python().literal(source | string) }} as {{ string }}) as source,
+        cast({{ labelcert._literal(source) }} as {{ string }}) as source,
         first_spelling as label,
         case
             when first_spelling is not null then cast(votes as {{ double }}) / cast(all_votes as {{ double }})

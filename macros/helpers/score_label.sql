@@ -10,6 +10,5 @@
 {% endmacro %}
 
 {% macro default__score_label(score, labels, cutoff) %}
-    {% set python = labelcert._python() %}
-    {{ return(labelcert._by_cutoff(score, cutoff, python.literal(labels[0] | string), python.literal(labels[1] | string))) }}
+    {{ return(labelcert._by_cutoff(score, cutoff, labelcert._literal(labels[0]), labelcert._literal(labels[1]))) }}
 {% endmacro %}

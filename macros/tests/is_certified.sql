@@ -7,7 +7,7 @@
 {% endtest %}
 
 {% macro default__test_is_certified(tested, contract, min_coverage, period, max_age) %}
-    {% if min_coverage is not none and (min_coverage is not number or not 0 <= min_coverage <= 1) %}
+    {% if min_coverage is not none and (min_coverage is not number or min_coverage < 0 or min_coverage > 1) %}
         {% do labelcert._refuse('is_certified: min_coverage is ' ~ min_coverage ~ '; give a share such as 0.8') %}
     {% endif %}
     {% do labelcert._warn_if_gate_is_loose('is_certified', 'labelcert_certificates') if execute %}
@@ -37,6 +37,7 @@
         select 'coverage is below min_coverage' as failure from certificate
         where status = 'met' and coalesce(coverage, 0) < {{ min_coverage }}
         {% endif %}
+        {{ labelcert._build_failures(labelcert._result('labelcert_certificates')) }}
     )
 
     -- `--empty` builds no rows anywhere, so there is nothing to hold back.

@@ -5,20 +5,18 @@
 
 {% macro default__test_rate_within(contract, label, min, max, segment, period, max_age) %}
     {% set ends = [min, max] | reject('none') | list %}
-    {% if not ends or ends | reject('number') | list or ends != ends | sort %}
+    {% if not ends or ends | reject('number') | list or ends[0] > ends[-1] %}
         {% do labelcert._refuse('rate_within needs a number for min or max, or a range such as min: 0.01, max: 0.05') %}
     {% endif %}
     {% set certificate = labelcert._judged_certificate('rate_within', contract, period, max_age) %}
-    {#- Without the vars there is no table of rates, and dbt would drop a test that names it. -#}
-    {% if project_name != 'labelcert' and var('labelcert_predictions', none) is none %}
+    {% set prevalence = labelcert._result('labelcert_prevalence') %}
+    {% if prevalence is none %}
         {{ return("select 'labelcert_predictions is not set' as failure") }}
     {% endif %}
-    {% set prevalence = ref('labelcert', 'labelcert_prevalence') %}
     {% if not execute %}
         {{ return('') }}
     {% endif %}
     {% do labelcert._warn_if_gate_is_loose('rate_within', 'labelcert_prevalence') %}
-    {% set python = labelcert._python() %}
 
     with certificate as (
         {{ certificate }}
@@ -32,8 +30,8 @@
         select rates.* from rates
         inner join certificate on rates.contract_id = certificate.contract_id and rates.period = certificate.period
         where
-            rates.segment = {{ python.literal(segment | string) }}
-            and lower(rates.label) = lower({{ python.literal(label | string | trim) }})
+            rates.segment = {{ labelcert._literal(segment) }}
+            and lower(rates.label) = lower({{ labelcert._literal(label | string | trim) }})
             and rates.estimate is not null
     ),
 
@@ -49,6 +47,7 @@
         union all
         select 'the rate is above max' as failure from rate where lower_bound > {{ max }}
         {% endif %}
+        {{ labelcert._build_failures(prevalence) }}
     )
 
     select failure from failures where {{ '1 = 0' if flags.EMPTY else '1 = 1' }}

@@ -27,7 +27,7 @@
 
 {% macro default___chat_sql() %}
     {#- Every DuckDB that has `try` has `lambda`, and the latest have no arrow. -#}
-    {% set step = 'lambda _so_far, _token:' if labelcert._python().has_try else '(_so_far, _token) ->' %}
+    {% set step = 'lambda _so_far, _token:' if labelcert._has_try() else '(_so_far, _token) ->' %}
     {#- A missing term is NaN on the way, which no sum passes over. -#}
     {% set nan = "cast('nan' as double)" %}
     {% set term = 'coalesce(_token.logprob, _token.logProbability, _token.log_probability, ' ~ nan ~ ')' %}

@@ -19,7 +19,7 @@
                 {% if labels -%}
                     lower({{ found }}[1]) in (
                         {%- for label in labels -%}
-                            lower({{ labelcert._python().literal(label | string | trim) }}){{ ', ' if not loop.last }}
+                            lower({{ labelcert._literal(label | string | trim) }}){{ ', ' if not loop.last }}
                         {%- endfor -%}
                     )
                 {%- else -%}

@@ -1,7 +1,7 @@
 {#- Text without the given characters at either end, or else without spaces, tabs and line breaks. -#}
 {% macro _trim(text, characters=none) %}
     {% set blanks = 'chr(32) || chr(9) || chr(10) || chr(13)' %}
-    {% set listed = labelcert._python().literal(characters | join) if characters else blanks %}
+    {% set listed = labelcert._literal(characters | join) if characters else blanks %}
     {{ return(adapter.dispatch('_trim', 'labelcert')(text, listed)) }}
 {% endmacro %}
 

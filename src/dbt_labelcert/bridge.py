@@ -49,9 +49,9 @@ class Bridge:
     @property
     def has_try(self) -> bool:
         """Whether DuckDB has `try(...)`, which spares a pass to check that text is JSON."""
-        import duckdb
+        from labelcert.macros import duckdb_has_try
 
-        return tuple(map(int, duckdb.__version__.split(".")[:2])) >= (1, 4)
+        return duckdb_has_try()
 
     def band_of(self, value: str, cuts: Sequence[float]) -> str:
         return literals.band_of(value, cuts, self._dialect)

@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -16,11 +17,16 @@ def model_files() -> dict[str, Path]:
 
 
 @cache
-def column_types(model: str) -> dict[str, str]:
-    """A model's columns in order, each with its `data_type`."""
+def model_entry(model: str) -> Any:
+    """What a model's .yml file says of it."""
     texts = (path.read_text("utf-8") for name, path in model_files().items() if name.endswith(".yml"))
     entries = (
         entry for text in texts if f"name: {model}\n" in text for entry in yaml.load(text, yaml.CSafeLoader)["models"]
     )
-    entry = next(entry for entry in entries if entry["name"] == model)
-    return {column["name"]: column["data_type"] for column in entry["columns"]}
+    return next(entry for entry in entries if entry["name"] == model)
+
+
+@cache
+def column_types(model: str) -> dict[str, str]:
+    """A model's columns in order, each with its `data_type`."""
+    return {column["name"]: column["data_type"] for column in model_entry(model)["columns"]}

@@ -150,7 +150,7 @@ def _ranks(variables: Mapping[str, Any]) -> dict[str, str]:
 
 def _predictions(table: Any, variables: Mapping[str, Any]) -> Columns:
     columns = table if isinstance(table, Columns) else Columns("labelcert_predictions", table)
-    return columns.with_words("confidence", _ranks(variables))
+    return columns.with_responses_read().with_words("confidence", _ranks(variables))
 
 
 def _warn(message: str) -> None:

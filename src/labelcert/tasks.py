@@ -1,7 +1,7 @@
 """A task's question, labels and aliases, as `labelcert_tasks` declares them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any
@@ -47,6 +47,12 @@ class Task:
 
     def is_unlisted(self, spelling: str | None) -> bool:
         return self.listed is not None and not self.listed.issuperset(self.members(spelling or ""))
+
+    def hints_of_sets(self, spellings: Iterable[str | None]) -> list[str]:
+        """A hint, if some labels are different only because no separator is declared."""
+        keys = {key for each in spellings if "," in (each or "") and (key := self.key(each))}
+        is_merged = not self.separator and len(set(map(Task(separator=",").key, keys))) < len(keys)
+        return ["Some labels differ only in their order. If they are sets, give the task `separator: ','`."] * is_merged
 
     def members(self, spelling: str) -> dict[str, str]:
         """The spellings of a set's members after aliases, by key and in order. Any other label is its own member."""

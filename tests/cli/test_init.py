@@ -57,7 +57,7 @@ def test_a_project_that_exists_gains_the_package_and_builds(tmp_path, monkeypatc
     tasks = yaml.safe_load("\n".join(edited))["vars"]["labelcert_tasks"]
     assert tasks == {"default": {"question": None, "labels": ["neg", "pos"]}}
     assert [line for line in edited if line in OWN_PROJECT.splitlines()] == OWN_PROJECT.splitlines()
-    assert "run `dbt build` first" in invoke("status", code=1).output
+    assert "run `labelcert build` first" in invoke("status", code=1).output
 
     assert dbtRunner().invoke(["build", "--quiet"]).success
     with duckdb.connect("w.duckdb") as connection:

@@ -7,11 +7,11 @@ import pytest
 import yaml
 from cli.support import invoke, write_csv
 from dbt.cli.main import dbtRunner
-from harness import outputs
+from harness import chat, outputs
 
 from labelcert.cli.answers.matching import Labels
 from labelcert.cli.choices import choices_for
-from labelcert.cli.init import command
+from labelcert.cli.init import package
 from labelcert.errors import InputError
 from labelcert.tasks import parse_tasks
 
@@ -50,7 +50,14 @@ def test_a_simulation_keeps_the_right_labels(simulate, rows, options, truth, cov
     assert (found["mean_coverage"], found["false_certificate_rate"], found["warnings"]) == (coverage, 0, [])
 
 
+def test_responses_stand_in_for_labels(simulate):
+    rows = [{"item_id": item, "response": chat.reply((label, -0.1))} for item, label in outputs.TRUTH.items()]
+    found = simulate(rows)
+    assert (found["mean_coverage"], found["false_certificate_rate"]) == (1, 0)
+
+
 def test_a_mistake_is_named_with_its_cure(simulate):
+    assert "give the task `separator: ','`" in simulate(outputs.SHUFFLED, truth=outputs.SETS)["warnings"][0]
     assert "--column score=YOURS" in simulate(outputs.SCORES)["warnings"][0]
     assert "--confidence-order" in simulate(outputs.VERBAL, code=1)
     assert "give the model's --cutoff" in simulate(outputs.SCORES, *SCORE, "--cutoff", 0.9, code=1)
@@ -61,7 +68,7 @@ def test_a_mistake_is_named_with_its_cure(simulate):
 
 
 def test_init_declares_what_the_file_holds(tmp_path, monkeypatch):
-    monkeypatch.setattr(command, "_install_packages", lambda flags: None)
+    monkeypatch.setattr(package, "install_packages", lambda flags: None)
 
     def init(name, rows, *options):
         printed = invoke("init", saved(tmp_path, rows), "--project-dir", tmp_path / name, *options).output

@@ -117,7 +117,7 @@ def test_a_botched_import_is_taken_back_and_read_afresh(request, tmp_path):
     run(project, "import", write_csv(path, [header, *([item, "a", AWKWARD] for item in TEXTS)]), "--blind")
     run(project, "import", write_csv(path, [header, *([item, "b", "negative"] for item in TEXTS)]), "--blind")
     status = run(project, "status", "--json", code=3)
-    assert (status["queue_items"], status["next_step"]) == (0, "run `dbt build` to read 24 new answers.")
+    assert (status["queue_items"], status["next_step"]) == (0, "run `labelcert build` to read 24 new answers.")
     project.build()
 
     write_csv(path, [header, *([item, "B", AWKWARD] for item in TEXTS)])

@@ -61,7 +61,7 @@ def test_the_queue_is_answered_by_keyboard_while_dbt_builds(programs_of, page, t
             expect(page.locator("#count")).to_contain_text(f"{number} saved")
             read(page)
             page.keyboard.type("it's\n")
-        expect(page.locator("#pause")).to_contain_text("Run `dbt build`")
+        expect(page.locator("#pause")).to_contain_text("Run `labelcert build`")
     assert saved(project) == expected | {(item, "bo", AWKWARD, True) for item in TEXTS}
 
     project.vars["labelcert_contracts"][0]["annotators_per_item"] = 1

@@ -21,7 +21,7 @@ def main() -> None:
 
     \b
     Start with:   labelcert init predictions.csv
-    Then repeat:  dbt build, export, have people answer, import
+    Then repeat:  build, export, have people answer, import
     Hand over:    labelcert certificate --output certificate.html
     """
 
@@ -35,6 +35,11 @@ def main() -> None:
 @click.option("--error", default=0.1, show_default=True, help="The share of kept labels that may be wrong.")
 @click.option("--budget", default=400, show_default=True, help="Human answers per task and period.")
 @click.option("--queue-size", type=int, help="Items per round.  [default: a sixth of the budget]")
+@click.option(
+    "--beside/--inside",
+    default=None,
+    help="Run in a small project beside yours, or in yours.  [default: beside, if your dbt is installed elsewhere]",
+)
 @click.option("--package", metavar="PATH|URL", help="Take the dbt package from a folder or git, not from a copy.")
 @click.option("--revision", help="The git revision of --package.")
 @options.encoding
@@ -43,13 +48,27 @@ def main() -> None:
 def init(flags: dict[str, str], **choices: Any) -> Report:
     """Add labelcert to a dbt project, or make one from a file.
 
-    PREDICTIONS is a CSV, JSON, xlsx or Parquet file, or in a dbt project a model, a seed or SOURCE.TABLE. It has the
-    columns item_id and label, and should have confidence. Nothing is overwritten.
+    PREDICTIONS is a CSV, JSON, xlsx or Parquet file, or in a dbt project a model, a seed or SOURCE.TABLE. With
+    --beside it is TABLE or SCHEMA.TABLE. It has the columns item_id and label, and should have confidence. Nothing is
+    overwritten.
     """
     from labelcert.cli.init.command import initialise
     from labelcert.cli.init.options import InitOptions
 
     return initialise(flags, InitOptions(**choices))
+
+
+@main.command()
+@options.dbt_flags
+@options.reports
+def build(flags: dict[str, str]) -> Report:
+    """Build labelcert's tables from the predictions and the answers so far.
+
+    Your own dbt models are left alone. Building often costs no confidence.
+    """
+    from labelcert.cli.build import report_build
+
+    return report_build(flags)
 
 
 @main.command()

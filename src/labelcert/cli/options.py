@@ -19,7 +19,7 @@ _DBT_FLAGS = {
     "--profiles-dir": "The folder of profiles.yml.",
     "--profile": "The profile to use.",
     "--target": "The profile's target to use.",
-    "--vars": "Vars as YAML, if you give `dbt build` any.",
+    "--vars": "Vars as YAML, if you give the build any.",
 }
 
 encoding = click.option(
@@ -76,7 +76,7 @@ class PlainErrors(click.Group):
 
 def _message(error: Exception) -> str:
     if isinstance(error, InputError):
-        return str(error)
+        return str(error).replace("dbt build --select package:labelcert", "labelcert build")
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}; check the path, and close the file in other programs"
     return f"{type(error).__name__}: {error}\nRun the command again with LABELCERT_DEBUG=1 to see where it failed."

@@ -65,7 +65,7 @@ def report_simulation(
     )
     summary = simulate(checked, Dataset(tables), runs, partial(tqdm, unit="run"))
     results = summary["results"]
-    summary["warnings"] = warnings
+    summary["warnings"] = warnings = warnings + summary["warnings"]
     lines = [*warnings, f"{counted(runs, 'run')} used {summary['mean_labels']:,.1f} answers on average."]
     lines += [line for result in results for line in _lines(result)]
     return Report("\n".join(lines), summary | (results[0] if len(results) == 1 else {}))
@@ -90,6 +90,7 @@ def _columns(path: Path, table: FileTable) -> Columns:
 def _lines(result: Row) -> Iterator[str]:
     statuses = ", ".join(f"{count:,} {status}" for status, count in result["statuses"].items())
     yield from ("", f"{result['contract_id']} ({result['period']}): {statuses}")
+    yield f"  The first run ended with: {result['first_reason']}"
     figures = [[_title(name), _shown(name, value)] for name, value in result.items() if isinstance(value, float)]
     yield from aligned(figures, "  ")
     for key, heading in (("labels", "Label"), ("comparisons", "Against")):

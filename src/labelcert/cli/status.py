@@ -20,12 +20,12 @@ def chosen_certificates(warehouse: Warehouse, contract: str | None, period: str 
     warehouse.check_ledgers()
     rows = warehouse.select("certificates", "order by contract_id, period")
     if not rows:
-        raise InputError("labelcert_certificates is empty; run `dbt build`, without --empty")
+        raise InputError("labelcert_certificates is empty; run `labelcert build`")
     for name, column, value in (("contract", "contract_id", contract), ("period", "period", period)):
         if value is not None:
             known = {row[column] for row in rows if row[column]}
             if value not in known:
-                hint = checks.nearest(value, known) if known else "load predictions, and run `dbt build`"
+                hint = checks.nearest(value, known) if known else "load predictions, and run `labelcert build`"
                 raise InputError(f"the last build has no {name} '{value}'; {hint}")
             rows = [row for row in rows if row[column] == value]
     if period is not None:
@@ -75,10 +75,10 @@ def _row(row: Row) -> list[str]:
 def _next_step(code: Exit, queued: list[queue.Item], unread: int) -> str:
     answer = f"`labelcert export queue.xlsx`, or `labelcert label`, to have {queue.counted_items(queued)} answered"
     if unread:
-        return f"run `dbt build` to read {counted(unread, 'new answer')}."
+        return f"run `labelcert build` to read {counted(unread, 'new answer')}."
     if code == Exit.DONE:
         more = f" For more coverage, run {answer}." if queued else ""
         return f"run `labelcert certificate --output certificate.html`.{more}"
     if queued:
         return f"run {answer}."
-    return "the queue has nothing for the unmet contracts; do what their reasons say, then run `dbt build`."
+    return "the queue has nothing for the unmet contracts; do what their reasons say, then run `labelcert build`."

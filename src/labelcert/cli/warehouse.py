@@ -14,12 +14,12 @@ from dbt.cli.main import dbtRunner
 from dbt_common.exceptions import DbtBaseException, DbtRuntimeError
 
 from dbt_labelcert.bridge import Bridge
+from labelcert.cli.build import WAIT_SECONDS
+from labelcert.cli.next_steps import with_next_step
+from labelcert.cli.project import dbt_arguments
 from labelcert.cli.report import Row
 from labelcert.engine.settings import Settings
 from labelcert.errors import InputError
-
-WAIT_SECONDS = 60
-"""How long to wait for a DuckDB file that a build holds."""
 
 _REFUSAL = "labelcert: "
 _IDS_PER_QUERY = 5_000
@@ -28,13 +28,9 @@ _QUIET = ("--log-level", "none", "--log-level-file", "none", "--no-write-json", 
 
 def run_dbt(flags: Mapping[str, str], *command: str) -> Any:
     """Run a dbt command in this process, silently, and return its result."""
-    arguments = [*command, *(word for flag in flags.items() for word in flag), *_QUIET]
-    result = dbtRunner().invoke(arguments)
+    result = dbtRunner().invoke([*command, *dbt_arguments(flags), *_QUIET])
     if result.exception:
-        raise InputError(
-            f"{str(result.exception).strip()}\nRun labelcert where `dbt build` works, with the same --project-dir, "
-            "--profiles-dir and --target, or start a project with `labelcert init FILE`."
-        ) from result.exception
+        raise InputError(with_next_step(result.exception)) from result.exception
     return result.result
 
 
@@ -71,7 +67,7 @@ class Warehouse:
                 self._open()
                 yield
         except (DbtBaseException, duckdb.Error) as error:
-            raise InputError(f"{str(error).strip()}\nCheck the connection with `dbt debug`, and try again.") from None
+            raise InputError(with_next_step(error)) from None
         finally:
             self._release()
 
@@ -97,7 +93,7 @@ class Warehouse:
         """One of the package's models, by its name without the prefix."""
         if node := self.manifest.nodes.get(f"model.labelcert.labelcert_{name}"):
             return node
-        raise InputError(f"the dbt project has no model labelcert_{name}; run `labelcert init`, then `dbt build`")
+        raise InputError(f"the dbt project has no model labelcert_{name}; run `labelcert init`, then `labelcert build`")
 
     def table(self, name: str) -> str:
         return str(self.node(name).relation_name)
@@ -118,7 +114,7 @@ class Warehouse:
             self.roll_back()
             if self.exists(self.node(name)):
                 raise
-            raise InputError(f"the table labelcert_{name} has not been built; run `dbt build` first") from None
+            raise InputError(f"the table labelcert_{name} has not been built; run `labelcert build` first") from None
 
     def select_items(self, name: str, item_ids: Iterable[str], columns: str = "*") -> list[Row]:
         ids = [self.literal(item_id) for item_id in sorted(set(item_ids))]

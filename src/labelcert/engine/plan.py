@@ -11,6 +11,7 @@ from labelcert.engine.changes import Changes
 from labelcert.engine.frame_choice import FrameChooser
 from labelcert.engine.freezing import new_parts
 from labelcert.engine.frozen import FrozenFrames
+from labelcert.engine.grouping import by
 from labelcert.engine.history import History
 from labelcert.engine.identity import Identity
 from labelcert.engine.keys import period_order
@@ -90,6 +91,8 @@ def _checked_contracts(
     periods = {each.period for each in slices} | {frame.period for frame in frames}
     warnings = settings.unknown_tasks({task for task, _ in known}) + settings.unknown_periods(periods, PREFIX)
     warnings += [each for own in contracts for each in own.unknown_periods(periods, f"contract '{own.id}': ")]
+    for task, own in by([*slices, *tallies], "task").items():
+        warnings += [f"task '{task}': {hint}" for hint in settings.task(task).hints_of_sets(each.label for each in own)]
     for warning in warnings:
         session.warn(warning)
     return contracts

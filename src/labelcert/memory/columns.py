@@ -15,6 +15,7 @@ from dateutil.parser import isoparse
 from labelcert.engine.problems import problem
 from labelcert.errors import InputError
 from labelcert.memory.values import as_text, in_utc
+from labelcert.responses import has_only_responses, read_responses
 from labelcert.stats.frame import Floats, Ints
 
 T = TypeVar("T")
@@ -116,6 +117,15 @@ class Columns:
         if meanings and column in self:
             texts = [text and meanings.get(text.strip().lower(), text) for text in self.texts(column)]
             changed._columns = self._columns | {column: texts}
+        return changed
+
+    def with_responses_read(self) -> "Columns":
+        """A copy with the label and the confidence of each `response`, if there are no labels."""
+        changed = copy(self)
+        if has_only_responses(self._columns):
+            found = list(read_responses(self.values("response")))
+            labels, confidences = ([pair[side] for pair in found] for side in (0, 1))
+            changed._columns = {"confidence": confidences} | self._columns | {"label": labels}
         return changed
 
     def to_dict(self) -> dict[str, list[Any]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -32,6 +32,7 @@ class Replay:
         self.settings, self.dataset = settings, dataset
         self.predictions = dataset.tables.predictions
         self.answers: list[Answer] = []
+        self.warnings: list[str] = []
         self._build: Build | None = None
 
     @property
@@ -42,8 +43,8 @@ class Replay:
     def build(self) -> list[OpenRequest]:
         """Build, and return the queue."""
         tables = replace(self.dataset.tables, predictions=self.predictions, human_labels=list(self.answers))
-        build = self._build.again(self.settings, tables) if self._build else Build(self.settings, tables)
-        self._build = build.settled()
+        start = self._build.again if self._build else partial(Build, warn=self.warnings.append)
+        self._build = start(self.settings, tables).settled()
         return self._build.decisions.open_requests
 
     def answer(self, requests: Iterable[OpenRequest]) -> None:

@@ -21,18 +21,23 @@ def simulate(settings: Settings, dataset: Dataset, runs: int, progress: Callable
         settings = settings.model_copy(update={"queue_size": settings.budget})
     statuses: defaultdict[Any, Counter[str]] = defaultdict(Counter)
     measures, answers = defaultdict(list), 0
+    warnings: dict[str, None] = {}
+    reasons: dict[tuple[str, str | None], str] = {}
     for run in progress(range(runs)):
         replay = Replay(settings.model_copy(update={"seed": f"{settings.seed} {run}"} if run else {}), dataset)
         for test, played in replay.play_periods().played():
             statuses[test.contract, test.period][played.status] += 1
             measures[test.contract, test.period].append(test.contract.measures(played))
         answers += len(replay.answers)
+        warnings |= dict.fromkeys(replay.warnings)
+        reasons = reasons or {(c.contract_id, c.period): c.reason for c in replay.last_build.decisions.certificates}
     results = [
         {"contract_id": contract.id, "period": period, "kind": contract.kind, "statuses": dict(counted)}
+        | {"first_reason": reasons[contract.id, period]}
         | _means(measures[contract, period])
         for (contract, period), counted in statuses.items()
     ]
-    return {"runs": runs, "mean_labels": answers / runs, "results": results}
+    return {"runs": runs, "mean_labels": answers / runs, "warnings": list(warnings), "results": results}
 
 
 def _means(runs: list[Any]) -> Any:

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dbt_labelcert.literals import band_of, literal, selects
+from labelcert.macros import render
 from labelcert.stats import grid
 
 TEXT = st.text(st.sampled_from("'\"\\\n\r\t;-/*{}%`日 an0"), max_size=12)
@@ -18,8 +19,9 @@ NUMBER = st.floats(allow_nan=False, allow_infinity=False)
 @settings(derandomize=True, deadline=None)
 @given(TEXT)
 def test_text_is_one_literal_with_the_same_text(dialect, text):
-    (parsed,) = sqlglot.parse_one(f"select {literal(text, dialect)}", dialect).expressions
-    assert parsed.is_string and parsed.this == text
+    for quoted in (literal(text, dialect), render("_literal", text, dialect=dialect.replace("databricks", "spark"))):
+        (parsed,) = sqlglot.parse_one(f"select {quoted}", dialect).expressions
+        assert parsed.is_string and parsed.this == text
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import outputs
+from harness import chat, outputs
 from harness.outputs import play
 from harness.synthetic import ACCURACY, RATES
 
@@ -125,3 +125,10 @@ def test_confidences_in_words_are_ranked_in_the_given_order():
     assert [row["confidence"] for row in study.table("labels") if row["item_id"] == "late"] == [3]
     with pytest.raises(InputError, match="give `predictions`"):
         study.update(confidence_order=["high", "medium", "low"])
+
+
+def test_responses_are_read_as_the_macros_read_them():
+    key = vocabulary.label_key
+    study = Study([row | {"source": "llm"} for row in chat.RESPONSES], [ACCURACY])
+    found = {row["item_id"]: (key(row["machine_label"]), row["confidence"]) for row in study.table("labels")}
+    assert found == {name: (key(label), confidence) for name, (label, confidence, *_) in chat.EXPECTED.items()}

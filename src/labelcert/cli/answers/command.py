@@ -34,7 +34,7 @@ _WARNINGS = {
     "draws them. To have many old labels count in full, give labelcert_seed a new value, which draws a fresh sample.",
     "changed": "An annotator's first answer stands, so a changed one was not added: {items}.",
     "seen before": "The last build saw an earlier answer by the same annotator that was not blind, so these cannot be: "
-    "{items}. If that answer has been corrected or taken back, run `dbt build`, and import this file again.",
+    "{items}. If that answer has been corrected or taken back, run `labelcert build`, and import this file again.",
     "frozen": "A build has already frozen another answer by the same annotator, so the new one changes nothing: "
     f"{{items}}. To have it count, remove the first, and {NEW_FRAME}.",
     "was blind": "An earlier import took answers as blind that this file shows not to be: {items}. They count as "
@@ -92,7 +92,7 @@ def _tasks(
 ) -> dict[str, Known]:
     choices = read_choices(warehouse, options.added_labels, options.task)
     if not choices:
-        raise InputError("the last build saw no predictions; load them, and run `dbt build`")
+        raise InputError("the last build saw no predictions; load them, and run `labelcert build`")
     given = {answer.item_id for answer in answers}
     # Looking through the predictions is slow, so it is left for the ids that some task has not asked for.
     asked = set.intersection(*(_ids(requested, task) for task in choices))
@@ -126,9 +126,7 @@ def _report(plan: ledger.Plan, origin: str, dry_run: bool) -> Report:
     if plan.rivals:
         undo = " and ".join(map(_undo, sorted(plan.rivals)))
         warnings.append(f"To replace a botched import, run {undo}, and import this file again.")
-    step = (
-        "import it without --dry-run." if dry_run else "run `dbt build`." if plan.added else "run `labelcert status`."
-    )
+    step = "import it without --dry-run." if dry_run else f"run `labelcert {'build' if plan.added else 'status'}`."
     data = {
         "origin": origin,
         "dry_run": dry_run,
@@ -153,7 +151,7 @@ def undo_import(flags: Mapping[str, str], path: Path, dry_run: bool) -> Report:
     if frozen:
         lines.append(f"A build has frozen {len(frozen):,} of them, and they still count. To drop them, {NEW_FRAME}.")
     data = {"origin": origin, "dry_run": dry_run, "removed": len(rows), "frozen": len(frozen)}
-    return Report("\n".join([*lines, "Next: import the corrected file, then run `dbt build`."]), data)
+    return Report("\n".join([*lines, "Next: import the corrected file, then run `labelcert build`."]), data)
 
 
 def _chosen_origin(path: Path, imports: list[Row]) -> str:

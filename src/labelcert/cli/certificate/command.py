@@ -45,7 +45,7 @@ def report_certificate(
         certificates = [_with_evidence(warehouse, row, slices) for row in chosen]
         unread = len(queue.answers_since_build(warehouse))
     if unread:
-        click.echo(f"This leaves out {counted(unread, 'new answer')}; run `dbt build` first.", err=True)
+        click.echo(f"This leaves out {counted(unread, 'new answer')}; run `labelcert build` first.", err=True)
     data = {"labelcert_version": __version__, "project": warehouse.project.project_name, "certificates": certificates}
     forms = {
         "text": lambda: "\n\n".join(map(wording.as_text, certificates)),
@@ -92,7 +92,7 @@ def _contract_behind(warehouse: Warehouse, certificate: Row, own: str) -> Contra
     if decided != [certificate]:
         raise InputError(
             f"the last build stopped before it recorded the certificate of '{certificate['contract_id']}'; "
-            "run `dbt build --select package:labelcert`"
+            "run `labelcert build`"
         )
     return contract_of(warehouse.select("int_decisions", f"where record = 'test' and {own}", "contract")[0]["contract"])
 

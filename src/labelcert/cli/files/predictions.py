@@ -4,14 +4,16 @@ import math
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import tee
 from pathlib import Path
 
 from labelcert import checks
 from labelcert.cli.files.options import PredictionOptions
 from labelcert.cli.files.scores import ScoreRule, score_rule
-from labelcert.cli.files.tables import FileRecord, FileTable, column_name, read_table
+from labelcert.cli.files.tables import FileRecord, FileTable, as_text, column_name, read_table
 from labelcert.engine.periods import check_period
 from labelcert.errors import InputError
+from labelcert.responses import has_only_responses, read_responses
 
 COLUMNS = ("item_id", "source", "label", "confidence", "model_version", "prompt_version", "task", "period")
 DEFAULT_SOURCE = "model"
@@ -25,7 +27,7 @@ _ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d\d", re.IGNORECASE)
 
 def parse_renames(options: PredictionOptions) -> dict[str, str]:
     """`--column label=guess` as {"label": "guess"}."""
-    renames, names = {}, (*COLUMNS, "score")
+    renames, names = {}, (*COLUMNS, "score", "response")
     for option in options.columns:
         name, _, yours = option.partition("=")
         if name not in names or not yours:
@@ -52,7 +54,7 @@ def renamed(name: str, columns: Sequence[str], renames: Mapping[str, str], requi
         if column not in kept:
             raise InputError(
                 f"{name} has no column '{column}' (it has {checks.listed(columns, most=30)}); rename one, or "
-                f"give `labelcert init` your name for it: --column {column}=YOURS"
+                f"give `labelcert init` or `simulate` your name for it: --column {column}=YOURS"
             )
     return kept
 
@@ -96,14 +98,24 @@ def read_predictions(
     rule: ScoreRule | None = None,
 ) -> FileTable:
     """A `rule` makes the label and the confidence from the score."""
-    table = read_by_item(path, encoding, renames, ("item_id", "score" if rule else "label"), words)
-    if rule:
+    table = read_by_item(path, encoding, renames, ("item_id", "score") if rule else ("item_id",), words)
+    if not rule and has_only_responses(table.columns):
+        table = FileTable(list(dict.fromkeys([*table.columns, "label", "confidence"])), _with_labels(table.records))
+    elif not rule:
+        renamed(path.name, table.columns, {}, ["label"])
+    else:
         scored = (FileRecord(row.where, row.cells | rule.cells(row.cells["score"])) for row in table.records)
         table = FileTable(list(dict.fromkeys([*table.columns, "label", "confidence"])), scored)
     if "source" in table.columns:
         return table
     named = {"source": source or DEFAULT_SOURCE}
     return FileTable([*table.columns, "source"], (FileRecord(row.where, row.cells | named) for row in table.records))
+
+
+def _with_labels(records: Iterator[FileRecord]) -> Iterator[FileRecord]:
+    rows, ahead = tee(records)
+    for row, (label, confidence) in zip(rows, read_responses(row.cells["response"] for row in ahead), strict=True):
+        yield FileRecord(row.where, {"confidence": as_text(confidence)} | row.cells | {"label": label or ""})
 
 
 def rule_of_file(path: Path, encoding: str, options: PredictionOptions) -> ScoreRule | None:

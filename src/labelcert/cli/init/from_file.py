@@ -16,15 +16,6 @@ from labelcert.errors import InputError
 from labelcert.vocabulary import label_key
 from labelcert.words import counted
 
-PROJECT = """\
-name: certified_labels
-profile: certified_labels
-
-flags:
-  require_generic_test_arguments_property: true
-  send_anonymous_usage_stats: false
-"""
-
 PROFILES = """\
 certified_labels:
   target: dev
@@ -102,7 +93,8 @@ def _agreeing(records: Iterable[FileRecord]) -> Iterator[FileRecord]:
         if seen.setdefault(hash(tuple(map(cells.get, _KEY))), said) != said:
             raise InputError(
                 f"{record.where} gives item '{cells['item_id']}' another label or confidence than an earlier row; "
-                "keep one, or tell them apart with a column source, task or prompt_version"
+                "keep one, or tell them apart with a column source, task or prompt_version. The macro "
+                "labelcert.majority_vote makes one row of repeated runs"
             )
         yield record
 

@@ -13,6 +13,7 @@ from labelcert.cli.init.columns import SAMPLE_ROWS, Shown, shown_columns
 from labelcert.cli.init.options import InitOptions, InputTables
 from labelcert.cli.warehouse import Warehouse
 from labelcert.errors import InputError
+from labelcert.responses import has_only_responses
 
 
 class _Input:
@@ -71,10 +72,18 @@ def project_inputs(options: InitOptions, warehouse: Warehouse) -> InputTables:
     with warehouse.connected():
         if unbuilt := next((own for own in (node, items_node) if not warehouse.exists(own)), None):
             if renames or unbuilt.resource_type == "source":
-                raise InputError(f"{unbuilt.name} is not in the warehouse; build or load it, and run this again")
+                raise InputError(
+                    f"{unbuilt.relation_name} is not in the warehouse; build or load it, or correct its name, and run "
+                    "this again"
+                )
             note = f"{unbuilt.name} is not built yet, so it was not checked. Predictions need item_id, source, label."
             shown = Shown(list(options.show), {})
             return InputTables(_reference(node), _reference(items_node), (), {}, {}, shown, notes=[note])
+        if has_only_responses([*renames, *map(column_name, warehouse.column_names(node.relation_name))]):
+            raise InputError(
+                f"{node.name} has responses but no labels; add labelcert's package, and make a model that reads them "
+                "with the macros labelcert.chat_label and labelcert.chat_confidence"
+            )
         predictions = items = _Input(warehouse, node, renames, ["item_id", "score" if "score" in renames else "label"])
         if "score" in renames:
             predictions.apply(rule_for(predictions.sample(), options.reading))

@@ -22,6 +22,7 @@ class InitOptions:
     error: float
     budget: int
     queue_size: int | None
+    beside: bool | None
     package: str | None
     revision: str | None
     encoding: str

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from labelcert.cli.report import Row
@@ -35,3 +36,17 @@ def package_files() -> dict[str, bytes]:
         for path in paths
         if path.is_file() and "__pycache__" not in path.parts
     }
+
+
+def install_packages(flags: Mapping[str, str]) -> None:
+    from labelcert.cli.warehouse import run_dbt
+
+    folder = Path.cwd()
+    try:
+        run_dbt(flags, "deps")
+    except InputError as error:
+        raise InputError(
+            f"`dbt deps` failed: {error.__cause__}\nCorrect that, and run `labelcert init` again."
+        ) from None
+    finally:
+        os.chdir(folder)  # `dbt deps` moves into the project

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from labelcert import checks
 from labelcert.cli.real_labels import in_alphabetical_order, merged_spellings, real_labels
 from labelcert.cli.report import Row
-from labelcert.tasks import Task, parse_tasks
+from labelcert.tasks import parse_tasks
 from labelcert.words import counted
 
 _PARSER_FAILURE = re.compile(r"(not|un)[ _-]?parse?able|pars(e|ing)[ _-]?(error|failed|failure)", re.IGNORECASE)
@@ -29,6 +29,5 @@ def declared_tasks(items: Mapping[tuple[str | None, str], int], declared: Row) -
         notes.append(f"  Task {name}: {checks.listed(task.labels) or 'no label'}.")
         if unlisted := sum(map(task.is_unlisted, counts)):
             notes.append(f"  Not listed, and so read as abstentions: {counted(unlisted, 'other label')}.")
-        if not task.separator and len(set(map(Task(separator=",").key, counts))) < len(counts):
-            notes.append("  Some labels differ only in their order. If they are sets, give the task `separator: ','`.")
+        notes += [f"  {hint}" for hint in task.hints_of_sets(counts)]
     return tasks, notes

@@ -2,30 +2,21 @@
 
 import subprocess
 import sys
-import time
 
-from labelcert.cli.warehouse import WAIT_SECONDS, Warehouse
+from labelcert.cli.warehouse import Warehouse
 
-# The user's own models may be costly, and their gates fail until a contract is met.
-_BUILD = ("build", "--select", "package:labelcert", "--indirect-selection", "empty", "--quiet", "--no-use-colors")
-_DBT = (sys.executable, "-c", "from dbt.cli.main import cli; cli()")
-_LOCKED = ("Could not set lock on file", "already open in")
+_BUILD = (sys.executable, "-c", "from labelcert.cli.main import main; main()", "build")
 
 
 def build(warehouse: Warehouse) -> str | None:
-    """Build the package, and return what dbt printed if that fails.
+    """Run `labelcert build`, and return its error if it fails.
 
     It runs in a process of its own, since a build replaces this process's adapter, and out of the reach of Ctrl-C.
-    dbt does not wait for a DuckDB file that a colleague's page has open, so then it is started again.
     """
-    command = [*_DBT, *_BUILD, *(word for flag in warehouse.flags.items() for word in flag)]
-    deadline = time.monotonic() + WAIT_SECONDS
-    while True:
-        done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", start_new_session=True
-        )
-        if done.returncode == 0:
-            return None
-        printed = (done.stdout + done.stderr).strip()
-        if not any(sign in printed for sign in _LOCKED) or time.monotonic() > deadline:
-            return printed or f"dbt ended with the code {done.returncode}"
+    command = [*_BUILD, *(word for flag in warehouse.flags.items() for word in flag)]
+    done = subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", start_new_session=True
+    )
+    if done.returncode == 0:
+        return None
+    return done.stderr.partition("Error: ")[2].strip() or f"the build ended with the code {done.returncode}"

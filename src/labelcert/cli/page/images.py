@@ -26,7 +26,7 @@ class Images:
         names = dict(zip(map(str.lower, shown), queue.field_names(shown), strict=True))
         for column in columns:
             if column.lower() not in names:
-                hint = checks.nearest(column, shown) if shown else "set that var, and run `dbt build`"
+                hint = checks.nearest(column, shown) if shown else "set that var, and run `labelcert build`"
                 raise InputError(f"--image names '{column}', which labelcert_queue_columns lacks; {hint}")
         if places and not columns:
             raise InputError("--images-from has no column to show; name it with --image")

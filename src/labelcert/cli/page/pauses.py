@@ -19,7 +19,7 @@ BUILD = Pause(kind="build", title="This round is answered", lines=["A build will
 BUILD_BY_HAND = Pause(
     kind="done",
     title="This round is answered",
-    lines=["Your answers are saved. Run `dbt build`, which may ask for more, then look again."],
+    lines=["Your answers are saved. Run `labelcert build`, which may ask for more, then look again."],
 )
 COLLEAGUE_BUILDS = Pause(
     kind="wait", title="A colleague's page is building the next round", lines=["It will load here by itself."]

@@ -123,5 +123,5 @@ def serve(desk: Desk, port: int, opens_browser: bool) -> None:
     with one_step:
         with suppress(InputError):  # claims also end by themselves
             desk.leave()
-        step = "dbt build" if desk.needs_build else "labelcert status"
+        step = "labelcert build" if desk.needs_build else "labelcert status"
         click.echo(f"\nSaved {counted(desk.saved, 'answer')} as {desk.origin}.\nNext: run `{step}`.")

@@ -1,0 +1,3 @@
+{% macro _result(name) %}
+    {{ return(source('labelcert', name)) }}
+{% endmacro %}
