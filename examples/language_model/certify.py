@@ -35,11 +35,19 @@ def main():
         "from labelcert_labels join ratings using (item_id) group by 1 order by 1"
     ):
         print(f"  decision {decision}: {size:,} sentences, of which the model has {error:.1%} wrong")
-    ((machine, low, high, actual),) = query(
-        "select machine_rate, lower_bound, upper_bound, (select avg(cast(label = 'positive' as int)) from ratings) "
-        "from labelcert_prevalence where label = 'positive'"
-    )
-    print(f"  positive: {machine:.1%} by the model, {low:.1%} to {high:.1%} by labelcert, {actual:.1%} by the ratings")
+    for segment, machine, low, high, actual in query(
+        "select segment, machine_rate, lower_bound, upper_bound, avg(cast(ratings.label = 'positive' as int)) "
+        "from labelcert_prevalence as rates, ratings join quotes using (item_id) "
+        "where rates.label = 'positive' and segment in ('all', 'system=' || system) group by all order by 1"
+    ):
+        found = f"{machine:.1%} by the model, {low:.1%} to {high:.1%} by labelcert"
+        print(f"  positive, {segment}: {found}, {actual:.1%} by the ratings")
+    for source, prompt, agreement in query(
+        "select source, prompt_version, avg(cast(predictions.label is not distinct from ratings.label as int)) "
+        "from predictions join ratings using (item_id) group by all "
+        "having count(*) = (select count(*) from ratings) order by all"
+    ):
+        print(f"  {source}, prompt {prompt}: {agreement:.1%} right")
 
 
 if __name__ == "__main__":

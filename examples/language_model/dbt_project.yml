@@ -1,8 +1,12 @@
 name: language_model
 profile: language_model
 
+flags:
+  require_ref_searches_node_package_before_root: true
+
 vars:
   labelcert_predictions: "{{ ref('predictions') }}"
+  labelcert_items: "{{ ref('quotes') }}"
   labelcert_human_labels: "{{ source('raw', 'answers') }}"
   labelcert_budget: 500
   labelcert_queue_size: 125
