@@ -10,7 +10,9 @@
     {% if min_coverage is not none and (min_coverage is not number or min_coverage < 0 or min_coverage > 1) %}
         {% do labelcert._refuse('is_certified: min_coverage is ' ~ min_coverage ~ '; give a share such as 0.8') %}
     {% endif %}
-    {% do labelcert._warn_if_gate_is_loose('is_certified', 'labelcert_certificates') if execute %}
+    {% if execute %}
+        {% do labelcert._warn_if_gate_is_loose('is_certified', 'labelcert_certificates') %}
+    {% endif %}
 
     with certificate as (
         {{ labelcert._judged_certificate('is_certified', contract, period, max_age) }}
