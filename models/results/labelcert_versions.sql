@@ -108,5 +108,5 @@ select
     cast(agreements as {{ labelcert._type('double') }}) / nullif(answered_items, 0) as agreement,
     is_current,
     false as is_certified,
-    'Not certified. These answers are no random sample, and a version may have been tuned on them.' as caveat
+    'Not certified. A version may have been tuned on these answers, and a comparison asks for hard items.' as caveat
 from every_version

@@ -153,6 +153,9 @@ models:
       - name: drawn_from
         data_type: bigint
         description: "{{ doc('labelcert_drawn_from') }}"
+      - name: rivals
+        data_type: string
+        description: "{{ doc('labelcert_rivals') }}"
 
   - name: labelcert_ledger_frames
     description: Ledger. One record for each part of a frame, written once all its items are.
@@ -247,3 +250,6 @@ models:
       - name: ties
         data_type: string
         description: In a frame that splits ties, the confidences that many items share, as JSON.
+      - name: rivals
+        data_type: string
+        description: "{{ doc('labelcert_rivals') }}"

@@ -39,7 +39,7 @@ models:
         description: Whether the interval leaves out 0.
       - name: items
         data_type: bigint
-        description: The items that both have labelled or abstained on, and that nobody had answered beforehand.
+        description: The items that both have labelled or abstained on.
       - name: items_differing
         data_type: bigint
         description: Those of them on which the two differ.

@@ -35,7 +35,7 @@ def test_a_study_and_a_build_agree(twins):
 
     assert {row["prompt_version"] for row in twins.table("versions", is_current=False)} == {"it's v2"}
     assert len(twins.table("differences", label="pos", status="met")) == 2
-    assert [row["items"] for row in twins.table("comparisons", contract_id="judges", status="met")] == [844, 899]
+    assert [row["items"] for row in twins.table("comparisons", contract_id="judges", status="met")] == [845, 900]
     if twins.warehouse.name != "spark":  # where a build takes a minute
         (row,) = twins.play(truth).table("comparisons", contract_id="prompts")
         assert row["upper_bound"] < 0 and row["source"] == "llm (prompt v3)"

@@ -42,6 +42,9 @@ def with_profile(project, **changes):
 def test_it_builds_beside_the_project_and_names_each_next_step(theirs):
     assert "is not in the warehouse" in initialised("elsewhere.guesses", code=1)
     assert not (theirs.folder / "labelcert").exists()
+    (old := theirs.folder / "vendor" / "labelcert" / "python_models").mkdir(parents=True)
+    assert "is the full package" in initialised(code=1)
+    shutil.rmtree(old.parent)
     before = (theirs.folder / "dbt_project.yml").read_text()
     initialised()
     assert (theirs.folder / "dbt_project.yml").read_text() == before

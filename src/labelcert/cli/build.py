@@ -1,5 +1,6 @@
 """`labelcert build`."""
 
+import re
 import sys
 import time
 from collections.abc import Mapping
@@ -18,6 +19,8 @@ from labelcert.words import counted
 WAIT_SECONDS = 60
 """How long to wait for a DuckDB file that another program holds."""
 
+_OF_DBT = re.compile("Deprecat|DependsOnRootProject")
+"""Warnings that say nothing about the labels."""
 _LOCKED = ("Could not set lock on file", "already open in")
 
 
@@ -70,7 +73,7 @@ def _build(flags: Mapping[str, str], warnings: list[str]) -> Any:
         if event.info.name == "LogStartLine":
             line = f"{event.data.index} of {event.data.total}: {event.data.node_info.node_name}"
             click.echo(f"\r\033[K{line}" if is_terminal else line, nl=not is_terminal, err=True)
-        elif event.info.level == "warn" and "labelcert" in event.info.msg and "Deprecat" not in event.info.name:
+        elif event.info.level == "warn" and "labelcert" in event.info.msg and not _OF_DBT.search(event.info.name):
             warnings.append(event.info.msg)
 
     selection = ["--select", *_selection(flags), "--indirect-selection", "empty"]

@@ -32,9 +32,10 @@ def named_folder(flags: Mapping[str, str]) -> Path:
 
 
 def project_folder(flags: Mapping[str, str]) -> Path:
-    """As for dbt, the search goes up from a folder inside a project."""
+    """As for dbt, the search goes up from the working folder."""
     named = named_folder(flags)
-    folder = next((each for each in (named, *named.parents) if (each / PROJECT_FILE).exists()), named)
+    above = named.parents if named == Path.cwd().resolve() else ()
+    folder = next((each for each in (named, *above) if (each / PROJECT_FILE).exists()), named)
     return folder / BESIDE if is_beside(folder / BESIDE) else folder
 
 
@@ -43,12 +44,13 @@ def is_beside(folder: Path) -> bool:
 
 
 def with_profiles_of(folder: Path, flags: Mapping[str, str]) -> dict[str, str]:
-    """The flags, naming the folder's profiles.yml if it has one and no other was asked for."""
-    is_default = "DBT_PROFILES_DIR" not in os.environ and (folder / "profiles.yml").exists()
+    """The flags, naming the folder's profiles.yml if it has one and dbt would find no other first."""
+    is_chosen = {"DBT_PROFILES_DIR", "DBT_ENGINE_PROFILES_DIR"} & set(os.environ) or Path("profiles.yml").exists()
+    is_default = not is_chosen and (folder / "profiles.yml").exists()
     return ({"--profiles-dir": str(folder)} if is_default else {}) | dict(flags)
 
 
 def dbt_arguments(flags: Mapping[str, str]) -> list[str]:
-    if is_beside(folder := project_folder(flags)):
-        flags = with_profiles_of(folder.parent, flags) | {"--project-dir": str(folder)}
+    if (folder := project_folder(flags)).joinpath(PROJECT_FILE).exists():
+        flags = with_profiles_of(folder.parent if is_beside(folder) else folder, flags) | {"--project-dir": str(folder)}
     return [word for flag in flags.items() for word in flag]

@@ -44,7 +44,7 @@ class Rival(NamedTuple):
     rows: int = 0
     """How many predictions it had when it was frozen."""
     tally: str = ""
-    """A digest of how many of those had each label."""
+    """A digest of how many of those had each label, and of the first id with each."""
 
     def covers(self, labeller: Any) -> bool:
         """Whether it stands for another, or for a slice of the predictions."""

@@ -49,7 +49,7 @@ class FrameChooser:
 
     @cached_property
     def _voters(self) -> Voters:
-        return Voters(self.frozen.slices, self.history, self.changes, self._afresh)
+        return Voters(self.frozen, self.history, self.changes, self._afresh)
 
     def periods(self, contract: Contract) -> tuple[set[str], set[str], set[str]]:
         """The task's periods that have predictions, those that have a frame, and those that the contract has begun."""
@@ -157,6 +157,7 @@ class FrameChooser:
                     **self.top_ups.of_part(test.task, test.period, late / sum(sizes)),  # type: ignore[arg-type]
                     is_new=True,
                     vote_labels=self._voters.vote_labels(test, self.slices_of(test)),
+                    rivals=self._voters.record_of_rivals(test),
                 )
             )
         return test.with_parts(parts[:count])._replace(items_outside=sum(sizes[count:]))
@@ -225,6 +226,7 @@ class FrameChooser:
             vote_labels=self._voters.vote_labels(test, slices),
             learned=self.history.summary_before(test.contract, test.period) if test.contract.other_sources else None,
             drawn_from=drawn_from or None,
+            rivals=self._voters.record_of_rivals(test),
         )
         return test._replace(parts=(part,))
 

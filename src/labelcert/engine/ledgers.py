@@ -37,6 +37,7 @@ class FrameRecord(NamedTuple):
     learned: str | None = None
     drawn_from: int | None = None
     ties: str | None = None
+    rivals: str | None = None
 
 
 class FrozenAnswer(NamedTuple):

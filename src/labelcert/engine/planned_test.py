@@ -40,6 +40,7 @@ class Part(NamedTuple):
     vote_labels: str | None = None
     learned: str | None = None
     drawn_from: int | None = None
+    rivals: str | None = None
 
     @classmethod
     def of(cls, record: Any) -> "Part":

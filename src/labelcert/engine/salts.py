@@ -1,5 +1,6 @@
 """The order of a new frame: an earlier one's, with the answers that came with it, or a fresh one."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -74,9 +75,10 @@ class Orders:
 
         If any label has changed, or the choice of annotators, every new frame gets a fresh random order. The change
         may have been fitted to the old order's sample. So may a helper or a rival, whatever its frames held.
+        And a comparison's answers may have chosen this labeller.
         """
         own = [frame for frame in frames if frame.source == test.source]
-        exposed = {frame.salt for frame in own if not self._is_unchanged(frame, test)}
+        exposed = {frame.salt for frame in own if _has_rivals(frame) or not self._is_unchanged(frame, test)}
         has_voters = test.contract.other_sources or test.contract.compared_with
         unexposed = [frame for frame in own if frame.salt not in exposed and not has_voters]
         donors = (own or frames) if may_reuse else unexposed
@@ -92,6 +94,10 @@ class Orders:
             return False
         drift = self.frozen.drift_of(frame)
         return not drift.items_changed and not drift.items_removed
+
+
+def _has_rivals(frame: FrameRecord) -> bool:
+    return "rivals" in json.loads(frame.attributes)
 
 
 def _has_same_labeller(frame: FrameRecord, test: PlannedTest) -> bool:

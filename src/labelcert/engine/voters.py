@@ -1,7 +1,6 @@
 """Whose labels a period's frame holds beside its source's: a rate's helpers, or a comparison's rivals."""
 
 import json
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +9,7 @@ from typing import Any
 from labelcert import checks
 from labelcert.contracts.base import Rival
 from labelcert.engine.changes import Changes
-from labelcert.engine.frozen import LATE_SHARE
+from labelcert.engine.frozen import LATE_SHARE, FrozenFrames
 from labelcert.engine.grouping import by
 from labelcert.engine.history import History
 from labelcert.engine.input_checks import label_counts
@@ -25,7 +24,7 @@ from labelcert.words import with_versions
 
 @dataclass(frozen=True)
 class Voters:
-    slices: list[Slice]
+    frozen: FrozenFrames
     history: History
     changes: Changes
     afresh: Callable[[PlannedTest], str]
@@ -33,7 +32,7 @@ class Voters:
 
     @cached_property
     def _slices(self) -> dict[Any, list[Slice]]:
-        return by(self.slices, "task", "period", "source")
+        return by(self.frozen.slices, "task", "period", "source")
 
     def settled(self, test: PlannedTest, frames: list[FrameRecord], *, is_purged: bool) -> PlannedTest:
         """The test with the voters of the frame that is to serve it, or with the reason why there is none.
@@ -50,7 +49,7 @@ class Voters:
         return test._replace(contract=test.contract.changed(helpers=max(reversed(frozen), key=bool)))
 
     def _with_rivals(self, test: PlannedTest, frames: list[FrameRecord], *, is_fixed: bool) -> PlannedTest:
-        """A frame is frozen again if a rival was only half loaded, and no answer rests on it yet."""
+        """A frame is frozen again if a rival has changed or was only half loaded, and no answer rests on it yet."""
         wanted, live = test.contract.compared_with, []
         for rival in wanted:
             versions = by(self._slices_of(test, rival), "model_version", "prompt_version")
@@ -64,21 +63,32 @@ class Voters:
             frozen = tuple(map(Rival._make, json.loads(frame.attributes).get("rivals", ())))
             if len(frozen) != len(wanted) or not all(map(Rival.covers, meant, frozen)):
                 continue
-            pairs = [(old, new) for old, new in zip(frozen, live, strict=True) if new]
-            if not is_fixed and any(
-                old.rows < min(new.rows, (1 - LATE_SHARE) * frame.item_count) for old, new in pairs
-            ):
+            if (change := self._change(frame, live)) and not is_fixed:
                 break
-            reason = None
-            if changed := next((old for old, new in pairs if old.rows == new.rows and old != new), None):
-                reason = (
-                    f"The labels of {changed.source} have changed under an unchanged version. Restore them, give them "
-                    f"a new prompt_version, or {self.afresh(test)}."
-                )
+            reason = change and f"{change}, or {self.afresh(test)}."
             return test._replace(contract=test.contract.changed(rivals=frozen), stale_reason=reason)
         if absent := next((own for own, found in zip(wanted, live, strict=True) if not found), None):
             return test._replace(waiting_reason=f"{absent.name} has labelled no item of this period. Load its labels.")
         return test._replace(contract=test.contract.changed(rivals=tuple(live)))
+
+    def _change(self, frame: FrameRecord, live: list[Rival | None]) -> str | None:
+        """How the rivals differ from what they were when the frame's last part was frozen, if that matters."""
+        parts = self.frozen.parts(frame)
+        items, late = sum(part.item_count for part in parts), self.frozen.drift_of(frame).items_outside
+        for old, new in zip(map(Rival._make, json.loads(parts[-1].rivals or "[]")), live, strict=True):
+            if new and new.rows == old.rows and new != old:
+                return (
+                    f"The labels of {old.source} have changed under an unchanged version. Restore them, give them a "
+                    "new prompt_version"
+                )
+            if new and min(new.rows - late, items) - old.rows > LATE_SHARE * items:
+                return f"{old.source} had labelled only some of the items when they were frozen. Remove its later rows"
+        return None
+
+    def record_of_rivals(self, test: PlannedTest) -> str | None:
+        """For a new part."""
+        found = [(rival, self._slices_of(test, rival)) for rival in test.contract.compared_with]
+        return json.dumps([_as_loaded(rival, own) if own else rival for rival, own in found]) if found else None
 
     def _slices_of(self, test: PlannedTest, rival: Rival) -> list[Slice]:
         return [each for each in self._slices[test.task, test.period, rival.source] if rival.covers(each)]
@@ -101,5 +111,6 @@ class Voters:
 
 
 def _as_loaded(rival: Rival, slices: list[Slice]) -> Rival:
-    counts = Counter({each.label: each.row_count for each in slices})
-    return Rival(rival.source, slices[0].model_version, slices[0].prompt_version, counts.total(), digest(counts))
+    tally = digest(sorted((each.label, each.row_count, each.example_item) for each in slices))
+    rows = sum(each.row_count for each in slices)
+    return Rival(rival.source, slices[0].model_version, slices[0].prompt_version, rows, tally)

@@ -10,7 +10,7 @@ from labelcert.engine.records import HumanLabel
 from labelcert.memory.answers import Spellings
 from labelcert.memory.predictions import Origin, Predictions
 
-CAVEAT = "Not certified. These answers are no random sample, and a version may have been tuned on them."
+CAVEAT = "Not certified. A version may have been tuned on these answers, and a comparison asks for hard items."
 
 
 class VersionAgreement(NamedTuple):

@@ -61,7 +61,7 @@ def test_the_queue_is_blind_and_asks_only_where_they_differ():
 
     row = only(played(study))
     assert row["lower_bound"] < lead(FIRST, other) < row["upper_bound"] and row["is_clear"]
-    assert row["labels_used"] == 200 and "So a is clearly better" in only(study, "certificates")["statement"]
+    assert row["labels_used"] == 200 and "The clearly better one is a" in only(study, "certificates")["statement"]
 
 
 def test_with_every_difference_answered_the_lead_is_exact():
@@ -84,7 +84,7 @@ def test_only_the_items_that_both_have_labelled_are_compared():
     study = played(Study(rows_of(a=FIRST.take(slice(300)), b=other.take(slice(100, None))), [WHICH]))
     assert only(study)["items"] == 200 and only(study)["estimate"] == pytest.approx(lead(FIRST, other, slice(100, 300)))
     reason = only(study, "certificates")["reason"]
-    assert "100 of a's items" in reason and "items of b that a has not labelled" in reason
+    assert "100 of a's items" in reason and "b has more rows than a" in reason
 
     apart = only(Study(rows_of(a=FIRST.take(slice(100)), b=other.take(slice(100, None))), [WHICH]), "certificates")
     assert apart["status"] == "infeasible" and "no item in common" in apart["reason"]
@@ -119,6 +119,31 @@ def test_a_rival_that_is_loaded_late_is_waited_for():
     study = Study(rows_of(a=FIRST, b=other.take(slice(500))), [WHICH])
     study.add_predictions(rows_of(b=other.take(slice(500, None))))
     assert only(study)["items"] == SIZE
+
+
+def test_a_rival_whose_ids_are_mended_is_frozen_again():
+    other = judge(0.25)
+    study = Study(rows_of(a=FIRST, b=replace(other, item_id=other.item_id + "x")), [WHICH])
+    study.update(predictions=rows_of(a=FIRST, b=other))
+    assert only(study)["items"] == SIZE
+
+
+def test_late_rows_are_topped_up_only_if_both_have_them():
+    other, early, late = judge(0.25), slice(2000), slice(2000, None)
+
+    def begun():
+        return played(Study(rows_of(a=FIRST.take(early), b=other.take(early)), [WHICH], budget=100))
+
+    (study := begun()).add_predictions(rows_of(a=FIRST.take(late), b=other.take(late)))
+    assert (only(played(study))["items"], only(study)["status"]) == (SIZE, "met")
+    study.update(predictions=rows_of(a=FIRST, b=judge(0.02)))
+    assert only(study)["status"] == "stale"
+
+    (study := begun()).add_predictions(rows_of(a=FIRST.take(late)))
+    study.add_predictions(rows_of(b=other.take(late)))
+    assert "b had labelled only some" in only(study, "certificates")["reason"]
+    study.update(contracts=[WHICH | {"frame": 2}], budget=300)
+    assert (only(played(study))["items"], only(study)["status"]) == (SIZE, "met")
 
 
 def test_a_rival_may_not_change_under_its_version():
@@ -185,9 +210,27 @@ def test_a_version_that_was_tuned_on_the_answers_is_not_called_better():
         contracts = [PROMPTS | {"prompt_version": ["v3", "v1"]}]
         study.update(predictions=versions(v1=FIRST, v3=tuned), contracts=contracts)
         row = only(played(study))
-        assert row["items"] == SIZE - seen.sum()
+        assert row["items"] == SIZE
         called_better.append(row["lower_bound"] > 0)
     assert np.mean(called_better) <= 0.1
+
+
+def test_an_earlier_comparison_does_not_flatter_its_labellers():
+    """It asks about most of the first one's errors, so on the other items that one beats a better version."""
+    better = judge(0.06, 2)
+    study = played(Study(versions(v1=FIRST, v2=judge(0.11), v3=better), [PROMPTS]))
+    study.update(contracts=[PROMPTS | {"prompt_version": ["v1", "v3"]}], budget=800)
+    row = only(played(study))
+    assert row["lower_bound"] <= lead(FIRST, better) <= row["upper_bound"] and row["estimate"] < 0
+
+
+@pytest.mark.parametrize("is_later", [False, True])
+def test_disputed_items_do_not_mislead_another_contract(is_later):
+    accuracy = synthetic.ACCURACY | {"source": "a", "error": 0.2}
+    for seed in range(3):
+        study = Study(rows_of(a=FIRST, b=judge(0.2)), [WHICH] + [accuracy] * (not is_later), budget=600, seed=str(seed))
+        played(study).update(contracts=[WHICH, accuracy], budget=1200)
+        assert {row["status"] for row in played(study).table("certificates")} == {"met"}
 
 
 def test_versions_show_their_agreement_and_spend_nothing():

@@ -30,7 +30,7 @@ def initialise(flags: Mapping[str, str], options: InitOptions) -> Report:
             steps = "your own `dbt deps`, and `labelcert build`"
         else:
             _join_project(changes, options, flags)
-            steps = "`dbt build`"
+            steps = "`dbt build` or `labelcert build`"
         changes.apply()
     package.install_packages(flags)
     created = sorted({"".join(name.partition(package.COPY)[:2]) for name in changes.created})
@@ -63,6 +63,9 @@ def _make_project_beside(changes: FileChanges, options: InitOptions, flags: Mapp
     from labelcert.cli.warehouse import Warehouse
 
     small = FileChanges(changes.folder / project.BESIDE)
+    for path in (path for path in (package.COPY, "dbt_packages/labelcert") if (changes.folder / path).is_dir()):
+        if (changes.folder / path / "python_models").exists():
+            raise InputError(f"{path} is the full package; delete it, take it out of packages.yml, and run this again")
     if project.is_beside(small.folder):
         _refuse_other_predictions(small, options)
     elif options.predictions is None or Path(options.predictions).is_file():

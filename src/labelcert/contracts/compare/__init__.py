@@ -84,8 +84,11 @@ class Compare(OngoingContract):
         return draw(evaluation.design_for(self, evidence.cells, sample_size), evidence.pool).sample.rows
 
     def known_cells(self, cells: Cells) -> Bools:
-        """Items with earlier answers stay out, since a labeller may have been fitted to them."""
-        return np.asarray((cells.earlier_answers != NOT_ANSWERED) & (not self.is_external))
+        return np.asarray((cells.earlier_answers >= self.annotators_per_item) & (not self.is_external))
+
+    def exposed_cells(self, cells: Cells) -> Bools:
+        """Those with earlier answers, to which a labeller may have been fitted."""
+        return np.asarray((cells.earlier_answers != NOT_ANSWERED) & (not (self.is_external or self.reuse_sample)))
 
     def can_start(self, evidence: Evidence) -> bool:
         return True
@@ -101,7 +104,7 @@ class Compare(OngoingContract):
         (tier,), found = played.tiers, {}
         census, rows = tier.census, {row["other_source"]: row for row in played.rows("comparisons")}
         for name, said in zip(wording.names(self)[1:], tier.votes.T, strict=True):
-            counts = (said != NO_LABEL) & ~tier.known & (census.truth != NO_LABEL)
+            counts = (said != NO_LABEL) & (census.truth != NO_LABEL)
             truth = float(leads(census.machine, said, census.truth)[counts].sum() / max(counts.sum(), 1))
             row = rows.get(name, {})
             lower, upper = (-1, 1) if row.get("lower_bound") is None else (row["lower_bound"], row["upper_bound"])

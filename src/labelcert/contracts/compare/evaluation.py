@@ -24,7 +24,8 @@ def design_for(contract: "Compare", cells: Cells, size: int) -> RateDesign:
 def evaluate(contract: "Compare", evidence: Evidence, parameters: Parameters) -> Outcome:
     """The contract is met once every item of the sample is closed, and enough of them are resolved."""
     cells = evidence.cells
-    whole = draw(design_for(contract, cells, parameters.sample_size), evidence.pool, is_external=contract.is_external)
+    design = design_for(contract, cells, parameters.sample_size)
+    whole, known = draw(design, evidence.pool, is_external=contract.is_external), design.stratum[design.is_known]
     drawn = whole.responding()
     found, open_rows = _leads(contract, cells, drawn, parameters.level), drawn.sample.rows[~drawn.closed]
     if not any(lead.items for lead in found):
@@ -34,24 +35,28 @@ def evaluate(contract: "Compare", evidence: Evidence, parameters: Parameters) ->
         status="insufficient" if needed else "met",
         reason=wording.reason(contract, cells, drawn, found, is_met=not needed),
         statement=None if needed else wording.statement(contract, cells, whole, found, parameters),
-        labels_used=int(drawn.resolved.sum()),
+        labels_used=int((drawn.resolved & ~drawn.is_known).sum()),
         labels_needed=needed,
         wants=no_rows() if contract.is_external else open_rows,
         sample=whole.sample,
-        strata=tuple(f"{number + 1}: the labels differ" for number in range(len(whole.design.items))),
+        strata=tuple(
+            "known" if each in known else f"{each + 1}: the labels differ" for each in range(len(design.items))
+        ),
     )
 
 
 def _leads(contract: "Compare", cells: Cells, drawn: Drawn, level: float) -> list[Lead]:
     count = len(contract.rivals)
-    return [lead_over(rival, cells, contract.known_cells(cells), drawn, level / count) for rival in range(count)]
+    return [lead_over(rival, cells, contract.exposed_cells(cells), drawn, level / count) for rival in range(count)]
 
 
 def _lacking(drawn: Drawn) -> int:
     """The resolved items that a number still needs. Where there are fewer to ask about, it needs no more."""
-    if drawn.design.cells.size == len(drawn.cell) and drawn.closed.all():
+    design = drawn.design
+    if design.cells.size == len(drawn.cell) and drawn.closed.all():
         return 0
-    return max(min(MIN_REPORTED, drawn.design.cells.size) - int(drawn.resolved.sum()), 0)
+    unknown = int(design.cells.items @ ~design.is_known)
+    return max(min(MIN_REPORTED, unknown) - int((drawn.resolved & ~drawn.is_known).sum()), 0)
 
 
 def comparison_rows(test: RecordedTest) -> list[Row]:

@@ -35,10 +35,12 @@ def nothing_shared(contract: "Compare", cells: Cells) -> str:
 
 def reason(contract: "Compare", cells: Cells, drawn: Drawn, found: list[Lead], *, is_met: bool) -> str:
     still_open, unresolved = int((~drawn.closed).sum()), int((drawn.closed & ~drawn.resolved).sum())
+    first, *others = names(contract)
     if is_met:
         sentences = [
             "The sample is complete." if len(drawn.cell) else "The labels never differ, so no answer is needed."
         ]
+        sentences += [_verdict(first, others[0], found[0]).strip()] * (len(others) == 1)
         sentences.append("Read the result in labelcert_comparisons.")
     elif still_open:
         sentences = [f"{still_open:,} of the sample's {len(drawn.cell):,} items are still open."]
@@ -48,37 +50,41 @@ def reason(contract: "Compare", cells: Cells, drawn: Drawn, found: list[Lead], *
         sentences = [f"The sample has {resolved} on which the labels differ, and needs {MIN_REPORTED}. {hint}."]
     if unresolved:
         sentences.append(f"Skips and ties ({unresolved:,}) widen the intervals; answer those items to narrow them.")
-    (first, *others), lacking = names(contract), cells.items @ (cells.votes == NO_LABEL)
+    lacking = cells.items @ (cells.votes == NO_LABEL)
     for name, rival, count, lead in zip(others, contract.compared_with, lacking.tolist(), found, strict=True):
         if count:
             sentences.append(f"{name} had no single label for {count:,} of {first}'s items, which are left out.")
         if rival.rows > cells.size and not contract.is_external and lead.items:
-            sentences.append(f"The items of {name} that {first} has not labelled are left out.")
+            sentences.append(f"{name} has more rows than {first}; only the items that both labelled count.")
     return " ".join(sentences)
 
 
 def statement(contract: "Compare", cells: Cells, drawn: Drawn, found: list[Lead], parameters: Parameters) -> str:
     first, *others = names(contract)
-    unanswered = " and nobody had answered" * bool(contract.known_cells(cells).any())
     findings = [
-        f"{name} by {points(lead.estimate, lead.lower, lead.upper)}, on the {counted(lead.items, 'item')} that both "
-        f"labelled{unanswered}"
+        f"the lead of {first} over {name} is {points(lead.estimate, lead.lower, lead.upper)}, on the "
+        f"{counted(lead.items, 'item')} that both labelled"
         for name, lead in zip(others, found, strict=True)
         if lead.items
     ]
     together = " for all the intervals together" * (len(others) > 1)
+    exposed = int(cells.items @ contract.exposed_cells(cells))
+    widened = (
+        f" People had answered {counted(exposed, 'item')} beforehand, which a labeller may have been tuned on, so an "
+        "interval also holds the lead on the other items alone."
+    )
     return (
-        f"In agreement with one round of answers by the annotators, {first} leads {'; '.join(findings)}, with "
+        f"In agreement with one round of answers by the annotators, {'; '.join(findings)}, with "
         f"{percent(contract.confidence)} confidence{together} ({counted(int(drawn.resolved.sum()), 'blind answer')})."
-        f"{_verdict(first, others[0], found[0]) if len(others) == 1 else ''}"
+        f"{widened * bool(exposed)}{_verdict(first, others[0], found[0]) if len(others) == 1 else ''}"
         f"{earlier_samples(parameters.earlier_sizes)}{contract.missing_assumption(int(drawn.missing.sum()))}"
     )
 
 
 def _verdict(first: str, other: str, lead: Lead) -> str:
     if lead.lower > 0 or lead.upper < 0:
-        return f" So {first if lead.lower > 0 else other} is clearly better."
-    return " So neither is clearly better."
+        return f" The clearly better one is {first if lead.lower > 0 else other}."
+    return " Neither is clearly better."
 
 
 def points(estimate: float, lower: float, upper: float) -> str:

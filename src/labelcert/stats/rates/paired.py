@@ -26,7 +26,7 @@ class Lead:
     items: int
     differing: int
     answers: int
-    """The sampled items on which the two differ, and that people have resolved."""
+    """The drawn items on which the two differ, and that people have resolved."""
     estimate: float
     lower: float
     upper: float
@@ -47,7 +47,7 @@ def differs(cells: Cells) -> Bools:
     return np.asarray((cells.votes != NO_LABEL) & (cells.votes != own[:, None]))
 
 
-def paired_design(frame: Cells, size: int, is_left_out: Bools) -> RateDesign:
+def paired_design(frame: Cells, size: int, is_known: Bools) -> RateDesign:
     """A proportional sample of the items on which some rival differs, in strata by what was said and by confidence."""
 
     def evenly(cells: Cells, _: Ints, __: int) -> Expectation:
@@ -55,17 +55,33 @@ def paired_design(frame: Cells, size: int, is_left_out: Bools) -> RateDesign:
         said = np.unique(np.c_[cells.label, cells.votes], axis=0, return_inverse=True)[1].ravel()
         return Expectation(cells.weight, who, said, -cells.band)
 
-    sampled = replace(frame, weight=frame.items * (differs(frame).any(axis=1) & ~is_left_out).astype(float))
-    return stratified_design(sampled, size, np.zeros_like(is_left_out), expect=evenly)
+    sampled = replace(frame, weight=frame.items * differs(frame).any(axis=1).astype(float))
+    return stratified_design(sampled, size, is_known, expect=evenly)
 
 
-def lead_over(rival: int, frame: Cells, is_left_out: Bools, drawn: Drawn, level: float) -> Lead:
+def lead_over(rival: int, frame: Cells, is_exposed: Bools, drawn: Drawn, level: float) -> Lead:
+    """The lead on all shared items, with an interval that also holds the lead on those that are not exposed.
+
+    Either alone can mislead. A labeller may have been tuned on the exposed items. And where an earlier comparison
+    chose them, they hold most of its labellers' errors, so the rest flatter those labellers.
+    """
+    whole = _lead_among(np.ones_like(is_exposed), rival, frame, drawn, level)
+    rest = _lead_among(~is_exposed, rival, frame, drawn, level) if is_exposed.any() else whole
+    return (
+        replace(whole, lower=min(whole.lower, rest.lower), upper=max(whole.upper, rest.upper)) if rest.items else rest
+    )
+
+
+def _lead_among(is_counted: Bools, rival: int, frame: Cells, drawn: Drawn, level: float) -> Lead:
     """The mean over the items where the two differ, by the score interval of a rate, times those items' share."""
-    items = int(frame.items[(frame.votes[:, rival] != NO_LABEL) & ~is_left_out].sum())
+    items = int(frame.items[(frame.votes[:, rival] != NO_LABEL) & is_counted].sum())
     cells = drawn.design.cells
-    if not (differing := int(cells.items @ (is_different := differs(cells)[:, rival]))):
+    is_different = differs(cells)[:, rival] & is_counted[drawn.design.place >= 0]
+    if not (differing := int(cells.items @ is_different)):
         return Lead(items, 0, 0, 0.0, 0.0, 0.0)
     value = leads(drawn.machine, cells.votes[drawn.cell, rival], drawn.human) + 1
     found = means(drawn, group(drawn, crossed(1 - is_different)), _LEAD, value, np.full(1, 0.5), level)[0, 0]
     ends: Floats = (2 * np.array([found.estimate, found.lower, found.upper]) - 1) * differing / items
-    return Lead(items, differing, int((drawn.resolved & is_different[drawn.cell]).sum()), *ends.tolist())
+    return Lead(
+        items, differing, int((drawn.resolved & ~drawn.is_known & is_different[drawn.cell]).sum()), *ends.tolist()
+    )
