@@ -1,5 +1,5 @@
 {#- The first ledger that a build writes, so the last checks on the inputs stand here. -#}
-{{ config(materialized='labelcert_ledger') }}
+{{ config(materialized='labelcert_ledger', cluster_by='frame_id' if target.type == 'bigquery' else none) }}
 {% do labelcert._check_materializations() %}
 {% set predictions, items = ref('labelcert_stg_predictions'), labelcert._input('labelcert_items') %}
 {% set slices, vocabulary = ref('labelcert_int_slices'), ref('labelcert_int_vocabulary') %}
