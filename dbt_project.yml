@@ -20,7 +20,9 @@ models:
     +materialized: table
     +pre-hook: "{{ labelcert._open_ledgers() }}"  # adds no statement; it guards models that are selected alone
     +transient: false  # on Snowflake, so that the ledgers have a fail-safe period
+    +copy_grants: true  # on Snowflake, so that a replaced table or view keeps its readers
     ledgers:
       +pre-hook: "{{ labelcert._check_recorded() }}"
     results:
+      +materialized: labelcert_table
       +pre-hook: "{{ labelcert._check_recorded() }}"

@@ -5,6 +5,10 @@
         if node.unique_id.startswith(('model.labelcert.labelcert_cache_', 'model.labelcert.labelcert_int_')) %}
         {% do tables.append(labelcert._table_of(node.name)) %}
     {% endfor %}
+    {#- A killed build may have left the rows that it was gathering. -#}
+    {% for node in graph.nodes.values() if node.package_name == 'labelcert' and node.get('language') == 'python' %}
+        {% do tables.append(labelcert._table_of(node.name, '__rows')) %}
+    {% endfor %}
     {#- Those of earlier releases hold item ids too. They lie beside the plan, under an alias like its own. -#}
     {% set plan = labelcert._table_of('labelcert_int_plan') %}
     {% for name in (

@@ -6,7 +6,7 @@
     {% if labelcert._is_running() and flags.WHICH != 'run-operation' %}
         {% call labelcert._python().once(invocation_id) %}
             {% do labelcert._check_materializations() %}
-            {% do labelcert._python().hold_lock(labelcert._table_of('labelcert_ledger_seals').schema) %}
+            {% do labelcert._hold_lock() %}
             {% do labelcert._copy_borrowed_ledgers() %}
             {% set formats = labelcert._formats(labelcert._ledger_names()) %}
             {% if not formats | select | list %}

@@ -1,6 +1,9 @@
 {#- The queries whose rows the current model adds. A Python model is run here, in dbt's own process. -#}
 {% macro _model_selects() %}
-    {% if labelcert._is_dry_run() or '/* labelcert: nothing to add */' in compiled_code %}
+    {% if model.language == 'sql' and labelcert._is_result() %}
+        {#- In a dry run too, since the queue has columns that only its query names. -#}
+        {{ return([compiled_code]) }}
+    {% elif labelcert._is_dry_run() or '/* labelcert: nothing to add */' in compiled_code %}
         {{ return([]) }}
     {% elif model.language == 'sql' %}
         {{ return([compiled_code]) }}

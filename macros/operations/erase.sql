@@ -12,7 +12,7 @@
         {% do labelcert._refuse('erase found no ' ~ name ~ '; run it with the target and vars of your builds') %}
     {% endfor %}
     {% set python, pending = labelcert._python(), labelcert._pending_erasure() %}
-    {% do python.hold_lock(labelcert._table_of('labelcert_ledger_seals').schema) %}
+    {% do labelcert._hold_lock() %}
     {% do labelcert._check_seals(labelcert._ledger_names()) %}
 
     {% set column, id = ('annotator_id', annotator_id | string) if item_id is none else ('item_id', item_id | string) %}

@@ -51,7 +51,8 @@ models:
     description: The predictions, typed, with the optional columns filled in.
     config:
       materialized: >-
-        {{ 'view' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        {{ ('labelcert_view' if target.type in ('duckdb', 'postgres') else 'view')
+        if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
         else 'labelcert_idle' }}
     columns:
       - name: task
@@ -152,7 +153,8 @@ models:
     description: The sources' probabilities, typed, each once.
     config:
       materialized: >-
-        {{ 'view' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        {{ ('labelcert_view' if target.type in ('duckdb', 'postgres') else 'view')
+        if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
         else 'labelcert_idle' }}
     columns:
       - name: task

@@ -3,6 +3,10 @@ version: 2
 models:
   - name: labelcert_certificates
     description: One row for each contract and period.
+    config:
+      materialized: >-
+        {{ 'labelcert_table' if project_name == 'labelcert' or var('labelcert_predictions', none) is not none
+        else 'table' }}
     columns:
       - name: certificate_key
         data_type: string

@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='labelcert_view' if target.type in ('duckdb', 'postgres') else 'view') }}
 
 with rules as (
     select * from {{ ref('labelcert_int_rules') }}

@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='labelcert_view' if target.type in ('duckdb', 'postgres') else 'view') }}
 
 -- depends_on: {{ ref('labelcert_certificates') }}
 with answers as (

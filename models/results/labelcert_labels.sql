@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='labelcert_view' if target.type in ('duckdb', 'postgres') else 'view') }}
 {% set frame_items = ref('labelcert_ledger_frame_items') %}
 
 with plan_rows as (

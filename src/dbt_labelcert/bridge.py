@@ -75,10 +75,37 @@ class Bridge:
         names, rows = self.fetch(sql)
         return [dict(zip(names, row, strict=True)) for row in rows]
 
-    def hold_lock(self, schema: str) -> None:
-        if self._dialect == "postgres":
-            with _plain_errors():
-                lock.hold(self._adapter, schema)
+    def rows_once(self, key: str, sql: str, build_id: str) -> list[Row]:
+        """The rows of the build's first query with this key, or none if it failed."""
+        return _cache_of(build_id).get(("rows", key), lambda: self.rows_if_allowed(sql))
+
+    def begin(self) -> None:
+        """Begin a transaction, where the warehouse has them and none is open."""
+        connections = self._adapter.connections
+        if not connections.get_thread_connection().transaction_open:
+            connections.begin()
+
+    def hold_lock(self, schema: str, database: str | None) -> bool:
+        """Whether the warehouse admits other writers, which are now kept out."""
+        with _plain_errors():
+            return lock.hold(self._adapter, self._dialect, database, schema)
+
+    def check_lock(self) -> None:
+        with _plain_errors():
+            lock.check(self._adapter)
+
+    def list_again(self, tables: Sequence[Any]) -> None:
+        """Bring dbt's cache up to date on these tables, with one query for each schema."""
+        adapter = self._adapter
+        for schema in {table.without_identifier() for table in tables}:
+            listed = {found.identifier.lower(): found for found in adapter.list_relations_without_caching(schema)}
+            for table in (table for table in tables if table.without_identifier() == schema):
+                found = listed.get(table.identifier.lower())
+                cached = adapter.get_relation(table.database, table.schema, table.identifier)
+                if cached and not (found and found.type == cached.type):
+                    adapter.cache_dropped(cached)
+                if found:
+                    adapter.cache_added(found)
 
     def once(self, key: str, caller: Callable[[], str]) -> str:
         """For a `{% call %}` block, which then runs once for the key."""
@@ -104,6 +131,10 @@ class Bridge:
     def relations(self, database: str | None, schema: str) -> list[Any]:
         return list(self._adapter.list_relations(database, schema))
 
+    def forget_reads(self, name: str, build_id: str) -> None:
+        """For a model that has just been written."""
+        _ledger_reads(build_id).pop(name, None)
+
     def run_model(self, code: str, settings: Settings, find: Callable[[str], Any], build_id: str) -> list[Row]:
         """Run one of the package's compiled Python models, and return its rows."""
         cache = _cache_of(build_id)
@@ -111,17 +142,17 @@ class Bridge:
         def fetch(sql: str) -> Sequence[Sequence[Any]]:
             return self.fetch(sql)[1]
 
-        def fetch_once(sql: str) -> Sequence[Sequence[Any]]:
-            """A table does not change once the models that `ref` it may run."""
-            return cache.get(sql, lambda: fetch(sql))
+        def fetch_once(reads: Cache) -> Callable[[str], Sequence[Sequence[Any]]]:
+            return lambda sql: reads.get(sql, lambda: fetch(sql))
 
         def ref(name: str) -> Relation:
-            return cache.get(name, lambda: Relation(name, fetch_once, self._dialect))
+            """A table does not change once the models that `ref` it may run."""
+            return cache.get(name, lambda: Relation(name, fetch_once(cache), self._dialect))
 
         def source(_: str, ledger: str) -> Relation:
             """dbt takes a source to lie in the target's schema, but the ledgers may have another, or an alias."""
-            found = find(ledger)
-            return Relation(str(found), fetch, self._dialect, *([] if found else [()]))
+            found, reads = find(ledger), _ledger_reads(build_id).setdefault(ledger, Cache())
+            return Relation(str(found), fetch_once(reads), self._dialect, *([] if found else [()]))
 
         namespace: dict[str, Any] = {}
         exec(code, namespace)
@@ -135,6 +166,12 @@ class Bridge:
 @lru_cache(maxsize=1)
 def _cache_of(build_id: str) -> Cache:
     return Cache()
+
+
+@lru_cache(maxsize=1)
+def _ledger_reads(build_id: str) -> dict[str, Cache]:
+    """What this build has read from each ledger since it last wrote to it."""
+    return {}
 
 
 @contextmanager

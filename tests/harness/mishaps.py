@@ -14,7 +14,10 @@ from harness.synthetic import ACCURACY
 from labelcert.cli.main import main
 
 DATA = synthetic.labelled(600, error=lambda confidence: 0.02)
-_WRITES = re.compile(r"\s*(/\*.*?\*/)?\s*(alter|create table|delete|drop|insert|update)\b", re.IGNORECASE | re.DOTALL)
+_WRITES = re.compile(
+    r"\s*(/\*.*?\*/)?\s*(alter|create (or replace )?table|delete|drop|insert|update|with old_rows)\b",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def answer_sheet(project, answers):
