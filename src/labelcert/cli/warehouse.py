@@ -165,7 +165,8 @@ class Warehouse:
 
     def hold_lock(self) -> None:
         """Keep builds and other writers out until `connected()` ends."""
-        self._bridge.hold_lock(self.node("ledger_seals").schema)
+        seals = self.node("ledger_seals")
+        self._bridge.hold_lock(seals.schema, seals.database)
 
     def roll_back(self) -> None:
         """Make the connection usable after a statement has failed."""
