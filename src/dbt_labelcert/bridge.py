@@ -98,6 +98,7 @@ class Bridge:
         """Bring dbt's cache up to date on these tables, with one query for each schema."""
         adapter = self._adapter
         for schema in {table.without_identifier() for table in tables}:
+            adapter.list_relations(schema.database, schema.schema)  # dbt takes a cached schema to be complete
             listed = {found.identifier.lower(): found for found in adapter.list_relations_without_caching(schema)}
             for table in (table for table in tables if table.without_identifier() == schema):
                 found = listed.get(table.identifier.lower())
