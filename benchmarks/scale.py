@@ -1,6 +1,7 @@
-"""Time and memory of `dbt build` and `Study`, as ratios from one run, for docs/benchmarks/scale.md."""
+"""Time, memory and statements of `dbt build` and `Study`, as ratios from one run, for docs/benchmarks/scale.md."""
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -15,7 +16,7 @@ from typing import NamedTuple
 import narwhals.stable.v2 as nw
 import numpy as np
 from harness.processes import forget
-from harness.project import Project
+from harness.project import PACKAGE, Project
 from harness.synthetic import ACCURACY, RATES
 
 from labelcert import Study
@@ -222,6 +223,39 @@ def with_helpers() -> None:
     report("Rows that leave the warehouse, with three helpers against none", costs[0].rows, costs[1].rows, "rows")
 
 
+def statements_sent(warehouse: str, package: Path) -> list[list[str]]:
+    """By a rebuild with nothing new, and then by one with new answers, with the labelcert in the given folder."""
+
+    def build() -> list[str]:
+        command = [sys.executable, str(Path(__file__).with_name("counted.py"))]
+        environment = os.environ | {"PYTHONPATH": str(package / "src")}
+        process = subprocess.run(command, cwd=project.folder, env=environment, stdout=subprocess.PIPE, text=True)
+        if process.returncode:
+            sys.exit(process.stdout)
+        return process.stdout.splitlines()
+
+    with generated(warehouse, 1000) as project:
+        link = project.folder / "dbt_packages" / "labelcert"
+        link.unlink()
+        link.symlink_to(package)
+        build()
+        unchanged = build()
+        answer_queue(project)
+        return [unchanged, build()]
+
+
+def statements(commit: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", commit], cwd=PACKAGE, check=True, stdout=subprocess.PIPE)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        for warehouse in ("duckdb", "postgres"):
+            ours, theirs = (statements_sent(warehouse, package) for package in (PACKAGE, Path(folder)))
+            for case, *both in zip(("nothing new", "new answers"), ours, theirs, strict=True):
+                work = [sum(sql not in ("BEGIN", "COMMIT") for sql in sent) for sent in both]
+                report(f"Rebuild with {case} on {warehouse}, against {commit}", *work, "statements")
+                report("The same with BEGIN and COMMIT", *map(len, both), "statements")
+
+
 def on_spark() -> None:
     seconds = []
     for items in (1000, 5 * MILLION):
@@ -262,6 +296,7 @@ PARTS = {
     "year": a_year_of_days,
     "answers": many_answers,
     "helpers": with_helpers,
+    "statements": lambda: statements(options.against),
     "spark": on_spark,
     "pandas": lambda: in_memory("pandas"),
     "polars": lambda: in_memory("polars"),
@@ -270,7 +305,8 @@ PARTS = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parts = parser.parse_args().only
+    parser.add_argument("--against", default="210e91e", help="the commit whose statements are counted for comparison")
+    options = parser.parse_args()
     print("| Measure | Value | Against | Ratio |\n| --- | --- | --- | --- |")
-    for part in parts:
+    for part in options.only:
         PARTS[part]()
