@@ -40,6 +40,7 @@ def test_a_rebuild_drops_no_result_and_keeps_the_views_on_them(built, sent, monk
     assert len([sql for sql in sent if sql not in ("BEGIN", "COMMIT")]) < 100
 
     monkeypatch.setattr(literals, "STATEMENT_BYTES", 2000)
+    monkeypatch.setattr(literals, "STATEMENT_ROWS", 10)
     built.build()
     assert any("labelcert_thresholds__rows" in sql for sql in sent)
     assert not any(name.endswith("__rows") for name in built.relations())
