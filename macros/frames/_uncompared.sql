@@ -3,6 +3,7 @@
     period in which a source has several versions. The latter have no parts, and a negative number for a frame_id.
 -#}
 {% macro _uncompared(slices, frames, compared) -%}
+    {%- set no_text = 'cast(null as ' ~ labelcert._type('string') ~ ')' -%}
     with live as (
         select
             task, period, source, model_version, prompt_version,
@@ -37,7 +38,8 @@
         union all
 
         select
-            -row_number() over (order by task, period, source), null, null, task, period, source, null, null, '', 0,
+            -row_number() over (order by task, period, source), cast(null as bigint), {{ no_text }},
+            task, period, source, {{ no_text }}, {{ no_text }}, '', 0,
             min(fingerprint), min(all_fingerprints) - min(fingerprint)
         from live
         group by task, period, source

@@ -3,7 +3,7 @@
     {% if not labelcert._is_running() %}
         {{ return('') }}
     {% endif %}
-    {% set limits, no_task = labelcert._python().limits, 'cast(null as ' ~ labelcert._type('string') ~ ')' %}
+    {% set limits, no_text = labelcert._python().limits, 'cast(null as ' ~ labelcert._type('string') ~ ')' %}
     {% set findings %}
         with distributions as (
             select task, item_id, sum(probability) as total, min(coalesce(probability, -1)) as least_probability
@@ -24,13 +24,13 @@
             ('probability without task', 'distributions', 'task is null', 0),
         ] %}
         union all
-        select '{{ problem }}', min(item_id), {{ no_task }}, count(*) from {{ rows }}
+        select '{{ problem }}', min(item_id), {{ no_text }}, count(*) from {{ rows }}
         where {{ condition }}
         having count(*) > {{ most }}
         {% endfor %}
 
         union all
-        select 'several periods', null, task, count(distinct period) from {{ slices }}
+        select 'several periods', {{ no_text }}, task, count(distinct period) from {{ slices }}
         group by task
         having count(distinct period) > 1
     {% endset %}
