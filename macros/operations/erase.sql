@@ -38,6 +38,8 @@
         {% do labelcert._execute(
             labelcert._erasing_statements(erasure, only_if='1 = 0') + ['create table ' ~ pending ~ ' as ' ~ saved]
         ) %}
+        {#- On BigQuery nothing has listed the schema yet, and dbt would take this table for the only one in it. -#}
+        {% do python.relations(pending.database, pending.schema) %}
         {% do adapter.cache_added(pending) %}
         {% do done.extend(labelcert._finish_erasing()) %}
     {% endif %}
