@@ -31,6 +31,7 @@ class Bridge:
     var_names = VARS
     limits = problems
     digest = staticmethod(keys.digest)
+    random_number = staticmethod(keys.random_number)
     weight_cuts = tuple(grid.WEIGHT_CUTS.tolist())
 
     def __init__(self, adapter: Any) -> None:
