@@ -77,6 +77,11 @@ def _tables(rows: Sequence[Mapping[str, Any]], types: Mapping[str, str], dialect
             yield f"(values\n{body}) as literal_rows ({', '.join(types)})"
 
 
+def lists(values: Iterable[Any], dialect: str) -> list[str]:
+    """Lists for `in (...)` that hold each distinct value once, and fit in a statement each."""
+    return [", ".join(batch) for batch in _batches(sorted(literal(value, dialect) for value in set(values)))]
+
+
 def _batches(parts: Iterable[str]) -> Iterator[list[str]]:
     """The parts in order, as many at a time as fit in a statement."""
     batch: list[str] = []

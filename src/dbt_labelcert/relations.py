@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dbt_labelcert.literals import STATEMENT_ROWS, literal
+from dbt_labelcert.literals import lists
 from labelcert.engine.session import R
 
 
@@ -19,9 +19,8 @@ class Relation:
     def where(self, **allowed: Collection[Any]) -> "Relation":
         filters = self.filters
         for column, values in allowed.items():
-            literals = sorted(literal(value, self.dialect) for value in set(values))
-            lists = [", ".join(literals[at : at + STATEMENT_ROWS]) for at in range(0, len(literals), STATEMENT_ROWS)]
-            filters = tuple(f"{before} and {column} in ({listed})" for before in filters for listed in lists)
+            batches = lists(values, self.dialect)
+            filters = tuple(f"{before} and {column} in ({batch})" for before in filters for batch in batches)
         return replace(self, filters=filters)
 
     def records(self, record: type[R]) -> list[R]:
@@ -30,6 +29,11 @@ class Relation:
     def distinct(self, record: type[R]) -> list[R]:
         return self._read("select distinct", record)
 
+    @property
+    def _table(self) -> str:
+        """dbt-bigquery strips the backticks from a Python model's refs, but a project like `acme-4a2b` needs them."""
+        return f"`{self.name}`" if self.dialect == "bigquery" and "`" not in self.name else self.name
+
     def _read(self, select: str, record: type[R]) -> list[R]:
-        queries = (f"{select} {', '.join(record._fields)} from {self.name} where {own}" for own in self.filters)
+        queries = (f"{select} {', '.join(record._fields)} from {self._table} where {own}" for own in self.filters)
         return [record._make(row) for query in queries for row in self.fetch(query)]

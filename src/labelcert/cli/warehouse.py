@@ -1,8 +1,9 @@
 """The package's tables, reached through the user's dbt profile, manifest and adapter."""
 
 import time
+import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +14,7 @@ from dbt.adapters.factory import FACTORY
 from dbt.cli.main import dbtRunner
 from dbt_common.exceptions import DbtBaseException, DbtRuntimeError
 
+from dbt_labelcert import literals
 from dbt_labelcert.bridge import Bridge
 from labelcert.cli.report import Row
 from labelcert.engine.settings import Settings
@@ -22,7 +24,6 @@ WAIT_SECONDS = 60
 """How long to wait for a DuckDB file that a build holds."""
 
 _REFUSAL = "labelcert: "
-_IDS_PER_QUERY = 5_000
 _QUIET = ("--log-level", "none", "--log-level-file", "none", "--no-write-json", "--no-send-anonymous-usage-stats")
 
 
@@ -121,8 +122,7 @@ class Warehouse:
             raise InputError(f"the table labelcert_{name} has not been built; run `dbt build` first") from None
 
     def select_items(self, name: str, item_ids: Iterable[str], columns: str = "*") -> list[Row]:
-        ids = [self.literal(item_id) for item_id in sorted(set(item_ids))]
-        batches = (", ".join(ids[start : start + _IDS_PER_QUERY]) for start in range(0, len(ids), _IDS_PER_QUERY))
+        batches = literals.lists(item_ids, self.dialect)
         return [row for batch in batches for row in self.select(name, f"where item_id in ({batch})", columns)]
 
     def rows(self, sql: str) -> list[Row]:
@@ -141,8 +141,30 @@ class Warehouse:
 
     def values(self, name: str, rows: Sequence[Row]) -> str:
         """One query that returns the rows, with the columns of one of the package's tables."""
-        types = self.macro("_column_types", name=self.node(name).name)
-        return "\nunion all\n".join(self.selects(rows, types))
+        return "\nunion all\n".join(self._selects_for(name, rows))
+
+    @contextmanager
+    def staged(self, name: str, rows: Sequence[Row]) -> Iterator[str]:
+        """Like `values`, for any number of rows, so that one statement can write them all or none.
+
+        Rows that are too many for a statement on BigQuery wait in a table, which expires if this process is killed.
+        """
+        selects = self._selects_for(name, rows)
+        if self.dialect != "bigquery" or len(selects) == 1:
+            yield "\nunion all\n".join(selects)
+            return
+        table = self.beside(name, f"labelcert_staged_{uuid.uuid4().hex}")
+        expiry = "expiration_timestamp = timestamp_add(current_timestamp(), interval 1 hour)"
+        try:
+            self.commit(f"create table {table} options ({expiry}) as\n{selects[0]}")
+            self.commit(*(f"insert into {table}\n{select}" for select in selects[1:]))
+            yield f"select * from {table}"
+        finally:
+            with suppress(DbtRuntimeError):
+                self.commit(f"drop table if exists {table}")
+
+    def _selects_for(self, name: str, rows: Sequence[Row]) -> list[str]:
+        return self.selects(rows, self.macro("_column_types", name=self.node(name).name))
 
     def selects(self, rows: Sequence[Row], types: Mapping[str, str]) -> list[str]:
         """Queries that return the rows between them."""
@@ -176,5 +198,5 @@ class Warehouse:
     def commit(self, *statements: str) -> None:
         """Run the statements in one transaction, where the warehouse has them."""
         for statement in statements:
-            self._adapter.connections.add_query(statement, auto_begin=True)
+            self._adapter.execute(statement, auto_begin=True)
         self._adapter.commit_if_has_connection()

@@ -7,7 +7,7 @@ import sqlglot
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dbt_labelcert.literals import band_of, literal, selects
+from dbt_labelcert.literals import band_of, lists, literal, selects
 from labelcert.stats import grid
 
 TEXT = st.text(st.sampled_from("'\"\\\n\r\t;-/*{}%`日 an0"), max_size=12)
@@ -28,6 +28,13 @@ def test_rows_come_back_exactly(rows):
     types = {"words": "text", "number": "double", "whole": "bigint"}
     (select,) = selects([dict(zip(types, row, strict=True)) for row in rows], types, "duckdb")
     assert duckdb.sql(select).fetchall() == rows
+
+
+def test_long_ids_are_looked_up_in_lists_that_bigquery_takes():
+    ids = [f"{number:0300}" for number in range(4000)]
+    batches = lists(ids * 2, "bigquery")
+    assert max(map(len, batches)) < 1_000_000
+    assert ", ".join(batches) == ", ".join(f"'{item}'" for item in ids)
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)

@@ -97,7 +97,8 @@ def save(warehouse: Warehouse, rows: list[Row], dry_run: bool = False) -> Plan:
     if result.added and not dry_run:
         table = warehouse.table(_NAME)
         insert = f"insert into {table} ({', '.join(warehouse.node(_NAME).columns)})"
-        warehouse.commit(f"{insert}\n{warehouse.values(_NAME, result.added)}", _row_count_sql(warehouse, table))
+        with warehouse.staged(_NAME, result.added) as added:
+            warehouse.commit(f"{insert}\n{added}", _row_count_sql(warehouse, table))
     return result
 
 
