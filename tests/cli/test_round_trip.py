@@ -1,6 +1,7 @@
 """The queue out and the answers back, on a real warehouse."""
 
 import csv
+import json
 
 import openpyxl
 import pytest
@@ -78,6 +79,15 @@ def test_no_export_tells_the_machines_answer(built, tmp_path, tool):
         shown, offered = items.read(), config.read()
     assert all(item in shown for item in TEXTS) and "positive" in offered
     assert not [word for word in ("positive", "Negative", "secret-llm", "0.987", "predict") if word in shown]
+
+
+def test_argilla_keeps_a_record_open_for_as_many_answers_as_the_queue_needs(built, tmp_path):
+    for answered, needed in ((["i1"], 2), (TEXTS, 1)):
+        path = write_csv(tmp_path / "ann.csv", [["item_id", "label"], *([item, "positive"] for item in answered)])
+        run(built, "import", path, "--blind", "--annotator", "ann", "--exact-ids")
+        run(built, "export", tmp_path, "--format", "argilla", "--force")
+        settings = json.loads((tmp_path / "settings.json").read_text())
+        assert settings["distribution"] == {"strategy": "overlap", "min_submitted": needed}
 
 
 def test_a_repeated_command_neither_doubles_an_import_nor_undoes_an_earlier_one(built, tmp_path):

@@ -11,6 +11,7 @@ from argilla.records._io import GenericIO, JsonIO
 rg.Argilla._default_client = mock.MagicMock()  # there is no server
 settings = rg.Settings.from_json("settings.json")
 settings.validate()
+assert settings.distribution.min_submitted == 2
 records = {record.id: record for record in JsonIO._records_from_json("records.json")}
 assert all(set(record.fields) == {field.name for field in settings.fields} for record in records.values())
 labels, person = settings.questions["label"].labels, uuid.UUID(int=1)

@@ -35,6 +35,8 @@ def write(items: Sequence["Item"], task: Task) -> dict[str, str]:
             for name, title in (names | {"item_id": "item_id"}).items()
         ],
         "questions": [question | {"type": "label_selection", "settings": choice}],
+        # Argilla closes a record at this many answers, and has one number for all of them.
+        "distribution": {"strategy": "overlap", "min_submitted": max(item.answers_needed for item in items)},
         "allow_extra_metadata": True,
     }
     records = [
