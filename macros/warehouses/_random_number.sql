@@ -15,6 +15,7 @@
     cast(conv(substr(md5({{ text }}), 1, 13), 16, 10) as bigint)
 {%- endmacro %}
 
+{#- Snowflake's reference for TO_DECIMAL reads lower-case digits with this format, one X to a digit. -#}
 {% macro snowflake___md5_bits(text) -%}
     to_number(substr(md5({{ text }}), 1, 13), 'XXXXXXXXXXXXX')
 {%- endmacro %}

@@ -10,6 +10,7 @@
     "select 'two answers' as problem, answers.* from " ~ answers ~ ' as answers where other_label_key is not null limit 1'
 ) %}
 {% set frames = labelcert._frames_to_copy(ref('labelcert_int_plan')) %}
+{% do labelcert._check_random_numbers() if frames %}
 {% set first_tiers = frames | rejectattr('parent_key') | groupby('attributes', case_sensitive=true) %}
 
 {{ labelcert._skip_unless(frames) }}

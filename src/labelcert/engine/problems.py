@@ -21,6 +21,9 @@ _MESSAGES = {
     "not a timestamp": (
         "{table} gives item '{item_id}' the {column} '{stated}'; give a time such as 2026-01-31 14:30:00"
     ),
+    "other random numbers": "this warehouse gives the id '{item_id}' the random number {found}, but Python gives it "
+    "{expected}, so no frame was frozen; check that the database's text is UTF-8 and that no macro overrides "
+    "`_md5_bits`, or else report this with the warehouse's name and version",
     # The predictions
     "prediction without id": 'labelcert_predictions has a row whose item_id is NULL, with the label "{label}"; give '
     "every row an id",
