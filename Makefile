@@ -5,7 +5,7 @@ export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export OPENBLAS_NUM_THREADS := 1
 
 .PHONY: demo test test-slow lint test-ledgers test-warehouses test-postgres test-spark test-snowflake \
-	test-dbt-versions test-floors test-tools benchmark-labels benchmark-untidy benchmark-moving \
+	test-bigquery test-dbt-versions test-floors test-tools benchmark-labels benchmark-untidy benchmark-moving \
 	benchmark-scale benchmark-chat acceptance
 
 demo: $(VENV)/.demo
@@ -29,7 +29,7 @@ test-ledgers: $(VENV)/.test $(VENV)/.warehouses
 	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/ledgers \
 		--ignore tests/ledgers/test_lost_history.py
 
-test-warehouses: test-postgres test-spark test-snowflake
+test-warehouses: test-postgres test-spark test-snowflake test-bigquery
 
 # The stories that it leaves out turn on the engine's rules, which are the same on every warehouse.
 test-postgres: $(VENV)/.test $(VENV)/.warehouses
@@ -43,6 +43,9 @@ test-spark: $(VENV)/.test $(VENV)/.warehouses
 
 test-snowflake: $(BIN)/uv
 	scripts/test-snowflake $(BIN)/uv
+
+test-bigquery: $(BIN)/uv
+	scripts/test-bigquery $(BIN)/uv
 
 test-dbt-versions: $(BIN)/uv
 	for version in 1.10 1.12; do scripts/test-dbt-version $(BIN)/uv $$version || exit 1; done

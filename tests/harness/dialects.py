@@ -5,7 +5,6 @@ A build's statements depend on what its earlier ones return, so they can only be
 
 import contextlib
 import re
-from types import SimpleNamespace
 
 import pytest
 import sqlglot
@@ -16,19 +15,11 @@ from sqlglot import exp
 
 from dbt_labelcert.bridge import Bridge
 
-PREFIXES = {"snowflake": ["snowflake"], "bigquery": ["bigquery"], "databricks": ["databricks", "spark"]}
+PREFIXES = {"snowflake": ["snowflake"], "databricks": ["databricks", "spark"]}
 _ADAPTERS_OWN = re.compile(
     r"\s*(/\*.*?\*/)?\s*(begin|commit|alter|drop|create schema|describe)\b|.*(information_schema|duckdb_\w+\()",
     re.IGNORECASE | re.DOTALL,
 )
-
-
-class BigQueryRows(list):
-    """A cursor's rows in the shape of BigQuery's RowIterator."""
-
-    def __init__(self, cursor):
-        self.schema = [SimpleNamespace(name=column[0]) for column in cursor.description]
-        super().__init__(SimpleNamespace(values=lambda row=row: row) for row in cursor.fetchall())
 
 
 @contextlib.contextmanager
@@ -44,10 +35,6 @@ def speaking(dialect):
             sql = statement.transform(for_duckdb).sql("duckdb")
         return add_query(manager, sql, *arguments, **options)
 
-    def raw_execute(manager, sql):
-        cursor = manager.add_query(sql, auto_begin=False)[1]
-        return None, BigQueryRows(cursor)
-
     def init(bridge, adapter):
         bridge_init(bridge, adapter)
         bridge._dialect = dialect
@@ -58,7 +45,6 @@ def speaking(dialect):
         patch.setattr(BaseRelation, "quoted", lambda _, name: name)
         patch.setattr(DuckDBAdapter, "quote", staticmethod(lambda name: exp.to_identifier(name, True).sql(dialect)))
         patch.setattr(DuckDBConnectionManager, "add_query", translated)
-        patch.setattr(DuckDBConnectionManager, "raw_execute", raw_execute, raising=False)
         patch.setattr(Bridge, "__init__", init)
         yield statements
 

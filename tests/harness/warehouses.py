@@ -146,4 +146,31 @@ class Snowflake(Warehouse):
         self.patches.close()
 
 
-WAREHOUSES = {kind.name: kind for kind in (DuckDB, Postgres, Spark, Snowflake)}
+class BigQuery(Warehouse):
+    """dbt-bigquery on a stand-in for its client, in this process."""
+
+    name = "bigquery"
+    schema = "analytics"
+    types = Warehouse.types | {float: "float64"}
+
+    def __init__(self, folder):
+        from harness.bigquery import PROJECT, standing_in
+
+        # With a project and a token of its own, dbt looks for no default credentials.
+        login = {"method": "oauth-secrets", "token": "none", "project": PROJECT, "schema": self.schema}
+        self.profile = {"type": "bigquery", "threads": 1, "job_retries": 0, **login}
+        self.patches = contextlib.ExitStack()
+        self.client = self.patches.enter_context(standing_in(self.schema))
+
+    def drop(self, name):
+        self.execute(f"drop table if exists {self.schema}.{name}")
+
+    def execute(self, sql):
+        rows = self.client.query(sql).result()
+        return [field.name for field in rows.schema], [row.values() for row in rows]
+
+    def close(self):
+        self.patches.close()
+
+
+WAREHOUSES = {kind.name: kind for kind in (DuckDB, Postgres, Spark, Snowflake, BigQuery)}

@@ -1,4 +1,4 @@
-"""The SQL for Snowflake, BigQuery and Databricks, none of which runs here.
+"""The SQL for Snowflake and Databricks, neither of which runs here.
 
 Each statement of real builds is parsed in the dialect, checked for what sqlglot lets through but the warehouse refuses,
 and translated to run on DuckDB.
@@ -9,47 +9,24 @@ import sqlglot
 from harness import chat
 from harness.dialects import speaking
 from harness.project import Project
-from harness.tour import tour
+from harness.tour import branches_missed, tour
 from sqlglot import exp
 
-DIALECTS = ("snowflake", "bigquery", "databricks")
+DIALECTS = ("snowflake", "databricks")
 TYPES = {
     "snowflake": "bigint boolean double numeric string timestamp",
-    # `record` is the name of a column. sqlglot reads it as a type of legacy SQL, but GoogleSQL does not reserve it.
-    "bigquery": "array bigint boolean float64 int64 numeric record string struct timestamp",
     "databricks": "array bigint boolean double numeric string timestamp",
 }
 # The warehouse's own functions that sqlglot does not know.
 FUNCTIONS = {
     "snowflake": "as_array as_double hash",
-    "bigquery": "",
     "databricks": "btrim conv from_json xxhash64",
 }
 # The reserved words that could be taken for a name.
 RESERVED = {
     "snowflake": "check column connect current following increment minus of qualify regexp revoke row rows sample "
     "start trigger unique values",
-    "bigquery": "at contains current default define enum exclude following groups hash ignore lookup merge new no of "
-    "partition preceding proto qualify range respect rows treat unbounded window within",
     "databricks": "anti except lateral minus semi",
-}
-# Text that only one branch of the package's SQL writes.
-BRANCHES = {
-    "first freeze": "as random_number",
-    "duplicates": "min(label) as label, min(confidence) as confidence",
-    "drift": "full outer join live",
-    "segments and weights": "as is_ambiguous",
-    "cascade": "as left_over",
-    "earlier answers": "as every_answer",
-    "a kept order": "as donors",
-    "labelled items": "in (select answered_ids.item_id",
-    "left-out annotators": "annotator_id in ('d')",
-    "external sample": "frames.content_key as pool_key",
-    "queue columns": "items.labelcert_task",
-    "gold": ".gold",
-    "closed periods": ">= '2026-01-01'",
-    "the gate": "below min_coverage",
-    "erasing": "labelcert-erased-",
 }
 
 
@@ -71,30 +48,13 @@ def faults(sql, dialect):
             yield f"function {node.name}"
         if isinstance(node, exp.Identifier) and not node.quoted and node.name.lower() in RESERVED[dialect].split():
             yield f"reserved word {node.name}"
-        if dialect == "bigquery":
-            yield from bigquery_faults(node)
-
-
-def bigquery_faults(node):
-    if isinstance(node, exp.Cast) and node.to.find(exp.DataTypeParam):
-        yield "cast to a type with parameters"
-    if isinstance(node, exp.Join) and node.side and not node.args.get("on", exp.true()).find(exp.Column):
-        yield "outer join on no column"
-    if isinstance(node, exp.Having):
-        aggregates = {column.alias for column in node.parent.expressions if column.find(exp.AggFunc)}
-        if not node.parent.args.get("group") and not aggregates:
-            yield "having without aggregation"
-        for aggregate in node.find_all(exp.AggFunc):
-            for column in aggregate.find_all(exp.Column):
-                if not column.table and column.name in aggregates:
-                    yield f"{column.name} means the aggregate of that name"
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_every_statement_of_a_build_is_valid_and_gives_the_same_tables(dialect, on_duckdb, tmp_path):
     with speaking(dialect) as statements:
         tables = tour(Project(tmp_path))
-    assert [name for name, text in BRANCHES.items() if not any(text in sql for sql in statements)] == []
+    assert branches_missed(statements) == []
     assert {fault: sql for sql in set(statements) for fault in faults(sql, dialect)} == {}
     for name, rows in tables.items():
         assert rows == on_duckdb[name], name
@@ -119,11 +79,6 @@ def test_the_chat_macros_are_valid(dialect, tmp_path):
         ("snowflake", "select 1 as sample", "reserved word sample"),
         ("snowflake", "select xxhash64(a) from t", "function xxhash64"),
         ("databricks", "select cast(a as text) from t", "type text"),
-        ("bigquery", "select cast(a as double) from t", "type double"),
-        ("bigquery", "select cast(a as numeric(38, 9)) from t", "cast to a type with parameters"),
-        ("bigquery", "select 'none' from t having count(*) = 0", "having without aggregation"),
-        ("bigquery", "select min(a) as a from t having max(a) > 1", "a means the aggregate of that name"),
-        ("bigquery", "select a from t left join u on 1 = 1", "outer join on no column"),
     ],
 )
 def test_a_fault_is_found(dialect, sql, fault):
@@ -132,7 +87,7 @@ def test_a_fault_is_found(dialect, sql, fault):
 
 def test_a_build_fails_on_sql_of_another_dialect(tmp_path):
     project = Project(tmp_path)
-    project.models["mine.sql"] = 'select "a" + 1 as b from (select 1 as a) as t'  # a string on BigQuery
+    project.models["mine.sql"] = 'select "a" + 1 as b from (select 1 as a) as t'  # a string on Databricks
     project.build("--select", "mine")
-    with speaking("bigquery"):
+    with speaking("databricks"):
         assert "mine" in project.refusal("--select", "mine")
