@@ -3,6 +3,7 @@
 from unittest import mock
 
 from harness import synthetic
+from harness.project import LEDGERS
 from harness.synthetic import RATES
 
 from dbt_labelcert.bridge import Bridge
@@ -19,7 +20,7 @@ def test_other_random_numbers_stop_a_build_before_anything_is_frozen(new_project
     project.add_answers([{"item_id": "i1", "label": "pos"}]).macros = WITHOUT_ACCENTS
     found, expected = (random_number("salt", item) for item in ("cafe", "café"))
     assert f"the id 'café' the random number {found}, but Python gives it {expected}" in project.refusal()
-    assert [name for name, rows in project.ledgers().items() if rows] == []
+    assert project.relations().keys() & LEDGERS == set()
 
 
 def test_a_rebuild_that_freezes_nothing_does_not_check_again(project):
