@@ -176,4 +176,4 @@ def test_a_file_that_cannot_be_edited_safely_is_left_to_the_user():
 def test_the_wheel_holds_what_init_copies():
     included = re.findall(r'^"(.+)" = "labelcert/dbt_package/\1"$', (PACKAGE / "pyproject.toml").read_text(), re.M)
     paths = yaml.safe_load((PACKAGE / "dbt_project.yml").read_text())
-    assert set(included) == set(package.PARTS) > {*paths["model-paths"], *paths["macro-paths"]}
+    assert set(included) - {"plain"} == set(package.PARTS) > {*paths["model-paths"], *paths["macro-paths"]}

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 _STEPS = {
-    r"Could not find profile|does not have a target named|No profiles? (\S+ )?found|profiles-dir.*does not exist|"
+    r"Could not find profile|does not have a target named|No profiles? (\S+ )?found|Path .* does not exist|"
     r"Credentials in profile|Env var required": (
         "Check profiles.yml, or name another with --profiles-dir, --profile and --target. Hosted dbt has none: write "
         "one for the same warehouse."
@@ -21,7 +21,6 @@ _STEPS = {
         "Build or load that table first, or correct the name that labelcert's vars or sources give it."
     ),
     r"in packages.yml|dbt deps": "Run `labelcert init` again, which installs the project's packages.",
-    r"dbt_project.yml": "Name your project with --project-dir, or start one with `labelcert init FILE`.",
 }
 
 

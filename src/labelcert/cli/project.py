@@ -5,6 +5,8 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from labelcert.errors import InputError
+
 PROJECT_FILE = "dbt_project.yml"
 BESIDE = "labelcert"
 """The folder of the small project, in the user's."""
@@ -51,6 +53,10 @@ def with_profiles_of(folder: Path, flags: Mapping[str, str]) -> dict[str, str]:
 
 
 def dbt_arguments(flags: Mapping[str, str]) -> list[str]:
-    if (folder := project_folder(flags)).joinpath(PROJECT_FILE).exists():
-        flags = with_profiles_of(folder.parent if is_beside(folder) else folder, flags) | {"--project-dir": str(folder)}
+    if not ((folder := project_folder(flags)) / PROJECT_FILE).exists():
+        raise InputError(
+            f"{folder} has no {PROJECT_FILE}; name your project with --project-dir, or start one with "
+            "`labelcert init FILE`"
+        )
+    flags = with_profiles_of(folder.parent if is_beside(folder) else folder, flags) | {"--project-dir": str(folder)}
     return [word for flag in flags.items() for word in flag]

@@ -91,8 +91,10 @@ def _checked_contracts(
     periods = {each.period for each in slices} | {frame.period for frame in frames}
     warnings = settings.unknown_tasks({task for task, _ in known}) + settings.unknown_periods(periods, PREFIX)
     warnings += [each for own in contracts for each in own.unknown_periods(periods, f"contract '{own.id}': ")]
-    for task, own in by([*slices, *tallies], "task").items():
-        warnings += [f"task '{task}': {hint}" for hint in settings.task(task).hints_of_sets(each.label for each in own)]
+    answered = by(tallies, "task")
+    for task, own in by(slices, "task").items():
+        labels = [each.label for each in own] + [each.label for each in answered[task]]
+        warnings += [f"task '{task}': {hint}" for hint in settings.task(task).hints_of_sets(labels)]
     for warning in warnings:
         session.warn(warning)
     return contracts

@@ -46,7 +46,7 @@ def change_rows(test: RecordedTest) -> list[Row]:
 
 def difference_rows(test: RecordedTest) -> list[Row]:
     """A row for each label and each pair of segments, both ways round. Their samples are independent."""
-    if not (found := estimation_of(test)) or len(found.parts) < 2:
+    if not (found := estimation_of(test)) or len(found.parts) < 2 or not found.labels:
         return []
     (names, by_segment), rates = found.parts[1], dict(_rates(found))
     largest = np.argsort(-total(by_segment.domain, found.drawn.design.cells.weight).round(6), kind="stable")

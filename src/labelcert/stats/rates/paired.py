@@ -55,7 +55,7 @@ def paired_design(frame: Cells, size: int, is_known: Bools) -> RateDesign:
         said = np.unique(np.c_[cells.label, cells.votes], axis=0, return_inverse=True)[1].ravel()
         return Expectation(cells.weight, who, said, -cells.band)
 
-    sampled = replace(frame, weight=frame.items * differs(frame).any(axis=1).astype(float))
+    sampled = replace(frame, weight=(frame.items * differs(frame).any(axis=1)).astype(float))
     return stratified_design(sampled, size, is_known, expect=evenly)
 
 
