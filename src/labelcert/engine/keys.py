@@ -61,7 +61,7 @@ def random_numbers(salt: str, item_ids: Iterable[str]) -> Ints:
         state = start.copy()
         state.update(item_id.encode())
         digests += state.digest()
-    return (np.frombuffer(digests, ">u8")[::2] >> 12).astype(np.int64)
+    return np.asarray(np.frombuffer(digests, ">u8")[::2] >> 12, dtype=np.int64)
 
 
 @lru_cache(maxsize=4096)

@@ -13,6 +13,8 @@ T = TypeVar("T")
 class Table(Protocol):
     """What `dbt.ref` and `dbt.source` give. A record's fields name the columns to read."""
 
+    def __hash__(self) -> int: ...
+
     def where(self, **allowed: Collection[Any]) -> "Table":
         """The rows that hold one of the given values in each named column."""
 

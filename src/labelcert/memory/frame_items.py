@@ -95,7 +95,9 @@ class BandedFrame:
         np.fmax.at(highest, cell, self.items.labels.confidence)
         weights = [None] * len(keys) if weight is None else np.bincount(cell, weight).tolist()
         columns = (np.bincount(cell).tolist(), weights, with_none(lowest), with_none(highest))
-        return [CellTally(self.record.content_key, *key, *rest) for key, *rest in zip(keys, *columns, strict=True)]
+        return [
+            CellTally._make((self.record.content_key, *key, *rest)) for key, *rest in zip(keys, *columns, strict=True)
+        ]
 
     def rows_below(self, cutoffs: list[Cutoff]) -> Ints:
         keys, cell = self._cells
@@ -112,4 +114,6 @@ class BandedFrame:
             [None] * len(rows) if items.weight is None else items.weight[rows].tolist(),
             items.random_number[rows].tolist(),
         )
-        return [PoolItem(pool_key, *key, *rest) for key, *rest in zip(self.cell_keys(rows), *columns, strict=True)]
+        return [
+            PoolItem._make((pool_key, *key, *rest)) for key, *rest in zip(self.cell_keys(rows), *columns, strict=True)
+        ]

@@ -36,7 +36,7 @@ def queue(build: Build) -> list[Row]:
         ids, columns, asked = items.texts("item_id"), list(map(items.values, names)), {row["item_id"] for row in rows}
         listed = [at for at, item_id in enumerate(ids) if item_id in asked]
         listed.sort(key=lambda at: [(column[at] is None, as_text(column[at])) for column in columns], reverse=True)
-        for place in {(row["task"], row["period"]) for row in rows}:
+        for place in {(str(row["task"]), str(row["period"])) for row in rows}:
             is_own = rows_for(items, build.tables.predictions, *place)
             shown = {ids[at]: [column[at] for column in columns] for at in listed if is_own[at]}
             for row in rows:

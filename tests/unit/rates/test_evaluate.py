@@ -216,7 +216,7 @@ COLUMNS = {
         for column in yaml.safe_load((RESULTS / f"labelcert_{name}.yml").read_text())["models"][0]["columns"]
         if column["name"] not in ("contract_id", "task", "period", "source")
     }
-    for name in ("prevalence", "estimates", "precision_recall", "changes")
+    for name in ("prevalence", "estimates", "precision_recall", "changes", "differences")
 } | {"forecast": {"further_answers": int, "label": str, "expected_width": float, "is_forecast": bool}}
 LABEL = st.sampled_from(["", "1", "2", "5"])
 ITEM = st.tuples(

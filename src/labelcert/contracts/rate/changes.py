@@ -15,6 +15,8 @@ from labelcert.vocabulary import label_key
 MAX_SEGMENTS, MAX_DIFFERENCES = 30, 30_000
 """Only so many of the largest segments are held against each other, and fewer where a period would get more rows."""
 
+_AS_DIFFERENCE = {"estimate": "segment_rate", "previous_estimate": "other_rate", "change": "estimate"}
+
 _Key = tuple[str, str | None]
 """A segment and a label's key. The key None stands for any label that the period did not see."""
 
@@ -55,11 +57,8 @@ def difference_rows(test: RecordedTest) -> list[Row]:
     for segment, other in permutations([names[at] for at in largest[:count]], 2):
         for label in found.labels:
             own = _change(*(rates.get((name, label_key(label)), (None, False)) for name in (other, segment)))
-            rows.append(
-                {"label": label, "segment": segment, "other_segment": other}
-                | own
-                | {"segment_rate": own["estimate"], "other_rate": own["previous_estimate"], "estimate": own["change"]}
-            )
+            renamed = {_AS_DIFFERENCE.get(name, name): value for name, value in own.items()}
+            rows.append({"label": label, "segment": segment, "other_segment": other} | renamed)
     return rows
 
 
