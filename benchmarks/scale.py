@@ -132,6 +132,20 @@ def against_trivial_model() -> None:
     report("Fixed cost, against one trivial Python model", fixed_cost("duckdb")[0].seconds, trivial.seconds)
 
 
+def against_dbt_build() -> None:
+    """Rebuilds of 1,000 items, in turn."""
+    commands = (["labelcert", "build"], ["dbt", "build", "--select", "package:labelcert"])
+
+    def seconds(program: str, *arguments: str) -> float:
+        start, command = time.perf_counter(), [Path(sys.executable).with_name(program), *arguments]
+        subprocess.run(command, cwd=project.folder, check=True, capture_output=True)
+        return time.perf_counter() - start
+
+    with generated("duckdb", 1000) as project:
+        ours, theirs = np.min([[seconds(*command) for command in commands] for _ in range(5)], axis=0)
+    report("`labelcert build`, against `dbt build --select package:labelcert`", ours, theirs)
+
+
 def against_floor(warehouse: str, items: int) -> None:
     fixed = fixed_cost(warehouse)
     with generated(warehouse, items) as project:
@@ -289,6 +303,7 @@ def in_memory(library: str) -> None:
 
 PARTS = {
     "fixed": against_trivial_model,
+    "command": against_dbt_build,
     "duckdb": lambda: against_floor("duckdb", 20 * MILLION),
     "postgres": lambda: against_floor("postgres", 5 * MILLION),
     "memory": within_memory_limit,
