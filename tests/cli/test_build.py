@@ -2,6 +2,10 @@
 
 import json
 import shutil
+import subprocess
+import sys
+from subprocess import PIPE
+from unittest.mock import Mock
 
 import pytest
 import yaml
@@ -9,6 +13,7 @@ from cli.support import invoke, run
 from harness import chat, synthetic
 from harness.project import Project
 
+from labelcert.cli import build
 from labelcert.cli.init import beside
 
 ROWS = synthetic.predictions(synthetic.labelled(50))
@@ -68,11 +73,15 @@ def test_it_builds_beside_the_project_and_names_each_next_step(theirs):
 
 
 @pytest.mark.slow
-def test_it_leaves_the_projects_own_models_alone(tmp_path):
+def test_it_waits_for_the_file_and_leaves_the_projects_own_models_alone(tmp_path, monkeypatch):
     project = Project(tmp_path).load("predictions", ROWS).set(contracts=[synthetic.RATES])
     project.models["broken.sql"] = "select 1 from {{ ref('labelcert_labels') }} where no_such_column"
     project.write()
-    assert run(project, "build", "--json")["models"] > 30 and project.table("queue")
+    holding = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); input()"
+    holder = subprocess.Popen([sys.executable, "-c", holding, project.warehouse.path], stdin=PIPE, stdout=PIPE)
+    holder.stdout.readline()
+    monkeypatch.setattr(build, "time", Mock(monotonic=lambda: 0, sleep=lambda _: holder.communicate(b"\n")))
+    assert run(project, "build", "--json")["models"] > 30 and project.table("queue") and holder.returncode == 0
 
 
 @pytest.mark.slow

@@ -9,7 +9,6 @@ import threading
 import time
 from unittest.mock import Mock
 
-import duckdb
 import pytest
 from cli.support import AWKWARD, LABELS, TEXTS, built_project, flags_of, run, saved
 
@@ -144,26 +143,21 @@ def test_only_images_in_the_named_places_are_shown(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_build_waits_for_the_file_and_one_that_fails_can_be_run_again(built, monkeypatch, capsys):
-    if built.warehouse.name != "duckdb":
-        pytest.skip("only DuckDB locks a file")
+def test_a_build_that_fails_can_be_run_again(built, monkeypatch, capsys):
     warehouse = Warehouse(flags_of(built))
     desk, by_hand = Desk(warehouse, "ann"), Desk(warehouse, "ann", builds=False)
-    state, builds, run_process = desk.state(), [], subprocess.run
+    state, builds = desk.state(), []
 
-    def locked_then_broken(command, **options):
+    def broken(command, **options):
         builds.append(command)
-        if len(builds) > 1:
-            return subprocess.CompletedProcess(command, 1, "the disk is full", "")
-        with duckdb.connect(built.warehouse.path):
-            return run_process(command, **options)
+        return subprocess.CompletedProcess(command, 1, "", "1 of 9: a model\nError: the disk is full")
 
-    monkeypatch.setattr(subprocess, "run", locked_then_broken)
+    monkeypatch.setattr(subprocess, "run", broken)
     assert desk.build()["items"] and not builds
     while state["items"]:
         state = desk.answer(*(given(item, "positive") for item in state["items"]))
     assert (state["pause"], by_hand.build()["pause"]) == (pauses.BUILD, pauses.BUILD_BY_HAND)
-    for count in (2, 3):
+    for count in (1, 2):
         assert desk.build()["pause"] == pauses.FAILED and len(builds) == count
         assert "the disk is full" in capsys.readouterr().err
 

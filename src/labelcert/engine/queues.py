@@ -39,7 +39,7 @@ class Queues:
         parts = by((pool.frame.header for pool in (*inputs.earlier, *inputs.fetched)), "period")
         seen = [self._of(period).since(min(part.loads_before for part in parts[period])) for period in inputs.periods]
         visibility = Visibility.joined(seen)
-        if inputs.contract.samples_whole_frame:  # to it, a comparison's disputed items are as one-sided as appeals
+        if inputs.contract.is_sequential:  # to its planner, a comparison's disputed items are as one-sided as appeals
             visibility.visible.difference_update(*(self._partial_items.get(period, ()) for period in inputs.periods))
         return replace(inputs, asked_earlier=asked).seeing(visibility)
 

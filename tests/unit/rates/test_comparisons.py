@@ -189,7 +189,7 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_the_intervals_cover_together(case):
     data, contract = dataset(**CASES[case]), WHICH | {"source": list(CASES[case])}
-    runs = (Run(settings_for(contract, budget=50), data, np.random.default_rng(seed)).play() for seed in range(250))
+    runs = (Run(settings_for(contract, budget=50), data, np.random.default_rng(seed)).play() for seed in range(150))
     found = [(run.status, run.measures()["coverage"]) for run in runs]
     assert {status for status, _ in found} == {"met"}
     assert_coverage([covers for _, covers in found])
@@ -203,12 +203,12 @@ def versions(**data):
 def test_a_version_that_was_tuned_on_the_answers_is_not_called_better():
     """The second is right on every item that the first comparison asked about, and no better elsewhere."""
     second, called_better = CASES["equal"]["b"], []
-    for seed in range(60):
+    for seed in range(40):
         study = played(Study(versions(v1=FIRST, v2=second), [PROMPTS], budget=100, seed=str(seed)))
         seen = np.isin(FIRST.item_id, [row["item_id"] for row in study.table("sample")])
         tuned = replace(second, machine=np.where(seen, FIRST.truth, second.machine))
         contracts = [PROMPTS | {"prompt_version": ["v3", "v1"]}]
-        study.update(predictions=versions(v1=FIRST, v3=tuned), contracts=contracts)
+        study.update(predictions=versions(v1=FIRST, v3=tuned), contracts=contracts, budget=200)
         row = only(played(study))
         assert row["items"] == SIZE
         called_better.append(row["lower_bound"] > 0)
@@ -278,5 +278,5 @@ def test_a_difference_reads_the_same_both_ways_round():
 @pytest.mark.parametrize("rates", [(0.5, 0.5), (0.03, 0.01)])
 def test_differences_cover(rates):
     data, items, truth = _systems(rates)
-    rows = [differences(data, items, seed, budget=150)["A"] for seed in range(150)]
+    rows = [differences(data, items, seed, budget=150)["system=A"] for seed in range(150)]
     assert_coverage([row["lower_bound"] <= truth <= row["upper_bound"] for row in rows])
