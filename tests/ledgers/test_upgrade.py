@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -120,7 +121,7 @@ def test_it_opens_whole_however_often_the_migration_is_cut_short(project, tmp_pa
         project.erase(annotator_id="ann"),
         run_import(project, asked(project)).output,
     ]
-    assert all("run `dbt build" in message for message in refusals), refusals
+    assert all(re.search("run `(dbt|labelcert) build", message) for message in refusals), refusals
     assert project.all_ledgers() == ledgers
 
     def check(target):
