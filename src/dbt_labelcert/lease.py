@@ -76,7 +76,7 @@ class Lease:
             self._add(self._claim)
         except DbtRuntimeError as error:
             raise InputError(
-                f"cannot write {self.table}, which keeps builds apart; run `dbt build`, "
+                f"cannot write {self.table}, which keeps builds apart; build first, "
                 f"with a role that may create tables and add rows there: {error.msg}"
             ) from None
 
