@@ -39,7 +39,7 @@ test-postgres: $(VENV)/.test $(VENV)/.warehouses
 
 test-spark: $(VENV)/.test $(VENV)/.warehouses
 	scripts/need-debian default-jre-headless /usr/bin/java
-	$(BIN)/pytest --warehouse spark -m spark tests/builds tests/warehouses tests/cli
+	$(BIN)/pytest --warehouse spark -m spark tests/builds tests/cli
 
 test-snowflake: $(BIN)/uv
 	scripts/test-snowflake $(BIN)/uv

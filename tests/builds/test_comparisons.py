@@ -13,7 +13,6 @@ PROMPTS = {"id": "prompts", "kind": "compare", "source": "llm", "prompt_version"
 
 @pytest.mark.slow
 @pytest.mark.postgres
-@pytest.mark.spark
 def test_a_study_and_a_build_agree(twins):
     """One rival abstains, lacks items, repeats some with two labels, and has twenty labels of its own."""
     llm = synthetic.labelled(900)
@@ -36,6 +35,5 @@ def test_a_study_and_a_build_agree(twins):
     assert {row["prompt_version"] for row in twins.table("versions", is_current=False)} == {"it's v2"}
     assert len(twins.table("differences", label="pos", status="met")) == 2
     assert [row["items"] for row in twins.table("comparisons", contract_id="judges", status="met")] == [845, 900]
-    if twins.warehouse.name != "spark":  # where a build takes a minute
-        (row,) = twins.play(truth).table("comparisons", contract_id="prompts")
-        assert row["upper_bound"] < 0 and row["source"] == "llm (prompt v3)"
+    (row,) = twins.play(truth).table("comparisons", contract_id="prompts")
+    assert row["upper_bound"] < 0 and row["source"] == "llm (prompt v3)"

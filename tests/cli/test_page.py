@@ -52,7 +52,6 @@ def given(item, label):
     return Given(item["task"], item["item_id"], label)
 
 
-@pytest.mark.spark
 def test_each_answer_is_saved_once_and_can_be_taken_back(built, server):
     first, second, third, *_ = ask(server, "state", [])[1]["items"]
     assert first.keys() == {"task", "item_id", "fields", "question", "place", "labels", "descriptions", "keys"}

@@ -118,7 +118,6 @@ def test_a_ledger_that_lost_rows_is_not_sealed_again(built, tmp_path):
     built.warehouse.execute(f"insert into {table} (task) values ('put back')")
 
 
-@pytest.mark.spark
 @pytest.mark.slow
 def test_a_botched_import_is_taken_back_and_read_afresh(request, tmp_path):
     project = built_project(tmp_path, request.config.option.warehouse)

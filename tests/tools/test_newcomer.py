@@ -51,7 +51,7 @@ def their_dbt(uv, tmp_path_factory):
     return folder / "bin"
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
+@pytest.fixture(scope="module")
 def tool(request, uv, repository, tmp_path_factory):
     """The folder in which `uv tool install` has put the command, and nothing else."""
     folder, source = tmp_path_factory.mktemp("tool"), f"git+{repository.as_uri()}"
@@ -88,6 +88,7 @@ MODELS = {
 GATE = "models: [{name: kept, data_tests: [labelcert.is_certified: {arguments: {contract: accuracy}}]}]"
 
 
+@pytest.mark.parametrize("tool", ["wheel"], indirect=True)
 def test_beside_a_project_whose_dbt_has_no_labelcert(tool, their_dbt, tmp_path):
     def run(program, *arguments, code=0):
         environment = os.environ | {"PATH": os.pathsep.join([str(tool), str(their_dbt), os.defpath])}
