@@ -20,6 +20,7 @@ from labelcert.engine.salts import Orders
 from labelcert.engine.settings import Settings
 from labelcert.engine.top_ups import TopUps
 from labelcert.engine.voters import Voters
+from labelcert.engine.votes import has_rivals
 from labelcert.words import counted, percent
 
 STALE_AND_PURGED = "This period was stale when its predictions were last read. Make them readable again to mend it."
@@ -113,7 +114,7 @@ class FrameChooser:
             for frame in self.frozen.first_parts[test.task, test.period]
             if _fits(frame, test) and (is_purged or (frame.reading, frame.seed) == own)
             if json.loads(frame.attributes) | others == json.loads(test.attributes) | others
-            if ("rivals" in json.loads(frame.attributes)) == bool(test.contract.compared_with)
+            if has_rivals(frame.attributes) == bool(test.contract.compared_with)
         ]
 
     def _joined(self, tests: list[PlannedTest]) -> list[PlannedTest]:

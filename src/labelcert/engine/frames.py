@@ -13,7 +13,7 @@ from labelcert.engine.planned_test import PlannedTest
 from labelcert.engine.records import AnsweredCell, CellTally, PoolItem
 from labelcert.engine.session import Session, Table
 from labelcert.engine.spellings import Vocabulary
-from labelcert.engine.votes import decoded_votes
+from labelcert.engine.votes import decoded_votes, has_rivals
 from labelcert.errors import PARTIAL_BUILD, InputError
 from labelcert.stats.frame import NO_LABEL, Cells, Floats, Ints
 from labelcert.stats.union import joined_cells, recoding
@@ -128,7 +128,7 @@ def _part(header: PartHeader, tallies: list[CellTally], vocabulary: Vocabulary) 
     spellings = sorted({each.label for each in tallies}, reverse=True)
     task = vocabulary.task(header.task).for_frame(header.aliases)
     key_of = {spelling: task.machine_key(spelling) for spelling in spellings}
-    of_rivals = json.loads(header.vote_labels or "[]") * ("rivals" in json.loads(header.attributes))
+    of_rivals = json.loads(header.vote_labels or "[]") * has_rivals(header.attributes)
     said = {name: task.machine_key(name) for name in of_rivals} | key_of
     shown = {key: vocabulary.shown(header.task, spelling) for spelling, key in said.items() if key}
     keys = tuple(sorted(shown))

@@ -1,6 +1,5 @@
 """The order of a new frame: an earlier one's, with the answers that came with it, or a fresh one."""
 
-import json
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,6 +12,7 @@ from labelcert.engine.keys import digest
 from labelcert.engine.ledgers import FrameRecord
 from labelcert.engine.planned_test import Part, PlannedTest
 from labelcert.engine.records import Slice
+from labelcert.engine.votes import has_rivals
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Orders:
         And a comparison's answers may have chosen this labeller.
         """
         own = [frame for frame in frames if frame.source == test.source]
-        exposed = {frame.salt for frame in own if _has_rivals(frame) or not self._is_unchanged(frame, test)}
+        exposed = {frame.salt for frame in own if has_rivals(frame.attributes) or not self._is_unchanged(frame, test)}
         has_voters = test.contract.other_sources or test.contract.compared_with
         unexposed = [frame for frame in own if frame.salt not in exposed and not has_voters]
         donors = (own or frames) if may_reuse else unexposed
@@ -94,10 +94,6 @@ class Orders:
             return False
         drift = self.frozen.drift_of(frame)
         return not drift.items_changed and not drift.items_removed
-
-
-def _has_rivals(frame: FrameRecord) -> bool:
-    return "rivals" in json.loads(frame.attributes)
 
 
 def _has_same_labeller(frame: FrameRecord, test: PlannedTest) -> bool:

@@ -40,3 +40,8 @@ def decoded_votes(
     digits = votes[:, None] // base_for(keys) ** np.arange(len(voters(attributes))) % base_for(keys)
     codes = [NO_LABEL, NO_LABEL, OTHER_LABEL, *(OTHER_LABEL if code is None else code for code in map(code_of, keys))]
     return np.where(digits == AGREES, label[:, None], np.take(codes, digits, mode="clip"))
+
+
+def has_rivals(attributes: str) -> bool:
+    """Whether a frame with these attributes is a comparison's."""
+    return "rivals" in json.loads(attributes)

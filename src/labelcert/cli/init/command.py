@@ -63,7 +63,7 @@ def _make_project_beside(changes: FileChanges, options: InitOptions, flags: Mapp
     from labelcert.cli.warehouse import Warehouse
 
     small = FileChanges(changes.folder / project.BESIDE)
-    for path in (path for path in (package.COPY, "dbt_packages/labelcert") if (changes.folder / path).is_dir()):
+    for path in (package.COPY, "dbt_packages/labelcert"):
         if (changes.folder / path / "python_models").exists():
             raise InputError(f"{path} is the full package; delete it, take it out of packages.yml, and run this again")
     if project.is_beside(small.folder):
