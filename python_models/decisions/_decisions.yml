@@ -65,6 +65,9 @@ models:
       - name: anchor
         data_type: string
         description: "{{ doc('labelcert_anchor') }}"
+      - name: previous
+        data_type: string
+        description: For a test, the previous certificate as it now stands, whose threshold it may find violated.
       - name: sample_key
         data_type: string
         description: A digest of the test's sample, against which the result models check labelcert_sample.

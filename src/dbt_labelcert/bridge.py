@@ -20,6 +20,7 @@ from labelcert.errors import InputError
 from labelcert.stats import grid
 
 _DIALECTS = ("duckdb", "postgres", "spark", "databricks", "snowflake", "bigquery")
+_BATCH_ROWS = 50_000
 
 # dbt makes many small objects for each model. At Python's own threshold, an eighth of a small build goes to searching
 # them for cycles.
@@ -71,6 +72,23 @@ class Bridge:
             return [field.name for field in result.schema], [row.values() for row in result]
         cursor = connections.add_query(sql, auto_begin=False)[1]
         return [column[0].lower() for column in cursor.description], cursor.fetchall()
+
+    def stream(self, sql: str) -> Iterator[Sequence[Any]]:
+        """A query's rows, with only a batch in memory. Spark's drivers can only hand over all at once."""
+        connections = self._adapter.connections
+        if self._dialect == "bigquery":
+            yield from (row.values() for row in connections.raw_execute(sql)[1])
+        elif self._dialect == "spark":
+            yield from self.fetch(sql)[1]
+        elif self._dialect == "postgres":  # its driver would load the whole result first
+            connections.add_query(f"declare labelcert_rows no scroll cursor for {sql}", auto_begin=False)
+            while batch := self.fetch(f"fetch {_BATCH_ROWS} from labelcert_rows")[1]:
+                yield from batch
+            connections.add_query("close labelcert_rows", auto_begin=False)
+        else:
+            cursor = connections.add_query(sql, auto_begin=False)[1]
+            while batch := cursor.fetchmany(_BATCH_ROWS):
+                yield from batch
 
     def rows(self, sql: str) -> list[Row]:
         names, rows = self.fetch(sql)

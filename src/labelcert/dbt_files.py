@@ -11,15 +11,14 @@ ROOT = _INSTALLED / "dbt_package" if (_INSTALLED / "dbt_package").is_dir() else 
 
 
 @cache
-def model_files() -> dict[str, Path]:
-    """By file name."""
-    return {path.name: path for folder in ("models", "python_models") for path in (ROOT / folder).glob("*/*.*")}
+def model_files(pattern: str) -> list[Path]:
+    return [path for folder in ("models", "python_models") for path in (ROOT / folder).glob(pattern)]
 
 
 @cache
 def model_entry(model: str) -> Any:
     """What a model's .yml file says of it."""
-    texts = (path.read_text("utf-8") for name, path in model_files().items() if name.endswith(".yml"))
+    texts = (path.read_text("utf-8") for path in model_files("*/*.yml"))
     entries = (
         entry for text in texts if f"name: {model}\n" in text for entry in yaml.load(text, yaml.CSafeLoader)["models"]
     )

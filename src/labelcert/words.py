@@ -1,5 +1,6 @@
 """Numbers as messages and statements give them."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 MAX_SIZES = 6
@@ -8,6 +9,30 @@ MAX_SIZES = 6
 def percent(share: float) -> str:
     """0.1 is `10%` and 0.025 is `2.5%`."""
     return f"{share * 100:.10g}%"
+
+
+def decimal(value: float, digits: int, sign: str = "") -> str:
+    """With further digits where it would otherwise read as 0 or 100.
+
+    >>> decimal(12.34, 1), decimal(0.04, 1), decimal(99.96, 0), decimal(0, 1)
+    ('12.3', '0.04', '99.96', '0.0')
+    """
+    while round(value, digits) in (0, 100) and round(value, digits) != round(value, 9):
+        digits += 1
+    return f"{value + 0:{sign}.{digits}f}"
+
+
+def rounded(estimate: float, lower: float, upper: float, sign: str = "") -> tuple[str, str, str]:
+    """To two digits of the interval's width, and outwards, so that the printed interval holds the computed one.
+
+    >>> rounded(12.345, 10.06, 14.91), rounded(12.345, 12.345, 12.345)
+    (('12.3', '10.0', '15.0'), ('12.35', '12.35', '12.35'))
+    """
+    if upper == lower:
+        return (exact := f"{estimate + 0:{sign}.4g}"), exact, exact
+    digits = max(1 - math.floor(math.log10(upper - lower)), 0)
+    low, high = math.floor(lower * 10**digits) / 10**digits, math.ceil(upper * 10**digits) / 10**digits
+    return decimal(estimate, digits, sign), f"{low:{sign}.{digits}f}", f"{high:{sign}.{digits}f}"
 
 
 def counted(number: int, noun: str) -> str:

@@ -99,12 +99,28 @@ def status(flags: dict[str, str], **choices: Any) -> Report:
 def certificate(flags: dict[str, str], **choices: Any) -> Report:
     """Say what was tested and found, to hand over.
 
-    `methods` is a paragraph for a paper, and `html` is one self-contained page with plots. Exits as `status` does.
+    `methods` is a paragraph for a paper, and `html` is one self-contained page with plots. --output NAME.zip writes the
+    page with its evidence, for `verify`. Exits as `status` does.
     """
     from labelcert.cli.certificate.command import report_certificate
     from labelcert.cli.warehouse import Warehouse
 
     return report_certificate(Warehouse(flags), **choices)
+
+
+@main.command()
+@click.argument("bundle", type=options.FILE)
+@click.option("--labels", type=options.FILE, help="A delivered file with item_id and label, to hold against it.")
+@options.encoding
+@options.reports
+def verify(**choices: Any) -> Report:
+    """Recompute a certificate from its bundle alone.
+
+    BUNDLE is from `labelcert certificate --output NAME.zip`. Exits with 0 if it holds, and 4 if not.
+    """
+    from labelcert.cli.bundle.verify import report_verification
+
+    return report_verification(**choices)
 
 
 @main.command()

@@ -16,10 +16,12 @@ from dbt_common.exceptions import DbtBaseException, DbtRuntimeError
 
 from dbt_labelcert import literals
 from dbt_labelcert.bridge import Bridge
+from dbt_labelcert.relations import Relation
 from labelcert.cli.build import WAIT_SECONDS
 from labelcert.cli.next_steps import with_next_step
 from labelcert.cli.project import dbt_arguments
 from labelcert.cli.report import Row
+from labelcert.engine.session import Table
 from labelcert.engine.settings import Settings
 from labelcert.errors import InputError
 
@@ -123,6 +125,13 @@ class Warehouse:
 
     def rows(self, sql: str) -> list[Row]:
         return self._bridge.rows(sql)
+
+    def stream(self, sql: str) -> Iterator[Sequence[Any]]:
+        return self._bridge.stream(sql)
+
+    def relation(self, name: str) -> Table:
+        """One of the package's tables, as the engine reads it."""
+        return Relation(self.table(name), lambda sql: self._bridge.fetch(sql)[1], self.dialect)
 
     def literal(self, value: Any) -> str:
         return self._bridge.literal(value)

@@ -9,7 +9,7 @@ from pydantic import model_validator
 
 from labelcert.checks import Checked, Flag, Share, Text, Texts, Whole, share, whole
 from labelcert.contracts.census import Measures, PlayedTest
-from labelcert.contracts.outcome import Evidence, Outcome, Parameters, RecordedTest, Row, TierOutcome
+from labelcert.contracts.outcome import Evidence, Meaning, Outcome, Parameters, RecordedTest, Row, TierOutcome
 from labelcert.errors import InputError
 from labelcert.stats.frame import MAX_ANSWERS, Bools, Cells, Floats, Ints, Sample, sampling_fraction
 from labelcert.words import with_versions
@@ -323,6 +323,10 @@ class Contract(Checked):
     @abstractmethod
     def method_in_words(self) -> str:
         """One or two sentences for a methods paragraph."""
+
+    def meaning(self, certificate: Row) -> Meaning:
+        """`certificate` is a met row of labelcert_certificates, with its rows in each of `tables`."""
+        return Meaning("The contract is met.", [])
 
     def facts(self, rows: Mapping[str, list[Row]]) -> list[tuple[str, str]]:
         """Named figures for the certificate page, from the period's rows in each of `tables`."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,14 @@ Row = dict[str, Any]
 """A row of a result table."""
 
 Status = Literal["met", "insufficient", "infeasible", "stale", "violated"]
+
+
+class Meaning(NamedTuple):
+    """A met contract in plain words, for a reader who knows no statistics."""
+
+    finding: str
+    limits: list[str]
+    """What it does not promise."""
 
 
 @dataclass(frozen=True, eq=False)

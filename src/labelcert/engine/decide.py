@@ -1,6 +1,7 @@
 """All that shares state in a build: the looks, the requests and the certificates of every task and period."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -24,9 +25,21 @@ STILL_WORTH_IT = 0.9
 """A grown frame's certificate replaces the standing one unless it keeps less than this share of that one's items."""
 
 
-def decide(session: Session, reader: InputReader, *, looks: Table, tiers: Table, history: Table) -> Decisions:
-    """The three tables are ledgers, as the last build left them."""
+def decide(
+    session: Session,
+    reader: InputReader,
+    *,
+    looks: Table,
+    tiers: Table,
+    history: Table,
+    previous: Mapping[Any, str | None] | None = None,
+) -> Decisions:
+    """The three tables are ledgers, as the last build left them.
+
+    `previous` has the summaries of certificates from before the plan's first period, by `series_of`.
+    """
     decider = _Decider(session, reader, looks, tiers, history)
+    decider.summaries |= previous or {}
     for queues, period, tests in reader.in_turn():
         decider.add_period(queues, period, tests)
     return decider.decisions
@@ -42,7 +55,7 @@ class _Decider:
         }
         in_turn = sorted(history.records(Certificate), key=lambda each: each.revision)
         self._history = {(each.contract_id, each.period): each for each in in_turn}
-        self._summaries: dict[Any, str | None] = {}
+        self.summaries: dict[Any, str | None] = {}
         self._recorded: defaultdict[str, list[RecordedTest]] = defaultdict(list)
         self._routing, self.decisions = Routing(), Decisions()
 
@@ -78,7 +91,7 @@ class _Decider:
 
     def _inputs(self, test: PlannedTest) -> Inputs:
         is_closed = test.test_key in self._closed or test.purpose == "standing"
-        return replace(self._reader.inputs(test), previous=self._summaries.get(_series(test)), is_closed=is_closed)
+        return replace(self._reader.inputs(test), previous=self.summaries.get(series_of(test)), is_closed=is_closed)
 
     def _first_stage(self, inputs: Inputs) -> Tier:
         """Its sample is drawn once, and the ledger lists it from then on."""
@@ -153,7 +166,7 @@ class _Decider:
             decisions.latest[contract_id] = test.period
         for tier in tiers:
             if tier.outcome.status in ("met", "violated"):
-                self._summaries[_series(tier.test)] = tier.outcome.summary
+                self.summaries[series_of(tier.test)] = tier.outcome.summary
 
 
 def _grown_or_standing(grown: Tier, standing: Tier | None) -> Tier:
@@ -171,5 +184,5 @@ def _grown_or_standing(grown: Tier, standing: Tier | None) -> Tier:
     return replace(standing, test=test, notes=(note, *standing.notes), refuses_late_items=not grown.is_waiting)
 
 
-def _series(test: PlannedTest) -> tuple[Any, ...]:
+def series_of(test: PlannedTest) -> tuple[Any, ...]:
     return test.contract.id, test.tier, test.model_version, test.prompt_version

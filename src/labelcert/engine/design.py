@@ -42,6 +42,7 @@ class DecidedTest(NamedTuple):
     level: float | None = None
     sample_size: int | None = None
     anchor: str | None = None
+    previous: str | None = None
     design: str | None = None
     sample_key: str | None = None
 
@@ -120,6 +121,7 @@ def decided_test(tier: Tier, sample: list[SampledItem]) -> DecidedTest:
         level=look.level,
         sample_size=size,
         anchor=look.anchor,
+        previous=tier.evaluation.parameters.previous,
         design=look.design,
         sample_key=sample_key(sample),
     )

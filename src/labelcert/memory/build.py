@@ -162,24 +162,11 @@ class Build:
             "cache_pool": Lookup(lambda keys: [item for key in keys for item in pool(key)]),
             "int_answered_cells": Records(answered),
         }
-        cutoffs = by(plan_cutoffs(self.session, **self._frame_tables()), "pool_key")
-
-    def _frame_tables(self) -> dict[str, Table]:
-        names = {"plan": "int_plan", "vocabulary": "int_vocabulary", "frames": "ledger_frames", "cells": "cache_cells"}
-        return {argument: self.models[name] for argument, name in names.items()}
+        cutoffs = by(plan_cutoffs(self.session, **frame_tables(self.models)), "pool_key")
 
     def _decide(self) -> None:
         last, models = self.ledgers, self.models
-        reader = InputReader(
-            self.session,
-            **self._frame_tables(),
-            pool=models["cache_pool"],
-            answers=models["int_answers"],
-            human_labels=models["int_human_labels"],
-            answered_cells=models["int_answered_cells"],
-            requests=Records(last.requests),
-            probabilities=models["stg_probabilities"],
-        )
+        reader = reader_of(self.session, models | {"ledger_requests": Records(last.requests)})
         self.decisions = decisions = decide(
             self.session, reader, looks=Records(last.looks), tiers=Records(last.tiers), history=Records(last.history)
         )
@@ -191,3 +178,22 @@ class Build:
             history=list(dict.fromkeys([*last.history, *decisions.certificates])),
         )
         models["ledger_requests"] = Records(self.ledgers.requests)
+
+
+def frame_tables(models: Mapping[str, Table]) -> dict[str, Table]:
+    """The working tables that describe the frames, by the engine's names for them."""
+    names = {"plan": "int_plan", "vocabulary": "int_vocabulary", "frames": "ledger_frames", "cells": "cache_cells"}
+    return {argument: models[name] for argument, name in names.items()}
+
+
+def reader_of(session: Session, models: Mapping[str, Table]) -> InputReader:
+    return InputReader(
+        session,
+        **frame_tables(models),
+        pool=models["cache_pool"],
+        answers=models["int_answers"],
+        human_labels=models["int_human_labels"],
+        answered_cells=models["int_answered_cells"],
+        requests=models["ledger_requests"],
+        probabilities=models["stg_probabilities"],
+    )

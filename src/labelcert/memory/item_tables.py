@@ -1,6 +1,6 @@
 """The result tables with a row for each item or answer. Each function is the twin of the SQL model of its name."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 from typing import Any
 
@@ -14,7 +14,7 @@ from labelcert.engine.planned_test import PlannedTest
 from labelcert.engine.rules import Rules
 from labelcert.memory.build import Build
 from labelcert.memory.columns import with_none
-from labelcert.memory.frame_items import is_kept
+from labelcert.memory.frame_items import FrameItems, is_kept
 from labelcert.memory.freezing import items_table, rows_for
 from labelcert.memory.inputs import Answer
 from labelcert.memory.predictions import NO_ITEM, MachineLabels
@@ -93,15 +93,22 @@ def _routed(own: MachineLabels, rules: list[Rule], source: str | None) -> Block:
     }
 
 
+def routed_part(items: FrameItems, certified: list[Rule], provisional: Sequence[Rule] = ()) -> Block:
+    """The decision on each item of a part, before people's labels take the place of any."""
+    first = certified[0]
+    block = _routed(items.labels, [*provisional, *certified], first.source)
+    threshold = max((rule.threshold for rule in certified if rule.threshold is not None), default=None)
+    is_held_back = items.is_held_back(threshold, first.sampled_below, first.tie_pieces)
+    block["decision"][(items.earlier_answers != NOT_ANSWERED) | is_held_back] = "review"
+    return block
+
+
 def _inside(build: Build, certified: list[Rule], provisional: Mapping[Any, list[Rule]]) -> list[Block]:
     """The items of the first tier's parts. One that a later tier keeps takes that tier's label."""
     found: list[Block] = []
     for (tier, frame_id), own in sorted(by(certified, "tier", "frame_id").items()):
         items = build.ledgers.frame_items[frame_id]
-        block = _routed(items.labels, provisional[own[0].model_version, own[0].prompt_version] + own, own[0].source)
-        threshold = max((rule.threshold for rule in own if rule.threshold is not None), default=None)
-        is_held_back = items.is_held_back(threshold, own[0].sampled_below, own[0].tie_pieces)
-        block["decision"][(items.earlier_answers != NOT_ANSWERED) | is_held_back] = "review"
+        block = routed_part(items, own, provisional[own[0].model_version, own[0].prompt_version])
         if tier == 1:
             found.append(block)
             continue

@@ -58,7 +58,10 @@ def test_agreement_on_every_item_passes_with_a_finite_p_value():
     assert outcome.table("alt_test_annotators")[0]["p_value"] == pytest.approx(0.9**50)
     assert "3 of 3" in outcome.statement and "false discovery rate" in outcome.statement
     assert "confidence" not in outcome.statement
-    assert outcome.contract.facts(outcome.tables)[:2] == [("Annotators tested", "3"), ("Winning rate", "1")]
+    assert outcome.contract.facts(outcome.tables)[:2] == [
+        ("Annotators tested", "3"),
+        ("Winning rate, given the margin", "1"),
+    ]
 
 
 @pytest.mark.parametrize("size", [30, 50, 100])
@@ -112,7 +115,7 @@ def test_only_the_first_items_and_their_first_answers_count():
     [
         ([[0, 0, MISSING]] * 60, "only two people have answered", 30),
         (np.tile(np.eye(3, dtype=int) - 1, (20, 1)), "no item has answers from two people", 30),
-        ([[0, 0, 0]] * 25 + [[0, 0, MISSING]] * 35, "'p2' has 25", 5),
+        ([[0, 0, 0]] * 25 + [[0, 0, MISSING]] * 35, "the third busiest has 25", 5),
         ([[MISSING] * 3] * 60, "nobody has answered", 30),
     ],
 )

@@ -2,6 +2,8 @@
 
 import io
 import math
+import re
+import textwrap
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,11 +16,15 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-_GREY, _BLUE, _ORANGE, _GREEN, _RED = "#5b6675", "#1f5fbf", "#c2570c", "#17704a", "#b3261e"
+_COLOURS = {
+    f"#00000{number}": name for number, name in enumerate(("grey", "blue", "orange", "green", "red", "line"), 1)
+}
+"""Stand-ins for the variables of page.css, which follow the reader's colour scheme."""
+
+_GREY, _BLUE, _ORANGE, _GREEN, _RED, _LINE = _COLOURS
 _MARKERS: dict[str, dict[str, Any]] = {
-    "found": {"marker": "o", "color": _BLUE},
-    "open": {"marker": "o", "color": _GREY, "markerfacecolor": "white"},
-    "machine": {"marker": "D", "color": _ORANGE, "markersize": 5.5},
+    "found": {"marker": "o", "color": _BLUE, "markersize": 4.5},
+    "machine": {"marker": "D", "color": _ORANGE, "markersize": 4.5},
     "gap": {"marker": "s", "color": _GREY, "markersize": 10, "markeredgewidth": 0, "alpha": 0.14},
 }
 _SETTINGS = {
@@ -26,10 +32,10 @@ _SETTINGS = {
     "text.parse_math": False,
     "font.size": 11,
     "axes.formatter.useoffset": False,
-    "grid.color": "#e0e4ea",
+    "grid.color": _LINE,
     **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), _GREY),
 }
-_NAME_ROOM = 56
+_NAME_ROOM = 40
 """The characters that fit along the x axis."""
 
 
@@ -74,6 +80,8 @@ def as_svg(chart: Chart, number: int) -> str:
     for element in list(svg.iter()):
         element.tag = element.tag.rpartition("}")[2]
         element.attrib = {name.rpartition("}")[2]: value for name, value in element.items()}
+        if colours := element.get("style"):
+            element.set("style", re.sub("|".join(_COLOURS), lambda found: f"var(--{_COLOURS[found[0]]})", colours))
         # A style element would apply to the whole page.
         element[:] = [child for child in element if not child.tag.endswith(("}style", "}metadata"))]
         if element.tag == "g":  # every chart gives its groups the same ids
@@ -88,8 +96,8 @@ def as_svg(chart: Chart, number: int) -> str:
 
 def figure(chart: Chart) -> Figure:
     """An artist's gid is its class in the SVG, a colon, and the index of its hover title if it has one."""
-    drawing = Figure(figsize=(6, 3.5))
-    axes = drawing.add_axes((0.115, 0.17, 0.81, 0.71), xlabel=chart.x_title, frame_on=False, axisbelow=True)
+    drawing = Figure(figsize=(4.7, 3.1), layout="constrained")
+    axes = drawing.add_subplot(xlabel=chart.x_title, frame_on=False, axisbelow=True)
     _scale(axes, chart)
     _draw_rules(axes, chart)
     for name in chart.joined:
@@ -103,7 +111,8 @@ def figure(chart: Chart) -> Figure:
     for index, (x, _) in enumerate(chart.gaps, start=len(chart.marks)):
         axes.axvspan(x - 0.5, x + 0.5, color=_GREY, alpha=0.14, linewidth=0, gid=f"gap:{index}")
     keys = [Line2D([], [], linestyle="", label=meaning, **_MARKERS[name]) for name, meaning in chart.legend.items()]
-    drawing.legend(handles=keys, loc="upper left", ncols=len(keys), frameon=False, borderaxespad=0, handlelength=0.6)
+    spacing = {"borderaxespad": 0, "handlelength": 0.6, "columnspacing": 1.2}
+    drawing.legend(handles=keys, loc="outside upper left", ncols=len(keys), frameon=False, **spacing)
     return drawing
 
 
@@ -116,7 +125,7 @@ def _scale(axes: Axes, chart: Chart) -> None:
     if chart.names:
         every = math.ceil(len(chart.names) / chart.max_names)
         places = range(len(chart.names))[::-every][::-1]  # the last is always named
-        room = _NAME_ROOM * every // len(chart.names)
+        room = min(_NAME_ROOM * every // len(chart.names), _NAME_ROOM // 3)
         axes.set_xticks(places, [_fitted(chart.names[place], room) for place in places])
         axes.set_xlim(-0.5, len(chart.names) - 0.5)
     else:
@@ -131,9 +140,8 @@ def _draw_rules(axes: Axes, chart: Chart) -> None:
     for x, text in chart.x_rules:
         axes.axvspan(0, x, color=_GREEN, alpha=0.07, linewidth=0)
         axes.axvline(x, color=_GREEN, clip_on=False)
-        side, shift = ("right", -6) if x > axes.get_xlim()[1] / 2 else ("left", 6)
-        top = (x, axes.get_ylim()[1])
-        axes.annotate(text, top, (shift, -14), textcoords="offset points", ha=side, color=_GREEN, weight="bold")
+        middle = (x / 2, axes.get_ylim()[1])
+        axes.annotate(text, middle, (0, -13), textcoords="offset points", ha="center", color=_GREEN, weight="bold")
     for y, text in chart.y_rules:
         axes.axhline(y, color=_RED, linestyle="--", linewidth=1)
         axes.annotate(text, (0, y), (6, 5), textcoords="offset points", color=_RED)
@@ -152,6 +160,7 @@ def _percent(share: float, _: float) -> str:
 
 
 def _fitted(name: str, room: int) -> str:
-    """One line of at most `room` characters, with none that XML forbids."""
+    """On lines of at most `room` characters, with none that XML forbids. A name that is cut loses its middle."""
     name = "".join(letter if letter.isprintable() else " " for letter in name)
-    return name if len(name) <= room else name[: room - 1] + "…"
+    lines = textwrap.wrap(name, room)
+    return "\n".join(lines if len(lines) <= 3 else [lines[0], "…", name[-room:]])

@@ -3,26 +3,38 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from labelcert.cli.certificate import wording
 from labelcert.cli.certificate.charts import Chart, Mark
 from labelcert.cli.certificate.ranking import cut_note, foremost, machine_rates, ranked
-from labelcert.cli.certificate.wording import dated, interval, rate_form
+from labelcert.cli.certificate.tables import figures, weighted
 from labelcert.cli.report import Row
 from labelcert.cli.rows import grouped
 from labelcert.vocabulary import label_key
-from labelcert.words import percent
+from labelcert.words import counted, decimal, percent
 
 MAX_PANELS = 6
 MAX_LABELS = 10
 OTHER = "(other)"
 
 
+class ConfusionCell(NamedTuple):
+    items: int
+    share: float
+    """Of its row, weighted for the sampling design."""
+
+    @property
+    def percent(self) -> str:
+        return _share(self.share, digits=0)
+
+
 @dataclass(frozen=True)
 class ConfusionTable:
     title: str
     labels: list[str]
-    rows: list[tuple[str, list[tuple[int, float]]]]
-    """For each machine label, and each of `labels`: the sampled items, and their weighted share of the row."""
+    rows: list[tuple[str, list[ConfusionCell]]]
+    """For each machine label, a cell for each of `labels`."""
     caption: str
 
 
@@ -40,14 +52,14 @@ def error_charts(certificate: Row) -> list[Chart]:
 
 
 def _error_chart(certificate: Row, rows: list[Row], subject: str, note: str) -> Chart:
+    """It shows what the sample found, and not which tests passed: a threshold within the kept ones need not."""
     is_of_all = certificate["method"] == "dataset"
     marks = [
         Mark(
             row["coverage"],
             row["errors"] / row["n"] * (row["coverage"] if is_of_all else 1),
-            "found" if row["certified"] else "open",
-            f"Threshold {row['threshold']}: {row['errors']:,} errors in {row['n']:,}"
-            + ("" if is_of_all else f", p = {row['p_value']:.3g}"),
+            "found",
+            f"The surest {_share(row['coverage'])}: {row['errors']:,} wrong of {row['n']:,} sampled",
         )
         for row in rows
     ]
@@ -56,24 +68,26 @@ def _error_chart(certificate: Row, rows: list[Row], subject: str, note: str) -> 
         _lowest_kept(rule)
         for rule in certificate["rules"]
         if (rule["keeps_all"] or rule["threshold"] is not None)
-        and rule["source"] == rows[0]["source"]
+        and rows[0]["source"] in (rule["source"], wording.subject(rule))
         and rows[0]["label"] in (None, rule["label"])
     ]
     passed = [row for row in rows if in_force and _lowest_kept(row) >= min(in_force)]
     passed = [row for row in passed if row["certified"] or not is_of_all]  # a tie that is split has two rows
-    share = ", as a share of all items" * is_of_all
+    room = " The kept items stop short of the target, since a sample may have been lucky." * (
+        bool(passed) and passed[-1]["coverage"] < rows[-1]["coverage"]
+    )
     return Chart(
-        title=f"Error against coverage{subject}",
-        caption=f"The sample's error from each threshold up{share}, with skips and ties as errors.{note}",
-        legend={"found": "Passed", "open": "Did not pass"},
-        x_title="Coverage: the share of items kept",
-        y_includes=(0, min(1, 1.2 * certificate["error"])),
+        title=f"The more is kept, the more is wrong{subject}",
+        caption=(
+            "Each dot shows how often the sample's machine labels were wrong, if the items up to there were kept"
+            f"{', as a share of all items' * is_of_all}.{room} Skips and ties count as wrong.{note}"
+        ),
+        legend={"found": "Wrong in the sample"},
+        x_title="Share of items, the machine's surest first",
+        y_includes=(0, min(1, 1.3 * certificate["error"])),
         marks=marks,
-        y_rules=[(certificate["error"], f"target {percent(certificate['error'])}")],
-        x_rules=[
-            (row["coverage"], "certified" + ("" if row["threshold"] is None else f" from {row['threshold']!r}"))
-            for row in passed[-1:]
-        ],
+        y_rules=[(certificate["error"], f"at most {percent(certificate['error'])} allowed")],
+        x_rules=[(row["coverage"], "kept") for row in passed[-1:]],
     )
 
 
@@ -82,53 +96,49 @@ def _lowest_kept(row: Row) -> float:
 
 
 def rate_charts(certificate: Row) -> list[Chart]:
-    """The foremost labels: side by side if there is one period, and otherwise each over time."""
+    """The foremost labels over time, where there are several periods."""
     rates = [row for row in certificate.get("prevalence", []) if row["segment"] == "all"]
-    if all(row["estimate"] is None for row in rates):
+    if all(row["estimate"] is None for row in rates) or len(certificate["periods"]) == 1:
         return []
-    by_label, named, form = grouped(rates, "label"), certificate["named_labels"], rate_form(rates)
+    by_label, named = grouped(rates, "label"), certificate["named_labels"]
     labels = foremost(by_label, named, machine_rates(certificate), MAX_PANELS) if len(by_label) > 1 else list(by_label)
-    note = cut_note(len(labels), len(by_label), named)
-    if len(certificate["periods"]) == 1:
-        points = {label: by_label[label][0] for label in labels}
-        return [_rate_chart(certificate, points, "label", form, dated(certificate), note)] if labels else []
     # A period has no row for a label that nobody gave in it.
     labelled = {row["period"] for row in rates if row["machine_rate"] is not None}
     absent = {
         period: {"estimate": None, "machine_rate": 0.0 if period in labelled else None}
         for period in certificate["periods"]
     }
-    series = {label: absent | {row["period"]: row for row in by_label[label]} for label in labels}
+    note = cut_note(len(labels), len(by_label), named)
     return [
-        _rate_chart(certificate, points, "period", form, f" of {label} over time", note)
-        for label, points in series.items()
+        _rate_chart(certificate, absent | {row["period"]: row for row in by_label[label]}, label, note)
+        for label in labels
     ]
 
 
-def _rate_chart(certificate: Row, points: dict[str, Row], axis: str, form: str, subject: str, note: str) -> Chart:
+def _rate_chart(certificate: Row, points: dict[str, Row], label: str, note: str) -> Chart:
     marks, gaps = [], []
-    offset = 0.1 if axis == "label" else 0
-    for place, (name, row) in enumerate(points.items()):
+    for place, (period, row) in enumerate(points.items()):
+        shown = figures(row, certificate)
         if row["estimate"] is None:
-            gaps.append((float(place), f"{name}: no corrected rate"))
+            gaps.append((float(place), f"{period}: too few answers"))
         else:
-            title = f"{name}: {row['estimate']:{form}} ({interval(row, form)})"
-            marks.append(
-                Mark(place + offset, row["estimate"], "found", title, (row["lower_bound"], row["upper_bound"]))
-            )
+            title = f"{period}: {shown.estimate} ({shown.interval})"
+            marks.append(Mark(place, row["estimate"], "found", title, (row["lower_bound"], row["upper_bound"])))
         if row["machine_rate"] is not None:
-            title = f"{name}, machine: {row['machine_rate']:{form}}"
-            marks.append(Mark(place - offset, row["machine_rate"], "machine", title))
+            marks.append(Mark(place, row["machine_rate"], "machine", f"{period}, machine: {shown.machine}"))
+    is_window = certificate["first_period"] not in (None, certificate["period"])
+    window = " Each point covers its period with the earlier ones of its window." * is_window
+    subject = "Mean score" if certificate["has_scores"] else f"Share of {label}"
     return Chart(
-        title=f"Machine and corrected rate{subject}",
-        caption=f"Each bar is a {percent(certificate['confidence'])} interval, taken alone.{note}",
-        legend={"found": "Corrected", "machine": "Machine"} | ({"gap": "No corrected rate"} if gaps else {}),
-        x_title=axis.capitalize(),
+        title=f"{subject} over time{weighted(certificate)}",
+        caption=f"Each bar is a {percent(certificate['confidence'])} range, taken alone.{window}{note}",
+        legend={"found": "People", "machine": "Machine"} | ({"gap": "No result"} if gaps else {}),
+        x_title="Period",
         names=list(points),
-        max_names=MAX_PANELS if axis == "label" else 4,
-        y_is_share=form.endswith("%"),
+        max_names=3,
+        y_is_share=not certificate["has_scores"],
         marks=marks,
-        joined=("found", "machine") if axis == "period" else (),
+        joined=("found", "machine"),
         gaps=gaps,
     )
 
@@ -142,22 +152,22 @@ def calibration_charts(certificate: Row) -> list[Chart]:
 def _calibration_chart(rows: list[Row], subject: str) -> Chart:
     marks = []
     for place, row in enumerate(rows):
-        title = f"{row['estimate']:.1%} right, from {row['labels_used']:,} answers"
+        title = f"{_share(row['estimate'])} right, from {row['labels_used']:,} answers"
         bounds = None if row["lower_bound"] is None else (row["lower_bound"], row["upper_bound"])
         marks.append(Mark(place + 0.1, row["estimate"], "found", title, bounds))
         if row["stated_probability"] is not None:
             marks.append(
-                Mark(place - 0.1, row["stated_probability"], "machine", f"Stated: {row['stated_probability']:.1%}")
+                Mark(place - 0.1, row["stated_probability"], "machine", f"Stated: {_share(row['stated_probability'])}")
             )
     cuts = [row["lowest_confidence"] for row in rows]
     for digits in range(3, 8):  # as few as tell the bands apart
-        names = ["none" if cut is None else f"≥ {cut:.{digits}g}" for cut in cuts]
-        if len(set(names)) == len(names) and (cuts[-1] == 1 or "≥ 1" not in names):
+        names = ["none" if cut is None else f"≥{cut:.{digits}g}" for cut in cuts]
+        if len(set(names)) == len(names) and (cuts[-1] == 1 or "≥1" not in names):
             break
     return Chart(
         title=f"Calibration{subject}",
-        caption="The bars are approximate intervals, and certify nothing.",
-        legend={"found": "Measured accuracy"} | ({"machine": "Stated confidence"} if len(marks) > len(rows) else {}),
+        caption="How often the machine is right, by its confidence. The bars are approximate, and promise nothing.",
+        legend={"found": "Measured"} | ({"machine": "Stated"} if len(marks) > len(rows) else {}),
         x_title="Band of confidence",
         names=names,
         max_names=5,
@@ -192,11 +202,19 @@ def _confusion(cells: list[Row], named: list[str], counts: dict[str, int], subje
     for number, own in sorted(by_machine.items()):
         total, columns = _sum(own, "weighted_count"), grouped(own, "column")
         parts = [columns[column] for column in range(len(labels))]
-        shares = [(int(_sum(part, "raw_count")), _sum(part, "weighted_count") / total) for part in parts]
+        shares = [ConfusionCell(int(_sum(part, "raw_count")), _sum(part, "weighted_count") / total) for part in parts]
         rows.append(([*labels, "(no label)"][number], shares))
     note = cut_note(len(shown), len(everything), named)
-    caption = f"Shares of each row, weighted for the sampling design (sampled items).{note}"
-    return ConfusionTable(f"Confusion{subject}", labels, rows, caption)
+    caption = (
+        "Estimates for all the items, kept or not, which promise nothing. Each row adds up to 100%. In brackets are "
+        f"the {counted(int(_sum(cells, 'raw_count')), 'answered item')} behind them, of which a test may use more or "
+        f"fewer.{note}"
+    )
+    return ConfusionTable(f"Where machine and people differ{subject}", labels, rows, caption)
+
+
+def _share(share: float, digits: int = 1) -> str:
+    return decimal(100 * share, digits) + "%"
 
 
 def _sum(cells: list[Row], column: str) -> float:

@@ -26,7 +26,8 @@ def foremost(labels: Iterable[str], named: Sequence[str], sizes: Mapping[str, fl
 
 def machine_rates(certificate: Row) -> dict[str, float]:
     """Each label's machine rate in the newest period that has any."""
-    rows = [row for row in certificate["prevalence"] if row["segment"] == "all" and row["machine_rate"] is not None]
+    rows = [row for row in certificate.get("prevalence", []) if row["segment"] == "all"]
+    rows = [row for row in rows if row["machine_rate"] is not None]
     return {row["label"]: row["machine_rate"] for row in rows if row["period"] == rows[-1]["period"]}
 
 

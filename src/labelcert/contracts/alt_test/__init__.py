@@ -10,9 +10,10 @@ from labelcert.contracts.alt_test.tables import annotator_rows, summary_rows
 from labelcert.contracts.base import Contract, TableRows
 from labelcert.contracts.census import Measures, PlayedTest
 from labelcert.contracts.fixed_sample import figure
-from labelcert.contracts.outcome import Evidence, Outcome, Parameters, Row
+from labelcert.contracts.outcome import Evidence, Meaning, Outcome, Parameters, Row
 from labelcert.stats.arrays import as_numbers, total
 from labelcert.stats.people.alt_test import Panel, model_advantage, passes
+from labelcert.words import percent
 
 
 class AltTest(Contract):
@@ -64,7 +65,17 @@ class AltTest(Contract):
         return (
             "The model was compared with each annotator in turn by the alternative annotator test (Calderon, Reichart "
             "and Dror, 2025), with the Benjamini-Yekutieli correction across annotators. An annotator counted as "
-            "beaten only where an exact test confirmed the published t-test."
+            "matched only where an exact test confirmed the published t-test."
+        )
+
+    def meaning(self, certificate: Row) -> Meaning:
+        return Meaning(
+            "The model can stand in for one annotator.",
+            [
+                f"It does not say that the model is better than any of them: each may lead it by up to "
+                f"{percent(self.margin)} of the items, and up to half of them by more.",
+                "It gives no error rate for the labels, and no confidence for the verdict.",
+            ],
         )
 
     def facts(self, rows: Mapping[str, list[Row]]) -> list[tuple[str, str]]:
@@ -73,8 +84,8 @@ class AltTest(Contract):
             for row in rows.get("alt_test", [])
             for fact in (
                 ("Annotators tested", figure(row["annotators_tested"], ",")),
-                ("Winning rate", figure(row["winning_rate"])),
-                ("Confirmed winning rate", figure(row["confirmed_winning_rate"])),
+                ("Winning rate, given the margin", figure(row["winning_rate"])),
+                ("The same in an exact test", figure(row["confirmed_winning_rate"])),
                 ("Advantage probability", figure(row["advantage_probability"])),
             )
         ]

@@ -36,10 +36,10 @@ def evaluate(contract: "AltTest", evidence: Evidence, parameters: Parameters) ->
     if result:
         return sample.attached_to(_verdict(contract, sample, result, parameters))
     if not len(sample.open_rows):
-        return sample.attached_to(_too_few(sample, panel.names, panel.items))
+        return sample.attached_to(_too_few(sample, panel.items))
     waiting = sample.waiting()
     if not panel.is_large_enough:
-        waiting = replace(waiting, reason=f"{waiting.reason} {_what_is_missing(panel.names, panel.items)}")
+        waiting = replace(waiting, reason=f"{waiting.reason} {_what_is_missing(panel.items)}")
     return sample.attached_to(waiting)
 
 
@@ -68,21 +68,22 @@ def _scores(contract: "AltTest", evidence: Evidence, sample: FixedSample) -> Flo
     return value
 
 
-def _what_is_missing(names: list[str], items: Floats) -> str:
-    busiest = np.argsort(-items, kind="stable")[:MIN_ANNOTATORS]
-    missing = [f"'{names[index]}' has {items[index]:.0f}" for index in busiest if items[index] < MIN_ITEMS]
-    if len(names) < MIN_ANNOTATORS:
-        missing.insert(0, ("nobody has", "only one person has", "only two people have")[len(names)] + " answered")
-    if len(names) > 1 and not items.any():
+def _what_is_missing(items: Floats) -> str:
+    """It names nobody, since certificates are handed on."""
+    busiest = zip(("busiest", "second busiest", "third busiest"), np.sort(items)[::-1], strict=False)
+    missing = [f"the {place} has {count:.0f}" for place, count in busiest if count < MIN_ITEMS]
+    if len(items) < MIN_ANNOTATORS:
+        missing.insert(0, ("nobody has", "only one person has", "only two people have")[len(items)] + " answered")
+    if len(items) > 1 and not items.any():
         missing = ["no item has answers from two people"]
     return (
         f"The test needs {MIN_ANNOTATORS} annotators who each have {MIN_ITEMS} items that someone else also "
-        f"answered: {', '.join(missing)}."
+        f"answered: {', '.join(missing)}. labelcert_alt_test_annotators has each one's count."
     )
 
 
-def _too_few(sample: FixedSample, names: list[str], items: Floats) -> Outcome:
-    missing = _what_is_missing(names, items)
+def _too_few(sample: FixedSample, items: Floats) -> Outcome:
+    missing = _what_is_missing(items)
     if sample.frame_size < MIN_ITEMS:
         return Outcome("infeasible", f"{missing} The frame holds only {sample.frame_size}; test a larger one.")
     shortfall = MIN_ITEMS - np.sort(np.append(items, [0] * MIN_ANNOTATORS))[-MIN_ANNOTATORS:].clip(0, MIN_ITEMS)
@@ -101,15 +102,15 @@ def _verdict(contract: "AltTest", sample: FixedSample, result: AltTestResult, pa
     tally = f"{confirmed.sum()} of {len(confirmed)} annotators"
     if beaten.sum() > confirmed.sum():
         tally += f" in an exact test ({beaten.sum()} in the published t-test)"
-    finding = f"The model beats {tally}, and needs {math.ceil(len(confirmed) / 2)}."
+    finding = f"Within the margin, the model matches {tally}, and needs {math.ceil(len(confirmed) / 2)}."
     if contract.fdr and level < contract.fdr:
         allowed = f"a false discovery rate of {level:.3g}, stricter than fdr {contract.fdr:g}"
         finding += f" Look {parameters.look} allows {allowed}."
     if passes(confirmed):
         statement = (
             f"On {sample.size:,} random items answered blind, {parameters.subject} passed the alternative annotator "
-            f"test (Calderon, Reichart and Dror, 2025), scored by {contract.scoring} with a margin of "
-            f"{contract.margin:g}: it beat {tally}, at a false discovery rate among annotators of "
+            f"test (Calderon, Reichart and Dror, 2025), scored by {contract.scoring}: within a margin of "
+            f"{contract.margin:g}, it matched {tally}, at a false discovery rate among annotators of "
             f"{percent(float(f'{level:.3g}'))}."
         )
         return Outcome("met", finding, statement, labels_needed=0)

@@ -11,7 +11,7 @@ from labelcert.contracts.base import Contract, Rival, TableRows
 from labelcert.contracts.census import Measures, PlayedTest
 from labelcert.contracts.compare import evaluation, wording
 from labelcert.contracts.ongoing import OngoingContract, grown_size
-from labelcert.contracts.outcome import Evidence, Outcome, Parameters, Row
+from labelcert.contracts.outcome import Evidence, Meaning, Outcome, Parameters, Row
 from labelcert.errors import InputError
 from labelcert.stats.frame import NO_LABEL, NOT_ANSWERED, Bools, Cells, Floats, Ints
 from labelcert.stats.rates.paired import leads
@@ -125,12 +125,5 @@ class Compare(OngoingContract):
             f"{', beyond those that the statement leaves out' * bool(self.max_missing)}."
         )
 
-    def facts(self, rows: Mapping[str, list[Row]]) -> list[tuple[str, str]]:
-        return [
-            (
-                f"Lead over {row['other_source']}",
-                wording.points(row["estimate"], row["lower_bound"], row["upper_bound"]),
-            )
-            for row in rows.get("comparisons", [])
-            if row["estimate"] is not None
-        ]
+    def meaning(self, certificate: Row) -> Meaning:
+        return wording.meaning(self, certificate["comparisons"])

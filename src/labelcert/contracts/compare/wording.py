@@ -1,14 +1,13 @@
 """The reason and the statement of a comparison."""
 
-import math
 from typing import TYPE_CHECKING
 
-from labelcert.contracts.outcome import Parameters
+from labelcert.contracts.outcome import Meaning, Parameters, Row
 from labelcert.stats.frame import NO_LABEL, Cells
 from labelcert.stats.rates.means import MIN_REPORTED
 from labelcert.stats.rates.paired import Lead
 from labelcert.stats.rates.sampling import Drawn
-from labelcert.words import counted, earlier_samples, joined, percent
+from labelcert.words import counted, earlier_samples, joined, percent, rounded
 
 if TYPE_CHECKING:
     from labelcert.contracts.compare import Compare
@@ -87,11 +86,24 @@ def _verdict(first: str, other: str, lead: Lead) -> str:
     return " Neither is clearly better."
 
 
+def meaning(contract: "Compare", rows: list[Row]) -> Meaning:
+    def finding(row: Row) -> str:
+        pair = row["source"], row["other_source"]
+        if not row["is_clear"]:
+            return "Neither {} nor {} is clearly better.".format(*pair)
+        return "{} agrees with people more often than {}.".format(*pair[:: 1 if row["estimate"] > 0 else -1])
+
+    return Meaning(
+        " ".join(finding(row) for row in rows if row["estimate"] is not None),
+        [
+            f"A sample can mislead: some range here misses in about {percent(1 - contract.confidence)} of samples.",
+            "It does not say that the better one is good enough, or that two without a clear lead are equal.",
+        ],
+    )
+
+
 def points(estimate: float, lower: float, upper: float) -> str:
-    """In percentage points, rounded outwards, so that the printed interval holds the computed one."""
+    """In percentage points."""
     if upper == lower:
-        return f"exactly {100 * estimate + 0:.3g} points"
-    digits = max(1 - math.floor(math.log10(100 * (upper - lower))), 0)
-    scale = 100 * 10**digits
-    low, high = math.floor(lower * scale) / 10**digits, math.ceil(upper * scale) / 10**digits
-    return f"{100 * estimate:+.{digits}f} points ({low:+.{digits}f} to {high:+.{digits}f})"
+        return f"exactly {100 * estimate + 0:.4g} points"
+    return "{} points ({} to {})".format(*rounded(100 * estimate, 100 * lower, 100 * upper, sign="+"))

@@ -11,8 +11,9 @@ from labelcert.contracts.census import Measures, PlayedTest
 from labelcert.contracts.distributional import evaluation
 from labelcert.contracts.distributional.tables import EVERYONE, distance_rows
 from labelcert.contracts.fixed_sample import figure
-from labelcert.contracts.outcome import Evidence, Outcome, Parameters, Row
+from labelcert.contracts.outcome import Evidence, Meaning, Outcome, Parameters, Row
 from labelcert.stats.people.distances import MIN_ANSWERS, model_distance
+from labelcert.words import percent
 
 
 class Distributional(Contract):
@@ -45,6 +46,16 @@ class Distributional(Contract):
         return (
             "The Jensen-Shannon distance between the model's probabilities and the shares of people's answers was "
             "averaged over items, and its mean was bounded without an assumption on its distribution."
+        )
+
+    def meaning(self, certificate: Row) -> Meaning:
+        return Meaning(
+            "The model spreads its probability much as people spread their answers: on a scale from 0 (the same) to 1 "
+            f"(nothing in common), they differ by at most {self.max_distance:g} on average.",
+            [
+                "It is not a promise for any one item, nor that the model's first choice is right.",
+                f"A sample can mislead: the chance of a false promise is at most {percent(1 - self.confidence)}.",
+            ],
         )
 
     def facts(self, rows: Mapping[str, list[Row]]) -> list[tuple[str, str]]:

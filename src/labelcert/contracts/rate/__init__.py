@@ -10,8 +10,8 @@ from labelcert.checks import Number, Text, Texts, Whole, whole
 from labelcert.contracts.base import Contract, TableRows
 from labelcert.contracts.census import Measures, PlayedTest
 from labelcert.contracts.ongoing import OngoingContract, grown_size
-from labelcert.contracts.outcome import Evidence, Outcome, Parameters, RecordedTest, Row, TierOutcome
-from labelcert.contracts.rate import evaluation
+from labelcert.contracts.outcome import Evidence, Meaning, Outcome, Parameters, RecordedTest, Row, TierOutcome
+from labelcert.contracts.rate import evaluation, wording
 from labelcert.contracts.rate.changes import change_rows, difference_rows
 from labelcert.contracts.rate.design import design_for
 from labelcert.contracts.rate.measures import measures
@@ -160,6 +160,9 @@ class Rate(OngoingContract):
 
     def certificate_columns(self) -> Row:
         return {"error": None, "method": "external" if self.is_external else self.design}
+
+    def meaning(self, certificate: Row) -> Meaning:
+        return wording.meaning(self, certificate)
 
     def method_in_words(self) -> str:
         how = (

@@ -4,14 +4,15 @@ import math
 from typing import TYPE_CHECKING
 
 from labelcert.checks import listed
-from labelcert.contracts.outcome import Parameters
+from labelcert.contracts.outcome import Meaning, Parameters, Row
 from labelcert.contracts.rate.labels import leading_measures, unseen_labels
 from labelcert.stats.arrays import crossed
 from labelcert.stats.frame import NO_LABEL, Cells, Pool
 from labelcert.stats.rates.means import MIN_REPORTED, progress
 from labelcert.stats.rates.prevalence import Rates
 from labelcert.stats.rates.sampling import Drawn
-from labelcert.words import counted, earlier_samples, in_periods, joined, percent
+from labelcert.vocabulary import label_key
+from labelcert.words import counted, earlier_samples, in_periods, joined, percent, rounded
 
 if TYPE_CHECKING:
     from labelcert.contracts.rate import Rate
@@ -116,13 +117,27 @@ def statement(contract: "Rate", cells: Cells, drawn: Drawn, overall: Rates, para
     return text + earlier_samples(sizes) + contract.missing_assumption(int(drawn.missing.sum()))
 
 
+def meaning(contract: "Rate", certificate: Row) -> Meaning:
+    """The finding gives the label that the statement puts first."""
+    own = (certificate["period"], OVERALL)
+    named = [label_key(label) for label in contract.labels[:1]]
+    rates = [row for row in certificate["prevalence"] if (row["period"], row["segment"]) == own]
+    first = min(rates, key=lambda row: (label_key(row["label"]) not in named, -(row["machine_rate"] or 0)))
+    unit, factor = ("", 1) if contract.score_range else ("%", 100)
+    figure = _figure(factor * first["estimate"], factor * first["lower_bound"], factor * first["upper_bound"], unit)
+    given = f"a mean score of {figure} to" if contract.score_range else f"'{first['label']}' to {figure} of"
+    finding = f"People would give {given} the items{f', weighted by {contract.weight}' * bool(contract.weight)}."
+    limits = [
+        f"Each range misses the true figure in about {percent(1 - contract.confidence)} of samples, so among many "
+        "ranges some will miss.",
+        "It does not say that any one machine label is right.",
+    ]
+    return Meaning(finding, limits + ["It holds for the periods together, not for each."] * (contract.span > 1))
+
+
 def _figure(estimate: float, lower: float, upper: float, unit: str) -> str:
-    """Rounded to two digits of the width, and outwards, so that the printed interval holds the computed one."""
-    if upper == lower:
-        return f"{estimate:.4g}{unit} (every item answered)"
-    digits = max(1 - math.floor(math.log10(upper - lower)), 0)
-    lower, upper = math.floor(lower * 10**digits) / 10**digits, math.ceil(upper * 10**digits) / 10**digits
-    return f"{estimate:.{digits}f}{unit} ({lower:.{digits}f}{unit} to {upper:.{digits}f}{unit})"
+    middle, low, high = (text + unit for text in rounded(estimate, lower, upper))
+    return f"{middle} ({'every item answered' if upper == lower else f'{low} to {high}'})"
 
 
 def _quoted(labels: tuple[str, ...]) -> str:

@@ -10,9 +10,10 @@ from labelcert.checks import Flag, Share, share
 from labelcert.contracts.base import TableRows
 from labelcert.contracts.census import Measures, PlayedTest
 from labelcert.contracts.ongoing import OngoingContract
-from labelcert.contracts.outcome import Evidence, Outcome, Parameters, Row, TierOutcome
+from labelcert.contracts.outcome import Evidence, Meaning, Outcome, Parameters, Row, TierOutcome
 from labelcert.contracts.selective_risk import dataset, evaluation, reasons
 from labelcert.contracts.selective_risk.cascade import cascade_outcome
+from labelcert.contracts.selective_risk.certificate import meaning
 from labelcert.contracts.selective_risk.measures import measures
 from labelcert.contracts.selective_risk.tables import forecast_rows, threshold_rows
 from labelcert.contracts.selective_risk.versions import versions_outcome
@@ -153,6 +154,9 @@ class SelectiveRisk(OngoingContract):
 
     def certificate_columns(self) -> Row:
         return {"error": self.error, "method": self.method if self.scope == "kept" else self.scope}
+
+    def meaning(self, certificate: Row) -> Meaning:
+        return meaning(self, has_window=certificate["first_period"] not in (None, certificate["period"]))
 
     def method_in_words(self) -> str:
         if self.scope == "dataset":

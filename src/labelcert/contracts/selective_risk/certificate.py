@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from labelcert.contracts.outcome import Outcome, Parameters
+from labelcert.contracts.outcome import Meaning, Outcome, Parameters
 from labelcert.stats.frame import Cells
 from labelcert.stats.risk.previous import CertifiedThreshold, PreviousCertificate
 from labelcert.stats.risk.results import GridResult
@@ -53,6 +53,20 @@ def certify(
         threshold=shown.get(None),
         summary=summary,
     )
+
+
+def meaning(contract: "SelectiveRisk", *, has_window: bool) -> Meaning:
+    error, part = percent(contract.error), "one segment" if contract.per_class else "one label, one segment"
+    finding = f"At most {error} of the machine labels that are kept are wrong"
+    finding += ", under each label" * contract.per_class + ", over these periods together" * has_window + "."
+    if contract.scope == "dataset":
+        finding = f"Once people have labelled the items left to review, at most {error} of all the labels are wrong."
+    limits = [
+        f"It is not a promise for {'one period, ' * has_window}{part} or any other part of the items: there, more "
+        f"than {error} may be wrong.",
+        f"A sample can mislead: the chance of a false promise is at most {percent(1 - contract.confidence)}.",
+    ]
+    return Meaning(finding, limits)
 
 
 def _kept(result: GridResult) -> CertifiedThreshold:

@@ -1,0 +1,1 @@
+"""A certificate with its evidence, and the check of one. docs/bundles.md describes the format."""
