@@ -3,7 +3,7 @@
 import json
 import random
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from labelcert.cli.bundle.evidence import FILES, RECORDS, Answer, Item, Sampled, ShownLabel, Tables, TaskRules, Test
 from labelcert.cli.bundle.scratch import Scratch
@@ -20,7 +20,21 @@ from labelcert.errors import PARTIAL_BUILD, InputError
 if TYPE_CHECKING:
     from labelcert.cli.warehouse import Warehouse
 
-_BY_ITEM = ("answers", "other_labels", "probabilities")
+_BY_ITEM = ("requests", "answers", "other_labels", "probabilities")
+"""They keep the rows of the frames' items, and of those that the periods' queues asked for, which set their pace."""
+
+_COVERED = f"""
+    create table covered as
+    select task, item_id from ledger inner join gathered_frames using (frame_id)
+    where item_id in ({" union ".join(f"select item_id from gathered_{name}" for name in _BY_ITEM)})
+    union
+    select task, item_id from gathered_requests semi join places using (task, period)
+"""
+
+
+class _Place(NamedTuple):
+    task: str
+    period: str
 
 
 class _Spelling(NamedTuple):
@@ -45,11 +59,8 @@ def gather(warehouse: "Warehouse", certificates: list[Row], scratch: Scratch) ->
         "where ledger.frame_id = abstentions.frame_id and ledger.label = abstentions.label"
     )
     scratch.save("select * from ledger order by frame_id, random_number, item_id", FILES["items"])
-    scratch.rows(
-        "create table covered as select task, item_id from ledger inner join gathered_frames using (frame_id) "
-        f"where item_id in ({' union '.join(f'select item_id from gathered_{name}' for name in _BY_ITEM)}) "
-        "union select task, item_id from gathered_requests"
-    )
+    scratch.load("places", _Place, gatherer.places)
+    scratch.rows(_COVERED)
     for name in RECORDS:
         narrowed = "semi join covered using (task, item_id)" * (name in _BY_ITEM)
         scratch.save(f"select * from gathered_{name} {narrowed} order by all", FILES[name])
@@ -68,14 +79,14 @@ class _Gatherer:
         parts = {part for test in self._tested for part in (*test.frame_ids, *test.window_parts)}
         self.frames = warehouse.relation("ledger_frames").where(frame_id=parts).records(FrameRecord)
         self._frames = {frame.frame_id: frame for frame in self.frames}
-        self._places = {(each["task"], each["period"]) for each in certificates}
-        self._places |= {(frame.task, frame.period) for frame in self.frames}
+        self.places = {(each["task"], each["period"]) for each in certificates}
+        self.places |= {(frame.task, frame.period) for frame in self.frames}
         tested = {(test.contract.id, test.period, test.tier) for test in self._tested}
         self._others = [
             test
             for test in plan
             if test.purpose == "test"
-            and (test.task, test.period) in self._places
+            and (test.task, test.period) in self.places
             and (test.contract.id, test.period, test.tier) not in tested
         ]
 
@@ -91,7 +102,7 @@ class _Gatherer:
         keys |= {
             (f.task, self.key(f.frame_id, name)) for f in self.frames for name in json.loads(f.vote_labels or "[]")
         }
-        tasks = {name: self._task(name) for name, _ in self._places}
+        tasks = {name: self._task(name) for name, _ in self.places}
         return Tables(
             tasks=[TaskRules(name, json.dumps(list(task.labels)), task.to_record()) for name, task in tasks.items()],
             labels=[
@@ -105,8 +116,8 @@ class _Gatherer:
             ],
             frames=[frame._replace(left_out=None, labels=None) for frame in self.frames],
             tiers=self._tiers(),
-            looks=self._of_periods("ledger_looks", Look),
-            requests=self._of_periods("ledger_requests", Request),
+            looks=[each for each in self._of_tasks("ledger_looks").records(Look) if each[:2] in self.places],
+            requests=self._of_tasks("ledger_requests").records(Request),
             answers=answers,
             other_labels=self._of_tasks("int_human_labels").where(is_reference=[False]).records(HumanLabel),
             probabilities=self._probabilities(),
@@ -120,11 +131,7 @@ class _Gatherer:
         )
 
     def _of_tasks(self, name: str) -> Table:
-        return self._warehouse.relation(name).where(task={task for task, _ in self._places})
-
-    def _of_periods(self, name: str, record: Any) -> list[Any]:
-        rows = self._of_tasks(name).where(period={period for _, period in self._places}).records(record)
-        return [row for row in rows if (row.task, row.period) in self._places]
+        return self._warehouse.relation(name).where(task={task for task, _ in self.places})
 
     def _answers(self) -> list[Answer]:
         """Under pseudonyms that are drawn afresh for each bundle."""

@@ -16,7 +16,7 @@ from labelcert.engine.cutoffs import plan_cutoffs
 from labelcert.engine.decide import decide, series_of
 from labelcert.engine.grouping import by
 from labelcert.engine.planned_test import Part, PlannedTest, contract_of
-from labelcert.engine.records import PoolItem, RankedAnswer, Spelling
+from labelcert.engine.records import AnsweredCell, PoolItem, RankedAnswer, Spelling
 from labelcert.engine.session import Session, Table
 from labelcert.engine.settings import Settings
 from labelcert.engine.sizes import MAX_DEPTH
@@ -110,19 +110,6 @@ class Replay:
             for frame, ids in self.items.stretches(self.frames[own[0].frame_id], max(each.cutoff for each in own)):
                 yield from frame.pool(key, frame.rows_below(own), ids)
 
-        answered = [
-            cell
-            for record in tables.frames
-            for frame, ids in self.items.answered(record)
-            for cell in answered_cells(
-                self.tests,
-                {record.frame_id: frame},
-                InputTables(Predictions(ids)),
-                self.human_labels,
-                tables.requests,
-                {},
-            )
-        ]
         models: dict[str, Table] = {
             "int_plan": Records(self.tests),
             "int_vocabulary": Records([Spelling(e.task, e.label, e.label_key, e.label, True) for e in tables.labels]),
@@ -132,11 +119,22 @@ class Replay:
             "cache_pool": Lookup(pool),
             "int_answers": Records(answers),
             "int_human_labels": Records(self.human_labels),
-            "int_answered_cells": Records(answered),
+            "int_answered_cells": Records(list(self._answered_cells())),
             "stg_probabilities": Records(tables.probabilities),
         }
         cutoffs = by(plan_cutoffs(self._session, **frame_tables(models)), "pool_key")
         return models
+
+    def _answered_cells(self) -> Iterator[AnsweredCell]:
+        """A window's earlier parts are tallied too, as their own periods' tests would have them."""
+        tests = [
+            test._replace(parts=(*test.parts, *(Part.of(self.frames[each]) for each in test.window_parts)))
+            for test in self.tests
+        ]
+        for record in self.tables.frames:
+            for frame, ids in self.items.answered(record):
+                frames, given = {record.frame_id: frame}, InputTables(Predictions(ids))
+                yield from answered_cells(tests, frames, given, self.human_labels, self.tables.requests, {})
 
 
 def _read_tables(scratch: Scratch) -> Tables:

@@ -38,6 +38,10 @@ def meaning(row: Row, contract: Contract) -> Row:
     finding, limits = f"Nothing is certified. {STANDINGS[row['status']].meaning}", list[str]()
     if row["status"] == "met":
         finding, limits = contract.meaning(row)
+        if row["first_period"] not in (None, row["period"]):
+            finding += f" That is for the periods {row['first_period']} to {row['period']} together."
+            limits = [*limits, "It is not a promise for any one of the periods."]
+        finding += " The promise names what it assumes." * ("This assumes" in row["statement"])
     elif row["status"] == "insufficient" and not row["labels_used"]:
         finding = "Nothing is certified. No answers count yet."
     return {"finding": finding, "items": _items(row), "review": _review(row), "limits": limits}

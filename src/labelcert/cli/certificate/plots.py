@@ -77,7 +77,7 @@ def _error_chart(certificate: Row, rows: list[Row], subject: str, note: str) -> 
         bool(passed) and passed[-1]["coverage"] < rows[-1]["coverage"]
     )
     return Chart(
-        title=f"The more is kept, the more is wrong{subject}",
+        title=f"Wrong labels by how many are kept{subject}",
         caption=(
             "Each dot shows how often the sample's machine labels were wrong, if the items up to there were kept"
             f"{', as a share of all items' * is_of_all}.{room} Skips and ties count as wrong.{note}"
@@ -131,7 +131,7 @@ def _rate_chart(certificate: Row, points: dict[str, Row], label: str, note: str)
     subject = "Mean score" if certificate["has_scores"] else f"Share of {label}"
     return Chart(
         title=f"{subject} over time{weighted(certificate)}",
-        caption=f"Each bar is a {percent(certificate['confidence'])} range, taken alone.{window}{note}",
+        caption=f"Each bar is a {percent(certificate['confidence'])} range for its own period.{window}{note}",
         legend={"found": "People", "machine": "Machine"} | ({"gap": "No result"} if gaps else {}),
         x_title="Period",
         names=list(points),

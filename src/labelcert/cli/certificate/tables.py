@@ -72,7 +72,9 @@ def _thresholds(row: Row) -> Table:
 
 
 def _kept(rule: Row) -> str:
-    return "any" if rule["keeps_all"] else "none kept" if rule["threshold"] is None else f"from {rule['threshold']!r}"
+    return (
+        "all kept" if rule["keeps_all"] else "none kept" if rule["threshold"] is None else f"from {rule['threshold']!r}"
+    )
 
 
 def _rates(row: Row) -> Table:
@@ -87,9 +89,8 @@ def _rates(row: Row) -> Table:
     ]
     header = ["Segment", "Label", "Machine says", "People would say", f"{percent(row['confidence'])} range"]
     title = f"{'Mean score' if row['has_scores'] else 'Share of items'}{weighted(row)}{dated(row)}"
-    caption = "Each range is taken alone." + " A dash stands for too few answers." * any(
-        rate["estimate"] is None for rate in rates
-    )
+    caption = f"Each range holds the true figure in about {percent(row['confidence'])} of samples."
+    caption += " A dash stands for too few answers." * any(rate["estimate"] is None for rate in rates)
     return Table(title, header[start:], lines, 2 - start, caption)
 
 

@@ -50,8 +50,8 @@ class Distributional(Contract):
 
     def meaning(self, certificate: Row) -> Meaning:
         return Meaning(
-            "The model spreads its probability much as people spread their answers: on a scale from 0 (the same) to 1 "
-            f"(nothing in common), they differ by at most {self.max_distance:g} on average.",
+            f"The model's probabilities and people's answers differ by at most {self.max_distance:g} on average, "
+            "where 0 is the same and 1 is nothing in common.",
             [
                 "It is not a promise for any one item, nor that the model's first choice is right.",
                 f"A sample can mislead: the chance of a false promise is at most {percent(1 - self.confidence)}.",

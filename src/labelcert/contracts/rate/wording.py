@@ -132,7 +132,7 @@ def meaning(contract: "Rate", certificate: Row) -> Meaning:
         "ranges some will miss.",
         "It does not say that any one machine label is right.",
     ]
-    return Meaning(finding, limits + ["It holds for the periods together, not for each."] * (contract.span > 1))
+    return Meaning(finding, limits)
 
 
 def _figure(estimate: float, lower: float, upper: float, unit: str) -> str:

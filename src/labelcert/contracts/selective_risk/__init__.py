@@ -156,7 +156,7 @@ class SelectiveRisk(OngoingContract):
         return {"error": self.error, "method": self.method if self.scope == "kept" else self.scope}
 
     def meaning(self, certificate: Row) -> Meaning:
-        return meaning(self, has_window=certificate["first_period"] not in (None, certificate["period"]))
+        return meaning(self)
 
     def method_in_words(self) -> str:
         if self.scope == "dataset":
