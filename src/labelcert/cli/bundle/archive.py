@@ -80,13 +80,14 @@ def _check_sizes(members: list[zipfile.ZipInfo]) -> None:
 def _manifest(archive: zipfile.ZipFile) -> Mapping[str, str]:
     try:
         manifest = json.loads(archive.read(MANIFEST))
-        is_newer, listed = manifest["format"] > FORMAT, dict(manifest["sha256"])
+        is_newer = manifest["format"] > FORMAT
+        listed = {} if is_newer else dict(manifest["sha256"])
     except (KeyError, TypeError, ValueError):
         raise BadBundle(
             f"It has no readable {MANIFEST}. Ask for the file as `labelcert certificate` wrote it."
         ) from None
     if is_newer:
-        raise InputError(f"the bundle is in format {manifest['format']}, and this release reads {FORMAT}; upgrade it")
+        raise InputError(f"the bundle is in format {manifest['format']}, a later one than {FORMAT}; upgrade labelcert")
     present = Counter(name for name in archive.namelist() if not name.endswith("/"))
     expected = Counter([MANIFEST, *_LISTED])
     if present != expected:
