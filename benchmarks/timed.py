@@ -2,6 +2,7 @@
 
 timed.py build          `dbt build` in the current folder, counting the rows that Python fetches
 timed.py dbt            the same in a project without labelcert
+timed.py labelcert …    the command, with these arguments
 timed.py pandas DSN     the alternative: pull the predictions into pandas, and call ppi_py
 """
 
@@ -49,7 +50,15 @@ def pandas(dsn: str) -> int:
     return len(predictions) + len(answers)
 
 
+def command() -> int:
+    from labelcert.cli.main import main
+
+    if code := main(sys.argv[2:], standalone_mode=False):
+        sys.exit(code)
+    return 0
+
+
 if __name__ == "__main__":
-    rows = pandas(sys.argv[2]) if sys.argv[1] == "pandas" else build()
+    rows = {"pandas": lambda: pandas(sys.argv[2]), "labelcert": command}.get(sys.argv[1], build)()
     # getrusage would report the parent's memory too, which a child starts with.
     print(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0], rows)

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from labelcert.cli.certificate import charts, plots, wording
+from labelcert.cli.certificate import charts, plots, tables, wording
 from labelcert.contracts import Contract, parse_contract
 
 RATES = parse_contract({"id": "rates", "kind": "ppi"})
@@ -21,9 +21,8 @@ CERTIFICATE = {
     "periods": ["all"], "source": "llm", "model_version": None, "prompt_version": None, "error": None,
     "confidence": 0.9, "look": 1, "level": 0.1, "labels_used": 200, "items_in_frame": 1000, "items_outside_frame": 0,
     "is_external": False, "named_labels": [], "machine_labels": {}, "threshold": None, "items_kept": None,
-    "recorded_at": None, "items_known": 0,
-        "first_period": None,
-        "items_in_window": None,
+    "recorded_at": None, "items_known": 0, "first_period": None, "items_in_window": None, "has_scores": False,
+    "weight": None,
 }  # fmt: skip
 COUNTS = {f"topic {letter}": 10 + number for number, letter in enumerate("abcdefghijklmnopqrs")} | {"toxic": 5}
 FOREMOST = ["toxic", *(f"topic {letter}" for letter in "srqponmlk")]
@@ -59,15 +58,14 @@ def test_rates_of_several_periods_are_plotted_over_time():
     assert x_ticks(chart) == [(0, "01"), (1, "02")]
     assert [(mark.x, mark.y) for mark in chart.marks] == [(0, 0.25), (0, 0.5), (1, 0.45), (1, 0.5)]
     assert charts.figure(chart).axes[0].get_ylim() == pytest.approx((0.2, 0.5))
-    assert wording.interval(rates[0], ".1%") == "20.0% to 50.0%"
+    assert tables.figures(rates[0], CERTIFICATE) == ("50.0%", "25%", "20% to 50%")
 
 
 def test_a_rate_is_drawn_at_its_own_period():
     (chart,) = plots.rate_charts(over_time(rate("pos", 0.5, 0.4, "w1"), rate("pos", 0.6, None, "w2")))
-    assert x_ticks(chart) == [(0, "w1"), (1, "w2")] and chart.gaps == [(1, "w2: no corrected rate")]
+    assert x_ticks(chart) == [(0, "w1"), (1, "w2")] and chart.gaps == [(1, "w2: too few answers")]
     assert [mark.x for mark in chart.marks if mark.style == "found"] == [0]
-    (chart,) = plots.rate_charts(over_time(rate("pos", 0.5, 0.4, "w1")))
-    assert chart.title == "Machine and corrected rate, w1"
+    assert tables.results(over_time(rate("pos", 0.5, 0.4, "w1")))[0].title == "Share of items, w1"
 
 
 @pytest.mark.parametrize(
@@ -84,7 +82,7 @@ def test_no_line_crosses_a_period_without_a_rate(third, machine_lines):
     (chart,) = plots.rate_charts(over_time(first, second, *third, fourth, periods=["w1", "w2", "w3", "w4"]))
     assert [[x for x, _ in line] for line in lines(chart, "found")] == [[0, 1], [3]]
     assert [[y for _, y in line] for line in lines(chart, "machine")] == machine_lines
-    assert chart.gaps == [(2, "w3: no corrected rate")]
+    assert chart.gaps == [(2, "w3: too few answers")]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -105,9 +103,10 @@ def test_no_answer_chooses_the_labels_that_come_first(seed):
     row = CERTIFICATE | {"prevalence": rates, "confusion": cells}
     row |= {"named_labels": ["Toxic"], "machine_labels": {"llm": COUNTS}}
 
-    (chart,) = plots.rate_charts(row)
-    assert [name for _, name in x_ticks(chart)] == FOREMOST[:6] and "6 of 21 labels" in chart.caption
-    table = wording.rate_table(row)[1:]
+    drawn = plots.rate_charts(row | {"periods": ["earlier", "all"]})
+    assert [chart.title for chart in drawn] == [f"Share of {label} over time" for label in FOREMOST[:6]]
+    assert "6 of 21 labels" in drawn[0].caption
+    table = [line.cells for line in tables.results(row)[0].lines]
     assert [cells[:2] for cells in table[:10]] == [["all", label] for label in FOREMOST]
     assert table[20][1] == "a label of people's own"
     (confusion,) = plots.confusions(row)
@@ -121,9 +120,11 @@ def test_a_label_that_only_people_gave_is_in_the_tables_and_in_no_chart():
     cell = {"source": "llm", "machine_label": "pos", "human_label": "mixed", "raw_count": 3, "weighted_count": 9}
     row = CERTIFICATE | {"prevalence": [rate("mixed", 0, 0.7), rate("pos", 1, 0.3)], "confusion": [cell]}
     row["machine_labels"] = {"llm": {"pos": 30}}
-    (chart,) = plots.rate_charts(row)
-    assert x_ticks(chart) == [(0, "pos")] and "1 of 2 labels" in chart.caption
-    assert [cells[0] for cells in wording.rate_table(row)[1:]] == plots.confusions(row)[0].labels == ["pos", "mixed"]
+    (chart,) = plots.rate_charts(row | {"periods": ["earlier", "all"]})
+    assert chart.title == "Share of pos over time" and "1 of 2 labels" in chart.caption
+    assert (
+        [line.cells[0] for line in tables.results(row)[0].lines] == plots.confusions(row)[0].labels == ["pos", "mixed"]
+    )
 
 
 def test_the_classes_that_get_an_error_chart_are_the_machines_largest():
@@ -149,14 +150,18 @@ def test_a_cascade_is_drawn_and_worded_by_the_rules_in_force():
     ]
     row = CERTIFICATE | {"kind": "selective_risk", "method": "sequential", "error": 0.1, "look": 2, "level": 0.0152}
     row |= {"items_outside_frame": 7, "rules": rules, "thresholds": thresholds}
-    assert [chart.x_rules for chart in plots.error_charts(row)] == [[(0.5, "certified from 0.9")], [(1, "certified")]]
+    assert [chart.x_rules for chart in plots.error_charts(row)] == [[(0.5, "kept")], [(1, "kept")]]
+    assert [line.cells for line in tables.results(row)[0].lines] == [
+        ["small (model s1)", "any", "from 0.9"],
+        ["large (model l2)", "any", "all kept"],
+    ]
     for part in (
-        "small (model version s1), then large (model version l2)",
+        "small (model s1), then large (model l2)",
         "look 2, tested at level 0.0152",
         "The 7 items",
     ):
         assert part in wording.methods(row, ACCURACY.changed(source=("small", "large")))
-    assert "(model version s1) and large" in wording.methods(row, ACCURACY), "versions, not tiers"
+    assert "(model s1) and large" in wording.methods(row, ACCURACY), "versions, not tiers"
 
 
 def test_only_a_stratified_sample_is_called_one():
@@ -174,12 +179,12 @@ def test_answers_that_predate_the_sample_are_not_called_sampled(contract, sample
     row = CERTIFICATE | {"items_known": 30}
     assert f"random sample of {sampled}items" in wording.methods(row, contract)
     assert f"on 30 other items, {use}" in wording.methods(row, contract)
-    assert ("Answered before the sample", "30") in wording.facts(row, contract)
+    assert ["Answered before the sample", "30"] in wording.facts(row, contract)
     assert "predated" not in wording.methods(row | {"items_known": None}, contract)
 
 
 def test_the_alt_test_claims_no_confidence():
-    assert ("Confidence", "90%") in wording.facts(CERTIFICATE, RATES)
+    assert ["Confidence", "90%"] in wording.facts(CERTIFICATE, RATES)
     assert "Confidence" not in dict(wording.facts(CERTIFICATE, parse_contract({"id": "a", "kind": "alt_test"})))
 
 
@@ -199,7 +204,7 @@ def test_a_new_kind_brings_its_own_words():
             return [("Gap", row["gap"]) for row in rows["gaps"]]
 
     contract, row = Fifth(id="fifth", kind="fifth"), CERTIFICATE | {"kind": "fifth", "gaps": [{"gap": "small"}]}
-    assert ("Gap", "small") in wording.facts(row, contract)
+    assert ["Gap", "small"] in wording.facts(row, contract)
     assert "The gap was measured. This was look 1" in wording.methods(row, contract)
 
 
@@ -213,13 +218,14 @@ def test_an_axis_spans_its_values(values):
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
-def test_a_label_is_drawn_as_text():
-    labels = ["$a^$ b", "<b>&</b>", "日本語", "हिन्दी", "a\x01\nb", "much too long to fit"]
-    row = CERTIFICATE | {"prevalence": [rate(label, 0.1, 0.2) for label in labels], "named_labels": labels}
-    (chart,) = plots.rate_charts(row)
-    svg = charts.as_svg(chart, 0)
-    shown = ["$a^$ b", "&lt;b&gt;&amp;&lt;/b&gt;", "日本語", "हिन्दी", "a  b", "much too…"]
-    assert re.findall(r">([^<]*)</text>", svg)[:6] == shown and "<b>" not in svg
+def test_a_period_is_drawn_as_text():
+    labels = ["$a^$ b", "<b>&</b>", "日本語", "हिन्दी", "a\x01\nb", "a name that is much too long to fit, number 7"]
+    shown = []
+    for periods in (labels[:3], labels[3:]):
+        (chart,) = plots.rate_charts(over_time(*(rate("pos", 0.1, 0.2, period) for period in periods)))
+        shown += [name for _, name in x_ticks(chart)]
+        assert "<b>" not in charts.as_svg(chart, 0)
+    assert shown == [*labels[:4], "a  b", "a name that\n…\nfit, number 7"]
 
 
 def test_charts_are_repeatable_and_share_no_id():
@@ -229,8 +235,8 @@ def test_charts_are_repeatable_and_share_no_id():
     assert len(ids) == len(set(ids)) and set(re.findall(r'(?:href="|url\()#(\w+)', first + second)) <= set(ids)
     assert first == charts.as_svg(chart, 0) and "http" not in first and "<style" not in first
     assert [title.text for title in ElementTree.fromstring(first).iter("title")] == [
-        "w2: no corrected rate",
-        "w1: 40.0% (20.0% to 70.0%)",
+        "w2: too few answers",
+        "w1: 40% (20% to 70%)",
         "w1, machine: 50.0%",
         "w2, machine: 60.0%",
     ]

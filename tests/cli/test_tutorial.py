@@ -20,7 +20,7 @@ def test_the_tutorial_ends_in_a_certificate(tmp_path, monkeypatch):
         ).fetchone()
     assert "look 1, tested at level 0.0608" in printed and printed.endswith(f"{statement}\n")
     page = (tmp_path / "certificate.html").read_text()
-    for part in (statement, f"certified from {threshold}", "Machine and corrected rate", "Confusion", "Calibration"):
+    for part in (statement, f"<dd>{threshold}</dd>", "People would say", "Where machine and people", "Calibration"):
         assert part in page
 
     monkeypatch.chdir(tmp_path)
