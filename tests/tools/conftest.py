@@ -16,18 +16,49 @@ def programs_of():
 
 
 @pytest.fixture(scope="session")
-def browser():
+def playwright():
     from playwright.sync_api import sync_playwright
 
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
     loopback_only = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=loopback_only + quiet)
+    with playwright.chromium.launch(executable_path=shutil.which("chromium"), args=loopback_only + quiet) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def firefox(playwright):
+    """The machine's own Firefox, driven over WebDriver BiDi. It cannot emulate dark mode or print."""
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    loopback_only = {"network.proxy.type": 0, "network.dns.disabled": True}
+    with playwright.firefox.launch(
+        channel="moz-firefox", executable_path=program, firefox_user_prefs=loopback_only
+    ) as browser:
+        yield browser
+
+
+def _page_in(browser):
+    with browser.new_page() as page:
+        page.set_default_timeout(60_000)
+        yield page
 
 
 @pytest.fixture
 def page(browser):
-    page = browser.new_page()
-    page.set_default_timeout(60_000)
-    yield page
-    page.close()
+    yield from _page_in(browser)
+
+
+@pytest.fixture
+def firefox_page(firefox):
+    yield from _page_in(firefox)
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def each_page(request):
+    """Runs a test once in each browser."""
+    return request.getfixturevalue("page" if request.param == "chromium" else "firefox_page")

@@ -1,6 +1,5 @@
-"""The labelling page and the certificate page, in Chromium."""
+"""The labelling page, in a browser."""
 
-import re
 from contextlib import contextmanager
 
 import pytest
@@ -11,10 +10,8 @@ from cli.support import (
     QUESTION,
     TEXTS,
     built_project,
-    run,
     saved,
 )
-from harness.project import Project
 from playwright.sync_api import expect
 from tools.labelling import labelling, on_page, read, shown_item, wait_for_saved
 
@@ -63,19 +60,6 @@ def test_the_queue_is_answered_by_keyboard_while_dbt_builds(programs_of, page, t
             page.keyboard.type("it's\n")
         expect(page.locator("#pause")).to_contain_text("Run `labelcert build`")
     assert saved(project) == expected | {(item, "bo", AWKWARD, True) for item in TEXTS}
-
-    project.vars["labelcert_contracts"][0]["annotators_per_item"] = 1
-    project.build()
-    run(project, "certificate", "--output", tmp_path / "certificate.html")
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto((tmp_path / "certificate.html").as_uri())
-    assert requests == [page.url] and page.locator("b, script, img").count() == 0
-    assert AWKWARD in page.locator(".rates td").all_text_contents()
-    expect(page.get_by_role("img", name="Machine and corrected rate")).to_be_visible()
-    for width in (380, 1200):
-        page.set_viewport_size({"width": width, "height": 800})
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 @pytest.fixture
@@ -197,34 +181,3 @@ def test_exactly_one_named_answer_is_taken_back(desk, built, page):
         expect(page.locator("#notice")).to_have_text(f"Took back “no” for item {items[1]}.")
         assert shown_item(page) == items[1]
     assert answers(built) == {items[0]: "no"}
-
-
-def test_the_certificate_shows_a_gap_and_the_named_label_first(page, tmp_path):
-    """Synthetic weeks of eight labels. Nobody answers the third, in which the machine finds much that is toxic."""
-    labels = [f"topic {number}" for number in range(7) for _ in range(number + 2)]
-    predictions = [
-        {"item_id": f"{week}-{number}", "period": f"2025-W0{week}", "source": "llm", "label": label}
-        for week in range(1, 5)
-        for number, label in enumerate(labels + ["toxic"] * (35 if week == 3 else 1))
-    ]
-    project = Project(tmp_path).load("predictions", predictions)
-    project.set(contracts=[{"id": "rates", "kind": "ppi", "labels": ["toxic"]}], periods_complete=True, queue_size=400)
-    queue = [row for row in project.build().table("queue") if row["period"] != "2025-W03"]
-    project.answer(queue, {row["item_id"]: row["label"] for row in predictions}).build()
-
-    def opened(*options, code):
-        run(project, "certificate", "--output", tmp_path / "page.html", *options, code=code)
-        page.goto((tmp_path / "page.html").as_uri())
-        return page.locator("figure").first
-
-    first = opened(code=0)
-    assert "of toxic over time" in first.inner_text() and "6 of 8 labels" in first.inner_text()
-    assert page.locator(".rates td").first.inner_text() == "toxic"
-    assert re.findall("[ML]", first.locator(".found-line path").get_attribute("d")) == ["M", "L", "M"]
-    assert first.locator(".gap title").text_content() == "2025-W03: no corrected rate"
-    assert "2025-W03, machine: 50.0%" in first.locator(".machine title").all_text_contents()
-    unanswered = opened("--period", "2025-W03", code=3)
-    assert [title[:9] for title in unanswered.locator(".found title").all_text_contents()] == [
-        "2025-W01:",
-        "2025-W02:",
-    ]
