@@ -12,10 +12,12 @@ from unittest.mock import Mock
 import pytest
 from cli.support import AWKWARD, LABELS, TEXTS, built_project, flags_of, run, saved
 
-from labelcert.cli import choices
+from labelcert.cli import choices, queue
 from labelcert.cli.page import claims, pauses
-from labelcert.cli.page.desk import HAND, Desk, Given
+from labelcert.cli.page.desk import Desk
+from labelcert.cli.page.hand import MAX_ITEMS, MIN_ITEMS, Hand
 from labelcert.cli.page.images import Images
+from labelcert.cli.page.own_answers import Given
 from labelcert.cli.page.server import listen, make_app
 from labelcert.cli.warehouse import Warehouse
 from labelcert.errors import InputError
@@ -90,12 +92,38 @@ def test_an_item_is_in_as_many_hands_as_it_needs_people(built, monkeypatch):
     warehouse = Warehouse(flags_of(built))
     ann, bo, cy, di = (Desk(warehouse, name) for name in ("ann", "bo", "cy", "di"))
     first = hand(ann)
-    assert len(first) == HAND and hand(bo) == first and not hand(cy) & first
+    assert len(first) == MIN_ITEMS and hand(bo) == first and not hand(cy) & first
     assert not [text for row in built.table("page_claims") for text in row.values() if text in (*TEXTS, "ann")]
     bo.leave()
     assert hand(di) == first and not hand(cy) & first
     monkeypatch.setattr(claims, "time", Mock(time=lambda: time.time() + claims.SECONDS))
     assert hand(bo) == first
+
+
+def test_a_hand_keeps_its_items_and_stays_within_its_bounds():
+    hand, items = Hand(), [queue.Item("default", str(number), {}) for number in range(200)]
+    hand.resize(10**9)
+    assert hand.deal(items) == items[:MAX_ITEMS]
+    hand.resize(-1)
+    assert hand.deal(items[:0:-1]) == items[1:MAX_ITEMS]
+    assert hand.deal(items[100:]) == items[100 : 100 + MIN_ITEMS]
+
+
+def test_a_save_reads_the_text_of_only_the_items_in_hand(built, monkeypatch):
+    desk, read, rows = Desk(Warehouse(flags_of(built)), "ann"), [], Warehouse.rows
+    item = desk.state()["items"][0]
+    monkeypatch.setattr(Warehouse, "rows", lambda *arguments: read.append(rows(*arguments)) or read[-1])
+    desk.answer(given(item, None))
+    assert sum("text" in row for result in read for row in result) == MIN_ITEMS
+
+
+def test_a_label_that_is_withdrawn_while_the_page_shows_it_is_saved(built):
+    warehouse = Warehouse(flags_of(built))
+    desk = Desk(warehouse, "ann", added_labels=(added := ["unsure"]))
+    item = desk.state()["items"][0]
+    added.clear()
+    assert desk.state()["items"][0]["labels"] == LABELS
+    assert desk.answer(given(item, "unsure"))["saved"] == 1
 
 
 def test_answers_are_saved_where_claims_cannot_be(built):

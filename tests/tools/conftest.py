@@ -25,9 +25,9 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    loopback_only = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
-    with playwright.chromium.launch(executable_path=shutil.which("chromium"), args=loopback_only + quiet) as browser:
+    from tools.labelling import launch_chromium
+
+    with launch_chromium(playwright) as browser:
         yield browser
 
 

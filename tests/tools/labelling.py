@@ -1,6 +1,7 @@
 """`labelcert label` as a process, and its page in a browser."""
 
 import re
+import shutil
 import signal
 import subprocess
 import threading
@@ -15,6 +16,12 @@ from labelcert.cli.warehouse import Warehouse
 from labelcert.tasks import parse_tasks
 
 expect.set_options(timeout=60_000)
+
+
+def launch_chromium(playwright):
+    loopback_only = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=loopback_only + quiet)
 
 
 @contextmanager
@@ -56,6 +63,14 @@ def read(page):
     """Wait as a reader would. The page takes no answer in an item's first quarter of a second."""
     expect(page.locator("#item")).to_be_visible()
     page.wait_for_timeout(270)
+
+
+def give(page, keys):
+    """Read the item and type the keys. Returns the item's id."""
+    read(page)
+    item = shown_item(page)
+    page.keyboard.type(keys)
+    return item
 
 
 def shown_item(page):

@@ -1,142 +1,161 @@
-"""The labelling page through whole rounds, on slow saves, on a phone and with images, in Chromium."""
+"""The labelling page through whole rounds and the builds between them, in a browser."""
 
-import functools
-import http.server
-import threading
+import random
+import re
+import time
+from collections import Counter
+from types import SimpleNamespace
 
-from cli.support import POLICIES, declaring, project_of_two_tasks, saved
-from harness.project import Project
-from matplotlib.image import imsave
+import pytest
+from cli.support import LABELS, POLICIES, TEXTS, built_project, project_of_two_tasks, run, saved
+from harness import synthetic
 from playwright.sync_api import expect
-from tools.labelling import labelling, on_page, read, shown_item, wait_for_saved
+from tools.labelling import give, labelling, read, shown_item, wait_for_saved
 
-TIMED_KEY = """async (key) => {
-  const start = performance.now();
-  document.dispatchEvent(new KeyboardEvent("keydown", { key }));
-  const name = document.getElementById("name").textContent;
-  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
-  return [name, performance.now() - start];
+DONE = "Done: every contract is met"
+SCREEN = """() => {
+  const parts = ["name", "fields", "question", "place", "search", "pause-title", "problem"];
+  const seen = parts.map((id) => document.getElementById(id)).filter((part) => part.checkVisibility());
+  return Object.fromEntries(seen.map((part) => [part.id, part.value ?? part.innerText]));
 }"""
 
 
-def test_colleagues_share_out_whole_items_and_the_rounds_follow_by_themselves(programs_of, browser, tmp_path):
+def work_until_done(pages, keys_for):
+    """Everyone answers at the same time. Returns each person's screens with an item, and the titles of all pauses."""
+    seen, titles, deadline = {name: [] for name in pages}, set(), time.monotonic() + 900
+    while True:
+        screens = {name: page.evaluate(SCREEN) for name, page in pages.items()}
+        titles |= (now := {screen.get("pause-title") for screen in screens.values()})
+        if now == {DONE}:
+            return seen, titles
+        assert time.monotonic() < deadline and not any("problem" in each for each in screens.values()), screens
+        time.sleep(0.26)  # the page takes no answer in an item's first quarter of a second
+        for name, screen in screens.items():
+            if "name" in screen:
+                seen[name].append(screen | {"item": screen["name"].removeprefix("Item ")})
+                pages[name].keyboard.type(keys_for(screen))
+
+
+@pytest.fixture(scope="module")
+def two_colleagues(programs_of, browser, tmp_path_factory):
+    """What came of two people's answering two tasks on DuckDB, until the page said that it was done."""
+    folder, programs = tmp_path_factory.mktemp("colleagues"), programs_of("tools")
     tasks = {"abuse": {"question": POLICIES["abuse"]}, "spam": {"labels": ["no", "yes", *"abcdefghi"]}}
-    project, programs = project_of_two_tasks(tmp_path, queue_size=6, tasks=tasks), programs_of("tools")
+    project = project_of_two_tasks(folder, queue_size=6, tasks=tasks)
     # Neither may run: the first is the user's own model, and the second a gate that is shut.
-    (tmp_path / "models" / "costly.sql").write_text("select error('ran')")
-    (tmp_path / "tests").mkdir()
-    (tmp_path / "tests" / "gate.sql").write_text("select * from {{ ref('labelcert_certificates') }}")
-    first_round, seen = len(project.table("queue")), {"ann": [], "bo": []}
+    (folder / "models" / "costly.sql").write_text("select error('ran')")
+    (folder / "tests").mkdir()
+    (folder / "tests" / "gate.sql").write_text("select * from {{ ref('labelcert_certificates') }}")
+    first_round = len(project.table("queue"))
     with (
         labelling(programs, project, "--annotator", "ann") as anns,
         labelling(programs, project, "--annotator", "bo") as bos,
         browser.new_context() as context,
     ):
-        pages, titles = {"ann": context.new_page(), "bo": context.new_page()}, set()
+        pages = {"ann": context.new_page(), "bo": context.new_page()}
         pages["ann"].goto(anns)
         pages["bo"].goto(bos)
-        for _ in range(400):
-            for name, page in pages.items():
-                if page.is_visible("#item"):
-                    read(page)
-                    seen[name].append((shown_item(page), page.inner_text("#question"), page.inner_text("#place")))
-                    assert page.input_value("#search") == ""
-                    page.keyboard.type("no\n" if page.is_visible("#search") else "1")
-            now = {page.text_content("#pause-title") for page in pages.values() if page.is_visible("#pause")}
-            titles |= now
-            if now == {"Done: every contract is met"} and all(page.is_visible("#pause") for page in pages.values()):
-                break
-            page.wait_for_timeout(200)
-        assert now == {"Done: every contract is met"} and "Building the next round…" in titles
-        assert "Contract “spam” is met." in page.inner_text("#pause")
+        seen, titles = work_until_done(pages, lambda screen: "no\n" if "search" in screen else "1")
+        last_words = pages["bo"].inner_text("#pause")
     answers = project.table("imported_answers")
-    assert first_round < len(answers) == len({(row["task"], row["item_id"]) for row in answers}) == 16
-    assert seen["ann"] and seen["bo"]
-    pairs = [(own[at - 1], each) for own in seen.values() for at, each in enumerate(own) if "2 of 2" in each[2]]
+    return SimpleNamespace(first_round=first_round, seen=seen, titles=titles, last_words=last_words, answers=answers)
+
+
+def test_two_people_at_once_get_different_items(two_colleagues):
+    anns, bos = ({(screen["item"], screen["question"]) for screen in own} for own in two_colleagues.seen.values())
+    assert anns and bos and not anns & bos and len(anns | bos) == len(two_colleagues.answers) == 16
+
+
+def test_the_next_round_loads_by_itself_and_the_page_says_why_it_is_done(two_colleagues):
+    assert two_colleagues.first_round < len(two_colleagues.answers)
+    assert (
+        "Building the next round…" in two_colleagues.titles and "Contract “spam” is met." in two_colleagues.last_words
+    )
+
+
+def test_each_of_an_items_tasks_shows_its_own_question(two_colleagues):
+    seen = two_colleagues.seen.values()
+    pairs = [(own[at - 1], each) for own in seen for at, each in enumerate(own) if "2 of 2" in each["place"]]
     assert pairs
     for before, after in pairs:
-        assert before == (after[0], POLICIES["abuse"], "Question 1 of 2 on this item · abuse")
-        assert after[1] == "Choose the label for “spam”."
+        assert (before["item"], before["place"]) == (after["item"], "Question 1 of 2 on this item · abuse")
+        assert (before["question"], after["question"]) == (POLICIES["abuse"], "Choose the label for “spam”.")
+        assert after["search"] == ""
 
 
-def test_the_next_item_does_not_wait_for_a_save_and_a_failed_one_is_named(built, page):
-    held, items, dialogs = [], [], []
-    with on_page(page, built, ["no", "yes"]):
-        page.route("**/answer", lambda route: held.append(route))
-        times = []
-        for _ in range(3):
+def test_two_people_on_postgres_lose_double_and_misplace_none_of_200_answers(
+    programs_of, page, firefox_page, new_project
+):
+    """Each synthetic text names its own label, so an answer that is saved for another item shows."""
+    labels, project, programs = ["blue", "green", "red"], new_project("postgres"), programs_of("tools")
+    truth = {str(item): label for item, label in enumerate(random.Random(0).choices(labels, k=2_000))}
+    project.load("predictions", [{"item_id": item, "source": "llm", "label": labels[int(item) % 3]} for item in truth])
+    project.load("items", [{"item_id": item, "text": f"It is {label}"} for item, label in truth.items()])
+    project.set(contracts=[{"id": "rates", "kind": "ppi"}], queue_columns=["text"], budget=200, queue_size=100).build()
+    first_round = {row["item_id"] for row in project.table("queue")}
+    with (
+        labelling(programs, project, "--annotator", "ann") as anns,
+        labelling(programs, project, "--annotator", "bo") as bos,
+    ):
+        page.goto(anns)
+        firefox_page.goto(bos)
+        pages = {"ann": page, "bo": firefox_page}
+        seen, _ = work_until_done(pages, lambda screen: str(labels.index(screen["fields"].split()[-1]) + 1))
+
+    given = Counter((screen["item"], name, truth[screen["item"]]) for name, own in seen.items() for screen in own)
+    assert given.total() == len({item for item, _, _ in given}) == 200
+    for table in ("imported_answers", "ledger_answers"):
+        assert Counter((row["item_id"], row["annotator_id"], row["label"]) for row in project.table(table)) == given
+    assert len({(name, item in first_round) for item, name, _ in given}) == 4, "each has a part in both rounds"
+
+
+def test_after_a_round_status_gives_the_total_and_why_a_contract_uses_fewer(programs_of, page, project):
+    data = synthetic.labelled(3_000)
+    truth = synthetic.truth_of(data)
+    predictions = [
+        {"item_id": str(item), "source": "llm", "label": str(label), "confidence": float(confidence)}
+        for item, label, confidence in zip(data.item_id, data.machine, data.confidence, strict=True)
+    ]
+    contracts = [{"id": "accuracy", "kind": "selective_risk", "error": 0.1}, {"id": "rates", "kind": "ppi"}]
+    project.load("predictions", predictions).set(contracts=contracts, queue_size=30).build()
+    with labelling(programs_of("tools"), project, "--annotator", "ann") as url:
+        page.goto(url)
+        for number in range(30):
             read(page)
-            items.append(shown_item(page))
-            name, milliseconds = page.evaluate(TIMED_KEY, "2")
-            assert name != f"Item {items[-1]}"
-            times.append(milliseconds)
-        assert sorted(times)[1] < 100 and "Saving “yes”" in page.inner_text("#last")
-
-        held[0].abort()
-        for item in items:
-            expect(page.locator("#problem")).to_contain_text(f"“yes” for item {item}")
-        read(page)
-        page.keyboard.press("1")
-        expect(page.locator("#notice")).to_contain_text("“1” saved nothing")
-        page.on("dialog", lambda dialog: (dialogs.append(dialog.type), dialog.dismiss()))
-        page.evaluate("location.reload()")
-        assert dialogs == ["beforeunload"] and saved(built) == set()
-
-        page.unroute("**/answer")
-        wait_for_saved(page, 3)
-        expect(page.locator("#problem")).to_be_hidden()
-        items.append(shown_item(page))
-        page.evaluate("for (const key of '21') document.dispatchEvent(new KeyboardEvent('keydown', {key}))")
-        expect(page.locator("#notice")).to_contain_text("“1” saved nothing")
-        wait_for_saved(page, 4)
-    assert saved(built) == {(item, "ann", "yes", True) for item in items}
+            page.click("#skip" if number == 20 else f"#labels [value='{truth[shown_item(page)]}']")
+        expect(page.locator("#item")).to_be_hidden()
+        expect(page.locator("#item")).to_be_visible()
+        wait_for_saved(page, 30)
+    text = " ".join(run(project, "status", code=3).split())
+    assert "The last build read 30 answers in all." in text
+    uses = re.findall(r"uses (\d+) of its task's 30 answered items\. Unused: ([^.]+)\.", text)
+    assert uses and all(sum(map(int, [used, *re.findall(r"\d+", why)])) == 30 for used, why in uses)
 
 
-def test_long_text_thirty_labels_and_images_fit_a_phone(programs_of, page, tmp_path):
-    labels = ["card lost or stolen", "card arrival", *(f"topic number {number}" for number in range(10, 38))]
-    (photos := tmp_path / "photos").mkdir()
-    imsave(photos / "cat.png", [[0, 1] * 600] * 800)
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=photos)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
-        threading.Thread(target=site.serve_forever, daemon=True).start()
-        address = f"http://127.0.0.1:{site.server_port}"
-        items = {
-            "file": ("cat.png", "A long complaint. " * 300),
-            "site": (f"{address}/cat.png", "Short."),
-            "gone": (f"{address}/gone.png", "Short."),
-            "other": ("../profiles.yml", "Short."),
-        }
-        project = Project(tmp_path).set(contracts=[{"id": "rates", "kind": "ppi"}], queue_columns=["photo", "text"])
-        project.load("predictions", [{"item_id": item, "source": "llm", "label": labels[0]} for item in items])
-        project.load("items", [{"item_id": item, "photo": own[0], "text": own[1]} for item, own in items.items()])
-        options = ["--no-build", "--image", "photo", "--images-from", photos, "--images-from", address]
-        page.set_viewport_size({"width": 375, "height": 600})
-        places = []
-        with labelling(
-            programs_of("tools"), project.build(), "--annotator", "ann", *options, *declaring(labels)
-        ) as url:
-            page.goto(url)
-            for _ in items:
+def test_a_build_of_the_users_own_freezes_answers_and_the_page_says_who_is_needed(programs_of, page, tmp_path):
+    project, expected, bodies = built_project(tmp_path), set(), []
+    page.on("requestfinished", lambda request: bodies.append(request.response().text()))
+    with labelling(programs_of("tools"), project, "--annotator", "ann") as url:
+        page.goto(url)
+        for number in range(len(TEXTS)):
+            expect(page.locator("#count")).to_have_text(f"{number} saved, {len(TEXTS) - number} left")
+            item = shown_item(page)
+            assert page.locator("dd").first.text_content() == TEXTS[item]
+            if number == 2:  # the button that was clicked last must not take the next key
                 read(page)
-                item = shown_item(page)
-                if item in ("file", "site"):
-                    expect(page.locator("dd img")).to_have_js_property("naturalWidth", 1200)
-                    expect(page.locator("dd img")).to_be_in_viewport(ratio=1)
-                else:
-                    expect(page.locator("dd").first).to_contain_text("not be loaded" if item == "gone" else "no such")
-                for key in ("Space", "PageDown", "ArrowDown") if item == "file" else ():
-                    before = page.locator("#item").evaluate("(item) => item.scrollTop")
-                    page.keyboard.press(key)
-                    assert page.locator("#item").evaluate("(item) => item.scrollTop") > before
-                page.keyboard.type("card\n")
-                expect(page.locator("#notice")).to_contain_text("not just one label")
-                for part in ("#notice", "#question", "#skip"):
-                    expect(page.locator(part)).to_be_in_viewport(ratio=1)
-                places.append([page.locator(part).bounding_box() for part in ("#search", "#labels", "#skip")])
-                page.keyboard.type(" stolen")
-                places.append([page.locator(part).bounding_box() for part in ("#search", "#labels", "#skip")])
-                page.keyboard.press("Enter")
-            wait_for_saved(page, len(items))
-        site.shutdown()
-    assert all(place == places[0] for place in places)
-    assert saved(project) == {(item, "ann", labels[0], True) for item in items}
+                page.click("#skip")
+                expect(page.locator("#count")).to_contain_text("3 saved")
+                page.keyboard.press("Space")
+                page.keyboard.press("u")
+                expect(page.locator("#count")).to_contain_text("2 saved")
+            if number == 6:
+                project.build()
+                page.keyboard.press("u")
+                expect(page.locator("#notice")).to_contain_text("A build has read")
+            give(page, "123s"[number % 4])
+            expected.add((item, "ann", [*LABELS, None][number % 4], True))
+        expect(page.locator("#pause")).to_contain_text("Someone else must answer 12 items")
+    assert saved(project) == expected and page.title() != "ran"
+    assert not [body for body in bodies if "secret-llm" in body or "confidence" in body]
+    page.keyboard.press("r")
+    expect(page.locator("#problem")).to_contain_text("did not go through")

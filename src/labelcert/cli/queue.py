@@ -1,7 +1,7 @@
 """The open requests."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter, itemgetter
 
@@ -33,7 +33,7 @@ def same_person(name: str) -> str:
 
 
 def answers_since_build(warehouse: Warehouse) -> list[Row]:
-    """The imported answers that no build has read."""
+    """Who has answered which question in the imported answers that no build has read."""
     return warehouse.select(
         "imported_answers",
         f"""as imported where not exists (
@@ -41,32 +41,44 @@ def answers_since_build(warehouse: Warehouse) -> list[Row]:
             where staged.task = imported.task and staged.item_id = imported.item_id
                 and staged.annotator_id = imported.annotator_id and staged.label = coalesce(imported.label, '')
         )""",
+        "task, item_id, annotator_id, is_blind",
     )
 
 
-def open_items(warehouse: Warehouse, task: str | None = None, annotator: str | None = None) -> list[Item]:
+def open_items(
+    warehouse: Warehouse, task: str | None = None, annotator: str | None = None, has_fields: bool = True
+) -> list[Item]:
     """The queue, less what has been answered since it was built, or by this annotator.
 
     An item's questions follow one another, at the earliest position that any of them has. So the order is made of the
     queue's positions alone, which tell nothing of the machine's answers.
     """
-    asked = (row for row in warehouse.select("queue", "order by position, task") if task in (None, row["task"]))
+    columns = "*" if has_fields else "task, item_id, answers_needed, answered_by"
+    asked = [
+        row for row in warehouse.select("queue", "order by position, task", columns) if task in (None, row["task"])
+    ]
     rows = [row for own in grouped(asked, "item_id").values() for row in sorted(own, key=itemgetter("task"))]
     unread = grouped(answers_since_build(warehouse), "task", "item_id")
     # The queue names only those whose answers count. Who has answered in sight of the machine's label cannot help.
     queued = f"where annotator_id is not null and item_id in (select item_id from {warehouse.table('queue')})"
-    staged = grouped(warehouse.select("stg_answers", queued), "task", "item_id")
-    own_columns, items = warehouse.node("queue").columns, []
+    staged = grouped(warehouse.select("stg_answers", queued, "task, item_id, annotator_id"), "task", "item_id")
+    items = []
     for row in rows:
-        new, old = (answers[row["task"], row["item_id"]] for answers in (unread, staged))
+        key = row["task"], row["item_id"]
+        new, old = unread.get(key, []), staged.get(key, [])
         earlier = set(row["answered_by"].split(", ") if row["answered_by"] else ())
         needed = row["answers_needed"] - len({answer["annotator_id"] for answer in new if answer["is_blind"]} - earlier)
         people = earlier | {answer["annotator_id"] for answer in new + old}
-        is_theirs = annotator and _is_among(annotator, [row["answered_by"] or "", *people])
-        if needed > 0 and not is_theirs:
-            fields = _fields({name: value for name, value in row.items() if name not in own_columns})
-            items.append(Item(row["task"], row["item_id"], fields, needed, tuple(sorted(people))))
+        if needed > 0 and not (annotator and people and _is_among(annotator, [row["answered_by"] or "", *people])):
+            items.append(Item(*key, _shown(warehouse, row) if has_fields else {}, needed, tuple(sorted(people))))
     return items
+
+
+def with_fields(warehouse: Warehouse, items: Sequence[Item]) -> list[Item]:
+    """The items with their queue columns, for a reader who needs those of only a few."""
+    rows = warehouse.select_items("queue", (item.item_id for item in items))
+    fields = {(row["task"], row["item_id"]): _shown(warehouse, row) for row in rows}
+    return [replace(item, fields=fields[item.task, item.item_id]) for item in items]
 
 
 def by_item(items: Iterable[Item]) -> list[list[Item]]:
@@ -98,6 +110,11 @@ def _is_among(name: str, lists: list[str]) -> bool:
 def field_names(columns: Iterable[str]) -> list[str]:
     """The names that these queue columns have in `Item.fields`."""
     return list(_fields(dict.fromkeys(columns)))
+
+
+def _shown(warehouse: Warehouse, row: Row) -> dict[str, str]:
+    own_columns = warehouse.node("queue").columns
+    return _fields({name: value for name, value in row.items() if name not in own_columns})
 
 
 def _fields(shown: Row) -> dict[str, str]:

@@ -1,5 +1,7 @@
 // The items in hand, and the steps that the server has not confirmed. An answer leaves `steps` only once it is saved.
-const MAX_BATCH = 20;
+import { noteStep, wantedItems } from "./pace.js";
+
+const MAX_BATCH = 50;
 const RETRY = 5000; // milliseconds, like the rest
 const SLOW = 1500;
 const GRACE = 3000; // to take back a round's last answer, or between two looks at a colleague's round
@@ -19,6 +21,7 @@ let timer = null;
 
 export const sameQuestion = (one, other) => one?.task === other?.task && one?.item_id === other?.item_id;
 export const unsaved = () => desk.steps.filter(({ name }) => name === "answer").map(({ answer }) => answer);
+export const takingBack = () => desk.steps.find(({ name }) => name === "undo")?.answer;
 export const lastAnswer = () => unsaved().at(-1) ?? desk.state?.last;
 export const isWaitingFor = (step) => desk.steps.some(({ name }) => name === step);
 export const canAnswer = () => desk.hand.length > 0 && !desk.error && desk.steps.length === unsaved().length;
@@ -65,11 +68,13 @@ async function run() {
     desk.isSlow = true;
     desk.onChange();
   }, SLOW);
+  const started = performance.now();
   const reply = await request(name, sent.flatMap((step) => step.answer ?? []));
   clearTimeout(slow);
   isRunning = desk.isSlow = false;
   desk.error = reply.error ?? null;
   if (!desk.error) {
+    if (name !== "build") noteStep(performance.now() - started);
     desk.steps.splice(0, sent.length);
     accept(reply, name === "answer" ? desk.hand[0] : undefined);
   }
@@ -81,7 +86,7 @@ async function run() {
 async function request(name, answers) {
   try {
     const body = JSON.stringify(answers.map(({ task, item_id, label }) => ({ task, item_id, label })));
-    const response = await fetch(name, { method: "POST", body });
+    const response = await fetch(`${name}?hand=${wantedItems()}`, { method: "POST", body });
     const reply = await response.json();
     return response.ok ? reply : { error: reply.error || STOPPED };
   } catch {

@@ -1,7 +1,8 @@
 // What keys and clicks do.
 import { answer, canAnswer, desk, goOn, lastAnswer, rest, takeBack, unsaved } from "./desk.js";
+import { noteAnswer } from "./pace.js";
 import { meant } from "./search.js";
-import { byId, draw, filterLabels, say, search, shown } from "./view.js";
+import { byId, draw, enlarge, filterLabels, say, search, shown } from "./view.js";
 
 const PAUSE = 400; // milliseconds without a key that end a word
 const UNREAD = 250; // nobody has read an item this soon, so a key then was meant for the one before
@@ -11,8 +12,10 @@ let word = null; // the keys since the last pause, where they did not go to the 
 const isReady = () => canAnswer() && performance.now() - shown.since > UNREAD;
 
 function give(label) {
-  if (isReady()) answer(label);
-  else if (shown.item) say("That saved nothing. Give the answer again.", true);
+  if (isReady()) {
+    noteAnswer(performance.now() - shown.since);
+    answer(label);
+  } else if (shown.item) say("That saved nothing. Give the answer again.", true);
 }
 
 function undo(given) {
@@ -65,6 +68,7 @@ document.addEventListener("keydown", (event) => {
     }
     return;
   }
+  if (key === "escape") enlarge(null);
   if (scrolled(event, key)) return;
   const isText = key.length === 1 && (key !== " " || Boolean(word));
   if (!search.hidden && isReady() && !word) {
@@ -72,7 +76,7 @@ document.addEventListener("keydown", (event) => {
     if (key === "enter" && !event.repeat && event.target.tagName !== "BUTTON") submitSearch();
   } else if (isReady() && !word && shown.item.keys.includes(key)) {
     event.preventDefault(); // or the digit would land in the next question's search box
-    if (!event.repeat) answer(shown.item.labels[shown.item.keys.indexOf(key)]);
+    if (!event.repeat) give(shown.item.labels[shown.item.keys.indexOf(key)]);
   } else if (isText) {
     // What is typed as an item appears was not meant for it, and nor is the rest of that word.
     event.preventDefault();
@@ -96,6 +100,7 @@ onClick("problem-button", () => {
   desk.refused = [];
   draw();
 });
+byId("fields").onclick = ({ target }) => enlarge(target.matches("img:not(.enlarged)") ? target : null);
 search.oninput = filterLabels;
 window.addEventListener("beforeunload", (event) => unsaved().length && event.preventDefault());
 desk.onChange = draw;

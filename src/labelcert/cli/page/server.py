@@ -15,13 +15,14 @@ from flask import Flask, Response, abort, request, send_file, send_from_director
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
-from labelcert.cli.page.desk import Desk, Given
+from labelcert.cli.page.desk import Desk
 from labelcert.cli.page.images import TYPES
+from labelcert.cli.page.own_answers import Given
 from labelcert.cli.report import Row
 from labelcert.errors import InputError
 from labelcert.words import counted
 
-_SCRIPTS = ("page.js", "desk.js", "view.js", "search.js")
+_SCRIPTS = ("page.js", "desk.js", "view.js", "search.js", "pace.js")
 _FILE_TYPES = {"page.html": "text/html", "page.css": "text/css"} | dict.fromkeys(_SCRIPTS, "text/javascript")
 """Stated here, since a machine's own table of types may be wrong, and the browser is told not to guess."""
 _HEADERS = {
@@ -43,6 +44,7 @@ def make_app(desk: Desk, secret: str, one_step: threading.Lock) -> Flask:
 
     def step(action: Callable[..., Row], *arguments: Any) -> Row:
         with one_step:
+            desk.hand.resize(request.args.get("hand", 0, type=int))
             return dbt_context.run(action, *arguments)
 
     @app.before_request
@@ -124,4 +126,4 @@ def serve(desk: Desk, port: int, opens_browser: bool) -> None:
         with suppress(InputError):  # claims also end by themselves
             desk.leave()
         step = "labelcert build" if desk.needs_build else "labelcert status"
-        click.echo(f"\nSaved {counted(desk.saved, 'answer')} as {desk.origin}.\nNext: run `{step}`.")
+        click.echo(f"\nSaved {counted(desk.answers.saved, 'answer')} as {desk.answers.origin}.\nNext: run `{step}`.")

@@ -1,10 +1,11 @@
 // Draws the desk. Users' text reaches the page through textContent alone.
-import { canAnswer, desk, isWaitingFor, sameQuestion, unsaved } from "./desk.js";
+import { canAnswer, desk, isWaitingFor, sameQuestion, takingBack, unsaved } from "./desk.js";
 import { matches, meant } from "./search.js";
 
 export const byId = (id) => document.getElementById(id);
 export const search = byId("search");
 export const shown = { item: undefined, since: 0 };
+const panes = [byId("item"), byId("labels")];
 let drawnFields = new Map(); // of the items in hand, so that their images load ahead
 let drawnLabels = null;
 let notice = {};
@@ -36,23 +37,35 @@ export function draw(text) {
     write("count", `${state.saved} saved, ${state.left} left`);
     Object.assign(byId("progress"), { max: state.saved + state.left || 1, value: state.saved });
   }
-  const waiting = unsaved().at(-1);
-  write("last", waiting ? `Saving ${waiting.name}…` : state?.last ? `Last saved: ${state.last.name}.` : "");
+  write("last", latestChange());
   document.body.classList.toggle("busy", !canAnswer());
   if (text) notice = { text };
   drawNotice();
   drawProblem();
 }
 
+function latestChange() {
+  const [latest, ...earlier] = unsaved().reverse();
+  const waiting = latest && latest.name + (earlier.length ? `, and ${earlier.length} more` : "");
+  if (waiting && desk.error) return `Not saved: ${waiting}.`;
+  if (takingBack() && !desk.error) return `Taking back ${takingBack().name}…`;
+  if (waiting) return `Saving ${waiting}…`;
+  return desk.state?.last ? `Last saved: ${desk.state.last.name}.` : "";
+}
+
 function drawNotice() {
-  const slow = desk.isSlow && !isWaitingFor("build") && "Waiting for the warehouse. A build may be running.";
+  const isHeldUp = desk.isSlow && !canAnswer() && !isWaitingFor("build");
+  const slow = isHeldUp && "Waiting for the warehouse. A build may be running.";
   write("notice", notice.text || slow || (shown.item && desk.state.remark) || "");
   byId("notice").classList.toggle("failed", Boolean(notice.failed));
 }
 
 function drawProblem() {
   const names = unsaved().map(({ name }) => name);
-  const failure = [names.length ? `Not saved yet: ${names.join("; ")}.` : "That did not go through.", desk.error];
+  const lost = names.length === 1 ? "1 answer is" : `${names.length} answers are`;
+  const failure = names.length
+    ? [`${lost} not saved yet.`, desk.error, `Waiting: ${names.join("; ")}.`]
+    : ["That did not go through.", desk.error];
   const lines = [...(desk.error ? failure : []), ...desk.refused];
   byId("problem").hidden = !lines.length;
   write("problem-text", lines.join("\n"));
@@ -61,13 +74,12 @@ function drawProblem() {
 
 function drawPause() {
   const isBuilding = isWaitingFor("build") && !desk.error;
-  const loading = { title: unsaved().length ? "Saving your answers…" : "Reading the queue…", lines: [] };
+  const doing = unsaved().length ? "Saving your answers…" : "Reading the queue…";
+  const loading = { title: desk.error ? "Waiting to try again" : doing, lines: [] };
   const building = { title: "Building the next round…", lines: ["Your answers are saved. It will load by itself."] };
   const { kind, title, lines } = isBuilding ? building : (!unsaved().length && desk.state?.pause) || loading;
   write("pause-title", title);
-  if (byId("pause-lines").textContent !== lines.join("")) {
-    byId("pause-lines").replaceChildren(...lines.map((line) => element("p", line)));
-  }
+  write("pause-lines", lines.join("\n"));
   byId("again").hidden = !["done", "failed"].includes(kind);
   write("again-text", kind === "failed" ? "Build again" : "Look again");
 }
@@ -92,6 +104,7 @@ function drawItem(item) {
   Object.assign(shown, { item, since: performance.now() });
   if (!sameQuestion(item, before)) notice = {};
   document.activeElement.blur(); // or Space, pressed to scroll, would press the last clicked button again
+  enlarge(null);
   search.hidden = !item || Boolean(item.keys);
   search.value = "";
   byId("skip-key").hidden = !search.hidden;
@@ -136,4 +149,22 @@ export function filterLabels() {
     button.hidden = !found.has(button.value);
     button.classList.toggle("meant", button.value === chosen);
   }
+  markOverflow();
 }
+
+// Let this image fill the window, or none.
+export function enlarge(image) {
+  for (const each of byId("fields").querySelectorAll("img")) each.classList.toggle("enlarged", each === image);
+}
+
+// Phones and some desktops hide their scroll bars, and an answer to half an item is a wrong answer.
+function markOverflow() {
+  for (const pane of panes) {
+    const hidden = pane.scrollHeight - pane.clientHeight - pane.scrollTop;
+    pane.classList.toggle("has-more", hidden > parseFloat(getComputedStyle(pane).paddingBottom) + 1);
+  }
+}
+
+const resizes = new ResizeObserver(markOverflow);
+for (const part of [...panes, byId("fields")]) resizes.observe(part);
+for (const pane of panes) pane.onscroll = markOverflow;
