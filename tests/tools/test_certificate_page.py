@@ -21,11 +21,14 @@ SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll('.chart text')].map
     text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a || Infinity))"""
 
 
-@pytest.fixture
-def show(tmp_path):
+@pytest.fixture(scope="module")
+def show(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+
     def opened(page, data):
-        (tmp_path / "page.html").write_text(forms.as_html(data), encoding="utf-8")
-        page.goto((tmp_path / "page.html").as_uri())
+        if not (path := folder / f"{hash(forms.as_json(data))}.html").exists():
+            path.write_text(forms.as_html(data), encoding="utf-8")
+        page.goto(path.as_uri())
         return page
 
     return opened

@@ -1,1 +1,1 @@
-"""A certificate with its evidence, and the check of one. docs/bundles.md describes the format."""
+"""A certificate with its evidence, and the check of one. docs/certificates.md describes the format."""
