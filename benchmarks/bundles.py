@@ -17,7 +17,8 @@ COMMANDS = {
 
 
 def measured(warehouse: str, items: int) -> Iterator[Row]:
-    with generated(warehouse, items, queue_size=400) as project:
+    tasks = {"default": {"labels": ["c0", "c1", "c2", "other"]}}
+    with generated(warehouse, items, queue_size=400, tasks=tasks) as project:
         build = timed(project.folder, "build")
         while project.table("queue"):
             answer_queue(project)
