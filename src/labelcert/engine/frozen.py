@@ -63,8 +63,13 @@ class FrozenFrames:
     def parts(self, frame: FrameRecord) -> list[FrameRecord]:
         return [frame, *self._late_parts[frame.frame_id]]
 
+    def has_predictions(self, frame: FrameRecord) -> bool:
+        """Whether its version still labels some item of its period."""
+        live = fingerprints(self._slices[frame.task, frame.period, frame.source])
+        return (frame.model_version, frame.prompt_version) in live
+
     def drift_of(self, frame: FrameRecord) -> Drift:
-        """For a frame whose version still has predictions."""
+        """For a frame that `has_predictions`."""
         parts, live = self.parts(frame), fingerprints(self._slices[frame.task, frame.period, frame.source])
         own = live[frame.model_version, frame.prompt_version]
         key = (frame.content_key, len(parts), own, live.total() - own)

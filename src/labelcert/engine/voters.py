@@ -42,6 +42,7 @@ class Voters:
         last = self.history.last(test.contract, test.period)
         is_fixed = is_purged or bool(last and last.labels_used)
         if test.contract.compared_with:
+            frames = [frame for frame in frames if is_purged or self.frozen.has_predictions(frame)]
             return self._with_rivals(test, frames, is_fixed=is_fixed)
         frozen = [tuple(json.loads(frame.attributes).get("helpers", ())) for frame in frames]
         if not (is_fixed and frozen) or test.contract.other_sources in frozen:
@@ -73,6 +74,8 @@ class Voters:
 
     def _change(self, frame: FrameRecord, live: list[Rival | None]) -> str | None:
         """How the rivals differ from what they were when the frame's last part was frozen, if that matters."""
+        if not self.frozen.has_predictions(frame):
+            return None
         parts = self.frozen.parts(frame)
         items, late = sum(part.item_count for part in parts), self.frozen.drift_of(frame).items_outside
         for old, new in zip(map(Rival._make, json.loads(parts[-1].rivals or "[]")), live, strict=True):

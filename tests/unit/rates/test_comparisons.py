@@ -154,6 +154,22 @@ def test_a_rival_may_not_change_under_its_version():
     assert only(study)["estimate"] is None
 
 
+@pytest.mark.parametrize("change", [{"closed_before": "2"}, {"predictions": []}])
+def test_a_period_whose_predictions_are_closed_or_gone_keeps_its_result(change):
+    rows = [row | {"period": "1"} for row in rows_of(a=FIRST, b=judge(0.25))]
+    study = played(Study(rows, [WHICH], budget=50, periods_complete=True))
+    before = only(study), only(study, "certificates")
+    study.update(**change)
+    assert (only(study), only(study, "certificates")) == before and before[0]["status"] == "met"
+
+
+def test_a_new_version_of_the_first_labeller_is_compared_afresh():
+    study = played(Study(rows_of(a=FIRST, b=judge(0.25)), [WHICH], budget=SIZE))
+    newer, rival = judge(0.4, seed=2), judge(0.25)
+    study.update(predictions=synthetic.predictions(newer, source="a", prompt_version="v2") + rows_of(b=rival))
+    assert only(played(study))["estimate"] == pytest.approx(lead(newer, rival))
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
