@@ -42,6 +42,16 @@ def test_each_period_arrives_after_the_last_and_starts_from_its_certificate():
     }
 
 
+def test_each_pinned_version_is_held_against_its_own_labels():
+    versions = {"v1": DATA, "v2": synthetic.labelled(1000, lambda _: 0.4, seed=1, truth=DATA.truth)}
+    rows = [row for name, data in versions.items() for row in synthetic.predictions(data, prompt_version=name)]
+    tables = with_panel(DATA).tables.replacing(predictions=rows)
+    contracts = [{"id": v, "kind": "distributional", "max_distance": 0.2, "prompt_version": v} for v in versions]
+    results = simulate(settings_for(*contracts), Dataset(tables), runs=1)["results"]
+    errors = [(data.machine != data.truth).mean() for data in versions.values()]
+    assert [row["true_distance"] for row in results] == pytest.approx(errors)
+
+
 def test_the_first_run_asks_for_what_a_study_asks_for():
     data = dataset(llm=DATA)
     queue = Replay(data.checked(settings_for(ACCURACY, RATES)), data).build()
