@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
 import numpy as np
 from pydantic import model_validator
@@ -13,6 +13,8 @@ from labelcert.contracts.outcome import Evidence, Meaning, Outcome, Parameters, 
 from labelcert.errors import InputError
 from labelcert.stats.frame import MAX_ANSWERS, Bools, Cells, Floats, Ints, Sample, sampling_fraction
 from labelcert.words import with_versions
+
+Kind = TypeVar("Kind", bound="Contract")
 
 TableRows = Callable[[RecordedTest], list[Row]]
 """One test's rows in a result table, without the columns contract_id, task, period and source."""
@@ -127,7 +129,7 @@ class Contract(Checked):
             return f"annotators_per_item is {self.annotators_per_item}; {self.kind} needs at least {least}"
         return None
 
-    def changed(self, **settings: Any) -> "Contract":
+    def changed(self: Kind, **settings: Any) -> Kind:
         return self.model_copy(update=settings)
 
     def resolved(self, task: str, source: tuple[str, ...], rename: Callable[[str], str]) -> "Contract":
@@ -155,8 +157,8 @@ class Contract(Checked):
 
     @property
     def pools_window(self) -> bool:
-        """Whether one sample is drawn from all the items of a window. Otherwise `over_window` joins the periods'."""
-        return False
+        """A sequential test draws one sample from a whole window. For others, `over_window` joins the periods'."""
+        return self.is_sequential and self.span > 1
 
     @property
     def missing_share(self) -> float:
@@ -262,7 +264,7 @@ class Contract(Checked):
 
     def can_start(self, evidence: Evidence) -> bool:
         """A fixed test of an external sample has no size, and so no look, until there is a sample to test."""
-        return not self.is_external or len(evidence.pool) > 0
+        return self.is_sequential or not self.is_external or len(evidence.pool) > 0
 
     def design_of_look(self, evidence: Evidence, planned: int, earlier: str | None) -> str | None:
         """What a test fixes before its first answer, beyond its settings. Its look stores this.
@@ -291,8 +293,8 @@ class Contract(Checked):
         """The contract's state on one frame."""
 
     def combine(self, tiers: Sequence[TierOutcome]) -> Outcome:
-        """The contract's state on a period."""
-        return tiers[0].outcome
+        """The contract's state on a period. Of a rate's two stages, the last has the result."""
+        return tiers[-1].outcome
 
     def over_window(self, test: RecordedTest, outcome: Outcome) -> Outcome:
         """The contract's state on a period with `test.window`, where `outcome` is that on the period alone."""
@@ -308,7 +310,7 @@ class Contract(Checked):
         """Sentences that end the reason."""
         return []
 
-    def awaited_budget(self, outcome: Outcome, checkpoint: int, budget: int) -> str | None:
+    def awaited_budget(self, checkpoint: int, budget: int) -> str | None:
         """For an insufficient test that asks for nothing, a sentence on the budget that it waits for."""
         return None
 

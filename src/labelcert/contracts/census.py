@@ -50,3 +50,9 @@ class PlayedTest:
 
 Measures = Mapping[str, "float | Measures"]
 """Named figures of one run. A simulation reports the mean of each."""
+
+_ROUNDING = 1e-12
+
+
+def interval_measures(truth: float, lower: float, upper: float) -> dict[str, float]:
+    return {"truth": truth, "coverage": lower - _ROUNDING <= truth <= upper + _ROUNDING, "mean_width": upper - lower}

@@ -12,14 +12,6 @@ from labelcert.words import counted, percent
 
 MAX_MISSING = 0.5
 
-LOST_IN_GROWTH = 0.15
-"""A larger design has other strata. This share of the smaller one is allowed for the answers that it drops."""
-
-
-def grown_size(part: int, affordable: int, begun: int, *, keeps_strata: bool = False) -> int:
-    """A stratified sample grows with its part of the budget, and does not shrink when another contract joins it."""
-    return max(part - math.ceil(LOST_IN_GROWTH * begun) * (not keeps_strata), min(begun, affordable), 1)
-
 
 def _periods(value: Any) -> Any:
     if value != "all" and not (str(value).isdecimal() and int(value) > 0):

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar, cast
+from typing import cast
 
-from labelcert.contracts.base import Contract, TableRows
+from labelcert.contracts.base import Kind, TableRows
 from labelcert.contracts.outcome import Evidence, Parameters, RecordedTest, Row
-
-Kind = TypeVar("Kind", bound=Contract)
 
 
 def when_tested(rows: Callable[[RecordedTest, Kind, Evidence, Parameters], list[Row]]) -> TableRows:

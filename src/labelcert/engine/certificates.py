@@ -122,7 +122,7 @@ def with_next_step(evaluation: Evaluation, period: PeriodResult, budget: int) ->
     """The reason of an insufficient contract that draws its own sample, led by what it waits for."""
     contract, outcome, checkpoint = evaluation.inputs.contract, evaluation.outcome, evaluation.look.sample_size
     if not len(outcome.wants) and not evaluation.lacks_budget:
-        return " ".join(filter(None, [contract.awaited_budget(outcome, checkpoint, budget), outcome.reason]))
+        return " ".join(filter(None, [contract.awaited_budget(checkpoint, budget), outcome.reason]))
     needed, hint = (outcome.labels_needed or 0) * contract.annotators_per_item, contract.budget_hint(checkpoint)
     hint = f"{'' if evaluation.inputs.test.period == WHOLE else ' for this period'}{hint}"
     if not period.waits_for(evaluation):

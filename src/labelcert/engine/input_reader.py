@@ -148,7 +148,7 @@ class InputReader:
         return PartInputs(
             fetched,
             replace(evidence, answered=_answered(test, frame, evidence.pool, tallies)),
-            stale_reason=reason or (not_random(contract, frame.cells, evidence.pool) if contract.is_external else None),
+            stale_reason=reason or not_random(contract, frame.cells, evidence.pool),
             causes=causes,
             non_blind_answers=sum(each.non_blind_answers for each in tallies),
         )

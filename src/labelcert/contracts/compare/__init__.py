@@ -8,23 +8,22 @@ from pydantic import model_validator
 
 from labelcert.checks import text
 from labelcert.contracts.base import Contract, Rival, TableRows
-from labelcert.contracts.census import Measures, PlayedTest
+from labelcert.contracts.census import Measures, PlayedTest, interval_measures
 from labelcert.contracts.compare import evaluation, wording
-from labelcert.contracts.ongoing import OngoingContract, grown_size
 from labelcert.contracts.outcome import Evidence, Meaning, Outcome, Parameters, Row
+from labelcert.contracts.stratified import StratifiedContract
 from labelcert.errors import InputError
-from labelcert.stats.frame import NO_LABEL, NOT_ANSWERED, Bools, Cells, Floats, Ints
-from labelcert.stats.rates.paired import leads
-from labelcert.stats.rates.sampling import draw
+from labelcert.stats.frame import NO_LABEL, NOT_ANSWERED, Bools, Cells
+from labelcert.stats.rates.design import RateDesign
+from labelcert.stats.rates.paired import leads, paired_design
 from labelcert.words import percent
 
 MAX_RIVALS = 8
 
 _NAMES = ("source", "model_version", "prompt_version")
-_ROUNDING = 1e-12
 
 
-class Compare(OngoingContract):
+class Compare(StratifiedContract):
     """`source` and the two versions are those of the first labeller, and the others are its `rivals`."""
 
     kind: str = "compare"
@@ -33,9 +32,6 @@ class Compare(OngoingContract):
     question = "Which agrees with people more often"
     tables: ClassVar[Mapping[str, TableRows]] = {"comparisons": evaluation.comparison_rows}
     targets = ("max_missing",)
-    pays_for_looks = False  # as for a rate, each result is promised taken alone
-    reads_single_answers = False
-    speaks_for_period = True
     samples_whole_frame = False
 
     @model_validator(mode="before")
@@ -71,30 +67,12 @@ class Compare(OngoingContract):
     def compared_with(self) -> tuple[Rival, ...]:
         return tuple(map(Rival._make, self.rivals))
 
-    def test_settings(self) -> dict[str, Any]:
-        return {name: value for name, value in super().test_settings().items() if name not in self.targets}
-
-    def planned_size(self, part: int, affordable: int, begun: int, *, is_purged: bool) -> int:
-        return self.sample_size or (begun if begun and is_purged else grown_size(part, affordable, begun))
-
-    def sampling_fractions(self, cells: Cells, sample_size: int) -> Floats:
-        return evaluation.design_for(self, cells, sample_size).sampling_fractions
-
-    def sampled_rows(self, evidence: Evidence, sample_size: int) -> Ints:
-        return draw(evaluation.design_for(self, evidence.cells, sample_size), evidence.pool).sample.rows
-
-    def known_cells(self, cells: Cells) -> Bools:
-        return np.asarray((cells.earlier_answers >= self.annotators_per_item) & (not self.is_external))
+    def design_for(self, cells: Cells, sample_size: int) -> RateDesign:
+        return paired_design(cells, 0 if self.is_external else sample_size, self.known_cells(cells))
 
     def exposed_cells(self, cells: Cells) -> Bools:
         """Those with earlier answers, to which a labeller may have been fitted."""
         return np.asarray((cells.earlier_answers != NOT_ANSWERED) & (not (self.is_external or self.reuse_sample)))
-
-    def can_start(self, evidence: Evidence) -> bool:
-        return True
-
-    def checkpoint(self, evidence: Evidence, planned: int, begun: int) -> int:
-        return len(evidence.pool) if self.is_external else planned
 
     def evaluate(self, evidence: Evidence, parameters: Parameters) -> Outcome:
         return evaluation.evaluate(self, evidence, parameters)
@@ -108,8 +86,7 @@ class Compare(OngoingContract):
             truth = float(leads(census.machine, said, census.truth)[counts].sum() / max(counts.sum(), 1))
             row = rows.get(name, {})
             lower, upper = (-1, 1) if row.get("lower_bound") is None else (row["lower_bound"], row["upper_bound"])
-            covers, is_clear = lower - _ROUNDING <= truth <= upper + _ROUNDING, bool(row.get("is_clear"))
-            found[name] = {"truth": truth, "coverage": covers, "mean_width": upper - lower, "clear_rate": is_clear}
+            found[name] = interval_measures(truth, lower, upper) | {"clear_rate": bool(row.get("is_clear"))}
         return {"coverage": all(each["coverage"] for each in found.values()), "comparisons": found}
 
     def certificate_columns(self) -> Row:

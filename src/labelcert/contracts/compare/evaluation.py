@@ -1,30 +1,22 @@
 """A comparison's state on one frame, and its rows in labelcert_comparisons."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, cast
-
-import numpy as np
 
 from labelcert.contracts.compare import wording
 from labelcert.contracts.outcome import Evidence, Outcome, Parameters, RecordedTest, Row
 from labelcert.stats.frame import Cells, no_rows
-from labelcert.stats.rates.design import RateDesign
 from labelcert.stats.rates.means import MIN_REPORTED
-from labelcert.stats.rates.paired import Lead, lead_over, paired_design
+from labelcert.stats.rates.paired import Lead, lead_over
 from labelcert.stats.rates.sampling import Drawn, draw
 
 if TYPE_CHECKING:
     from labelcert.contracts.compare import Compare
 
 
-def design_for(contract: "Compare", cells: Cells, size: int) -> RateDesign:
-    return paired_design(cells, 0 if contract.is_external else size, contract.known_cells(cells))
-
-
 def evaluate(contract: "Compare", evidence: Evidence, parameters: Parameters) -> Outcome:
     """The contract is met once every item of the sample is closed, and enough of them are resolved."""
     cells = evidence.cells
-    design = design_for(contract, cells, parameters.sample_size)
+    design = contract.design_for(cells, parameters.sample_size)
     whole, known = draw(design, evidence.pool, is_external=contract.is_external), design.stratum[design.is_known]
     drawn = whole.responding()
     found, open_rows = _leads(contract, cells, drawn, parameters.level), drawn.sample.rows[~drawn.closed]
@@ -68,10 +60,10 @@ def comparison_rows(test: RecordedTest) -> list[Row]:
     ]
     if test.evidence is None or test.parameters is None:
         return rows
-    cells, pool = test.evidence.cells, test.evidence.take(test.sample.rows).pool
-    sample = replace(test.sample, rows=np.arange(len(pool)))
-    drawn = Drawn.of(design_for(contract, cells, test.parameters.sample_size), pool, sample).responding()
-    for row, lead in zip(rows, _leads(contract, cells, drawn, test.parameters.level), strict=True):
+    evidence, whole = contract.recorded_sample(test.evidence, test.sample, test.parameters.sample_size)
+    for row, lead in zip(
+        rows, _leads(contract, evidence.cells, whole.responding(), test.parameters.level), strict=True
+    ):
         row |= {"items": lead.items, "items_differing": lead.differing, "labels_used": lead.answers}
         if test.status == "met" and lead.items:
             row |= {"estimate": lead.estimate, "lower_bound": lead.lower, "upper_bound": lead.upper}

@@ -1,26 +1,25 @@
 """`kind: ppi`: how common each label is. docs/methods/rates.md gives the method."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Literal
+from collections.abc import Callable, Mapping
+from typing import ClassVar, Literal
 
-import numpy as np
 from pydantic import Field, field_validator
 
 from labelcert.checks import Number, Text, Texts, Whole, whole
 from labelcert.contracts.base import Contract, TableRows
 from labelcert.contracts.census import Measures, PlayedTest
-from labelcert.contracts.ongoing import OngoingContract, grown_size
-from labelcert.contracts.outcome import Evidence, Meaning, Outcome, Parameters, RecordedTest, Row, TierOutcome
+from labelcert.contracts.outcome import Evidence, Meaning, Outcome, Parameters, RecordedTest, Row
 from labelcert.contracts.rate import evaluation, wording
 from labelcert.contracts.rate.changes import change_rows, difference_rows
-from labelcert.contracts.rate.design import design_for
+from labelcert.contracts.rate.design import named_design
 from labelcert.contracts.rate.measures import measures
 from labelcert.contracts.rate.tables import estimate_rows, forecast_rows, precision_recall_rows, prevalence_rows
 from labelcert.contracts.rate.width import first_size
+from labelcert.contracts.stratified import StratifiedContract
 from labelcert.errors import InputError
-from labelcert.stats.frame import MAX_ANSWERS, Bools, Cells, Floats, Ints
+from labelcert.stats.frame import MAX_ANSWERS, Bools, Cells
+from labelcert.stats.rates.design import RateDesign
 from labelcert.stats.rates.means import MIN_REPORTED
-from labelcert.stats.rates.sampling import draw
 from labelcert.words import percent
 
 MAX_HELPERS = 8
@@ -28,7 +27,7 @@ MAX_HELPERS = 8
 _GIVE_A_RANGE = "give the least and the greatest score, such as [1, 5]"
 
 
-class Rate(OngoingContract):
+class Rate(StratifiedContract):
     kind: str = "ppi"
     design: Literal["stratified", "uniform"] = "stratified"
     labels: Texts = ()
@@ -49,11 +48,8 @@ class Rate(OngoingContract):
         "forecast": forecast_rows,
     }
     targets = ("window", "max_missing")
-    pays_for_looks = False  # each interval is promised taken alone
-    reads_single_answers = False
     takes_unequal_probabilities = True
     counts_known_items = True
-    speaks_for_period = True
 
     @field_validator("score_range")
     @classmethod
@@ -113,37 +109,17 @@ class Rate(OngoingContract):
     def is_first_stage(self, cells: Cells) -> bool:
         return bool(self.machine_budget) and not cells.drawn_from
 
-    def test_settings(self) -> dict[str, Any]:
-        """Contracts that draw one sample are one test, and so keep the same size."""
-        return {name: value for name, value in super().test_settings().items() if name not in self.targets}
+    def design_for(self, cells: Cells, sample_size: int) -> RateDesign:
+        return named_design(self, cells, sample_size).design
 
-    def planned_size(self, part: int, affordable: int, begun: int, *, is_purged: bool) -> int:
-        if self.sample_size or (begun and is_purged):
-            return self.sample_size or begun
-        return grown_size(part, affordable, begun, keeps_strata=first_size(self, begun + 1) <= begun)
-
-    def sampling_fractions(self, cells: Cells, sample_size: int) -> Floats:
-        return design_for(self, cells, sample_size).design.sampling_fractions
-
-    def sampled_rows(self, evidence: Evidence, sample_size: int) -> Ints:
-        return draw(design_for(self, evidence.cells, sample_size).design, evidence.pool).sample.rows
+    def keeps_strata(self, begun: int) -> bool:
+        return first_size(self, begun + 1) <= begun
 
     def known_cells(self, cells: Cells) -> Bools:
-        """Items whose reference labels predate the sample are known exactly, however they were chosen."""
-        is_counted = not (self.is_external or self.is_first_stage(cells))
-        return np.asarray((cells.earlier_answers >= self.annotators_per_item) & is_counted)
-
-    def can_start(self, evidence: Evidence) -> bool:
-        return True
-
-    def checkpoint(self, evidence: Evidence, planned: int, begun: int) -> int:
-        return len(evidence.pool) if self.is_external else planned
+        return super().known_cells(cells) & (not self.is_first_stage(cells))
 
     def evaluate(self, evidence: Evidence, parameters: Parameters) -> Outcome:
         return evaluation.evaluate(self, evidence, parameters)
-
-    def combine(self, tiers: Sequence[TierOutcome]) -> Outcome:
-        return tiers[-1].outcome
 
     def over_window(self, test: RecordedTest, outcome: Outcome) -> Outcome:
         return evaluation.over_window(self, test, outcome)

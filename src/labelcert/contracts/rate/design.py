@@ -24,7 +24,7 @@ class NamedDesign(NamedTuple):
 _designs: WeakKeyDictionary[Cells, dict[tuple["Rate", int], NamedDesign]] = WeakKeyDictionary()
 
 
-def design_for(contract: "Rate", cells: Cells, size: int) -> NamedDesign:
+def named_design(contract: "Rate", cells: Cells, size: int) -> NamedDesign:
     """The design of `size` answers and the names of its strata, cached for as long as `cells` lives."""
     cached = _designs.setdefault(cells, {})
     if not (found := cached.get((contract, size))):

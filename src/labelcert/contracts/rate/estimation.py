@@ -1,13 +1,12 @@
 """The rates of a recorded test, computed once for all the tables that read them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from labelcert.contracts.outcome import Evidence, RecordedTest
-from labelcert.contracts.rate.design import design_for
 from labelcert.contracts.rate.labels import scale_of
 from labelcert.contracts.rate.wording import OVERALL
 from labelcert.contracts.union import joined_evidence
@@ -81,11 +80,7 @@ def estimation_of(test: RecordedTest) -> Estimation | None:
 def _sampled(contract: "Rate", test: RecordedTest) -> _Sampled | None:
     if test.evidence is None or test.parameters is None:
         return None
-    evidence, sample = test.evidence.take(test.sample.rows), test.sample
-    design = design_for(contract, evidence.cells, test.parameters.sample_size).design
-    return _Sampled(
-        test.period, evidence, Drawn.of(design, evidence.pool, replace(sample, rows=np.arange(len(sample.rows))))
-    )
+    return _Sampled(test.period, *contract.recorded_sample(test.evidence, test.sample, test.parameters.sample_size))
 
 
 def _joined(contract: "Rate", periods: list[_Sampled]) -> tuple[Evidence, Drawn]:

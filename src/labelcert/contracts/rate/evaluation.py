@@ -7,7 +7,7 @@ import numpy as np
 
 from labelcert.contracts.outcome import Evidence, Outcome, Parameters, RecordedTest
 from labelcert.contracts.rate import wording
-from labelcert.contracts.rate.design import design_for
+from labelcert.contracts.rate.design import named_design
 from labelcert.contracts.rate.estimation import estimation_of
 from labelcert.contracts.rate.labels import scale_of
 from labelcert.contracts.rate.learning import summary
@@ -28,7 +28,7 @@ def evaluate(contract: "Rate", evidence: Evidence, parameters: Parameters) -> Ou
     """The contract is met once every item of the design's sample is closed, and enough of them are resolved."""
     cells, pool = evidence.cells, evidence.pool
     if contract.is_first_stage(cells):
-        sample = draw(design_for(contract, cells, parameters.sample_size).design, pool).sample
+        sample = draw(contract.design_for(cells, parameters.sample_size), pool).sample
         return Outcome("insufficient", wording.first_stage(contract), sample=sample)
     scale = scale_of(contract, cells, pool)
     if len(cells.segments) * len(scale.names) > MAX_ROWS:
@@ -38,7 +38,7 @@ def evaluate(contract: "Rate", evidence: Evidence, parameters: Parameters) -> Ou
         )
     if contract.is_external:
         _check_probabilities(contract, pool)
-    design, strata = design_for(contract, cells, parameters.sample_size)
+    design, strata = named_design(contract, cells, parameters.sample_size)
     if not design.cells.size:
         return Outcome("infeasible", wording.no_weight(contract))
 

@@ -4,14 +4,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from labelcert.contracts.census import Measures, PlayedTest
+from labelcert.contracts.census import Measures, PlayedTest, interval_measures
 from labelcert.stats.frame import NO_LABEL
 from labelcert.vocabulary import label_key
 
 if TYPE_CHECKING:
     from labelcert.contracts.rate import Rate
-
-_ROUNDING = 1e-12
 
 
 def measures(contract: "Rate", played: PlayedTest) -> Measures:
@@ -27,9 +25,5 @@ def measures(contract: "Rate", played: PlayedTest) -> Measures:
         for row in played.rows("prevalence")
         if row["segment"] == "all" and row["lower_bound"] is not None
     }
-    found = {}
-    for label, truth in truths.items():
-        lower, upper = intervals.get(label, contract.score_range or (0, 1))
-        covers = lower - _ROUNDING <= truth <= upper + _ROUNDING
-        found[label] = {"truth": truth, "coverage": covers, "mean_width": upper - lower}
-    return {"labels": found}
+    widest = contract.score_range or (0, 1)
+    return {"labels": {key: interval_measures(truth, *intervals.get(key, widest)) for key, truth in truths.items()}}

@@ -7,7 +7,6 @@ import numpy as np
 
 from labelcert.contracts.base import Contract
 from labelcert.contracts.outcome import Evidence, Parameters, RecordedTest, Row
-from labelcert.contracts.rate.design import design_for
 from labelcert.contracts.rate.estimation import estimation_of
 from labelcert.contracts.rate.labels import leading_measures, scale_of
 from labelcert.contracts.rate.wording import OVERALL
@@ -140,7 +139,7 @@ def forecast_rows(test: RecordedTest, contract: "Rate", evidence: Evidence, para
     A window has no rows, since its width rests on several samples.
     """
     cells, pool = evidence.cells, evidence.pool
-    design = design_for(contract, cells, parameters.sample_size).design
+    design = contract.design_for(cells, parameters.sample_size)
     if not design.cells.size or contract.span > 1:
         return []
     drawn = draw(design, pool, is_external=contract.is_external)
@@ -153,9 +152,9 @@ def forecast_rows(test: RecordedTest, contract: "Rate", evidence: Evidence, para
     planned = max(len(closed) or parameters.sample_size, 1)
     sizes = sorted({min(planned * multiple, most) for multiple in FORECAST_MULTIPLES})
     if contract.is_external:  # a larger external sample is forecast as a uniform one
-        contract = contract.model_copy(update={"sample": "queue", "design": "uniform"})
+        contract = contract.changed(sample="queue", design="uniform")
         cells = replace(cells, earlier_answers=np.full_like(cells.earlier_answers, NOT_ANSWERED))
-    designs = [design_for(contract, cells, size).design for size in sizes]
+    designs = [contract.design_for(cells, size) for size in sizes]
     return [
         {
             "further_answers": max(size - int(closed.sum()), 0),

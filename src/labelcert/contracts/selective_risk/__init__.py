@@ -60,10 +60,6 @@ class SelectiveRisk(OngoingContract):
         return self.method == "sequential"
 
     @property
-    def pools_window(self) -> bool:
-        return self.span > 1
-
-    @property
     def splits_ties(self) -> bool:
         return self.scope == "dataset"
 
@@ -99,9 +95,6 @@ class SelectiveRisk(OngoingContract):
 
     def eligible_cells(self, cells: Cells) -> Bools:
         return np.asarray(cells.label != NO_LABEL)
-
-    def can_start(self, evidence: Evidence) -> bool:
-        return self.is_sequential or super().can_start(evidence)
 
     def design_of_look(self, evidence: Evidence, planned: int, earlier: str | None) -> str | None:
         """Answers may have moved the budget, so a test that reads earlier looks' answers does not plan for it anew."""
@@ -146,7 +139,7 @@ class SelectiveRisk(OngoingContract):
         found = pairwise_disagreement(shared_items(evidence.pool, evidence.answers, sample), self.confidence)
         return [reasons.people_disagree(self, found.estimate)] if found and found.lower > self.error else []
 
-    def awaited_budget(self, outcome: Outcome, checkpoint: int, budget: int) -> str | None:
+    def awaited_budget(self, checkpoint: int, budget: int) -> str | None:
         if self.is_sequential:
             return None
         size = 2 * checkpoint

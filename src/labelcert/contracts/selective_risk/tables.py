@@ -66,12 +66,13 @@ def forecast_rows(
     """The coverage that further answers should buy. Another target, or a later checkpoint, would be a new look."""
     if contract.scope == "dataset":
         return dataset.forecast_rows(contract, evidence, parameters)
-    samples = [sample.as_resolved() for sample in samples_for(contract, evidence, parameters)]
+    as_tested = samples_for(contract, evidence, parameters)
+    samples = [sample.as_resolved() for sample in as_tested]
     if not samples or test.status == "violated":
         return []
     answers, size = sum(int(sample.closed.sum()) for sample in samples), evidence.cells.size
     previous, spending = previous_at_start(evidence, parameters), Spending.from_json(parameters.design)
-    results, _ = run_tests(contract, samples_for(contract, evidence, parameters), evidence, parameters)
+    results, _ = run_tests(contract, as_tested, evidence, parameters)
     rows, now = [], sum(result.covered_items for result in results)
     for multiple in TARGETS:
         error = contract.error if multiple == 1 else float(f"{multiple * contract.error:.6g}")
