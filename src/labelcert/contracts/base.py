@@ -2,17 +2,17 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 import numpy as np
 from pydantic import model_validator
 
 from labelcert.checks import Checked, Flag, Share, Text, Texts, Whole, share, whole
 from labelcert.contracts.census import Measures, PlayedTest
+from labelcert.contracts.labeller import Labeller
 from labelcert.contracts.outcome import Evidence, Meaning, Outcome, Parameters, RecordedTest, Row, TierOutcome
 from labelcert.errors import InputError
 from labelcert.stats.frame import MAX_ANSWERS, Bools, Cells, Floats, Ints, Sample, sampling_fraction
-from labelcert.words import with_versions
 
 Kind = TypeVar("Kind", bound="Contract")
 
@@ -35,26 +35,6 @@ _OUTSIDE_THE_TEST = frozenset(
     )
 )
 """The settings that name a contract or choose its frames."""
-
-
-class Rival(NamedTuple):
-    """A labeller that the source is compared with. A version of None stands for whichever the predictions have."""
-
-    source: str | None
-    model_version: str | None
-    prompt_version: str | None
-    rows: int = 0
-    """How many predictions it had when it was frozen."""
-    tally: str = ""
-    """A digest of how many of those had each label, and of the first id with each."""
-
-    def covers(self, labeller: Any) -> bool:
-        """Whether it stands for another, or for a slice of the predictions."""
-        return all(own in (None, getattr(labeller, name)) for name, own in zip(self._fields[:3], self, strict=False))
-
-    @property
-    def name(self) -> str:
-        return with_versions(self.source or "", [(self.model_version, self.prompt_version)])
 
 
 class Contract(Checked):
@@ -191,14 +171,14 @@ class Contract(Checked):
         return ()
 
     @property
-    def compared_with(self) -> tuple[Rival, ...]:
+    def compared_with(self) -> tuple[Labeller, ...]:
         """The same for labellers that are themselves under test. A kind that has some keeps them in `rivals`."""
         return ()
 
     @property
-    def labellers(self) -> tuple[Rival, ...]:
+    def labellers(self) -> tuple[Labeller, ...]:
         """The source of a comparison, and its rivals."""
-        return (Rival("".join(self.source), self.model_version, self.prompt_version), *self.compared_with)
+        return (Labeller("".join(self.source), self.model_version, self.prompt_version), *self.compared_with)
 
     @property
     def source_names(self) -> str | None:

@@ -14,7 +14,7 @@ from labelcert.engine.grouping import by
 from labelcert.engine.history import History
 from labelcert.engine.keys import digest
 from labelcert.engine.ledgers import FrameRecord
-from labelcert.engine.planned_test import OUTGROWN, Part, PlannedTest
+from labelcert.engine.planned_test import OUTGROWN, Part, PlannedTest, version_of
 from labelcert.engine.records import Drift, Slice
 from labelcert.engine.salts import Orders
 from labelcert.engine.settings import Settings
@@ -41,10 +41,6 @@ class FrameChooser:
     top_ups: TopUps
 
     @cached_property
-    def _slices(self) -> dict[Any, list[Slice]]:
-        return by(self.frozen.slices, "task", "period")
-
-    @cached_property
     def _orders(self) -> Orders:
         return Orders(self.contracts, self.frozen, self.changes)
 
@@ -62,20 +58,15 @@ class FrameChooser:
 
     def unfrozen(self, test: PlannedTest) -> PlannedTest:
         """The test of a period that gets no frame yet."""
-        slices = self.slices_of(test)
-        versions = by(slices, "model_version", "prompt_version")
-        model, prompt = min(versions) if len(versions) == 1 else (None, None)
-        return test._replace(is_filling=True, model_version=model, prompt_version=prompt, items_outside=_rows(slices))
-
-    def slices_of(self, test: PlannedTest) -> list[Slice]:
-        return [each for each in self._slices[test.task, test.period] if _fits(each, test)]
+        slices = self.frozen.slices_of(test)
+        return test.with_version_of(slices)._replace(is_filling=True, items_outside=_rows(slices))
 
     def with_frames(self, test: PlannedTest, drawn_from: int = 0) -> list[PlannedTest]:
         """The test with its frame, old or new, or with the reason why it has none. Versions may each get a test.
 
         `drawn_from` is the size of the first stage, where the test is the second of a rate.
         """
-        slices = self.slices_of(test)
+        slices = self.frozen.slices_of(test)
         if not test.parent_key:
             test = self._voters.settled(test, self._but_for_voters(test, is_purged=not slices), is_purged=not slices)
         if test.waiting_reason or test.stale_reason:
@@ -84,7 +75,8 @@ class FrameChooser:
         alike = [
             frame
             for frame in self.frozen.first_parts[test.task, test.period]
-            if _fits(frame, test) and (frame.attributes, frame.parent_key) == (test.attributes, test.parent_key)
+            if test.labeller.covers(frame)
+            and (frame.attributes, frame.parent_key) == (test.attributes, test.parent_key)
         ]
         if not versions and alike:
             return self._joined(self._purged(test, alike))
@@ -112,7 +104,7 @@ class FrameChooser:
         return [
             frame
             for frame in self.frozen.first_parts[test.task, test.period]
-            if _fits(frame, test) and (is_purged or (frame.reading, frame.seed) == own)
+            if test.labeller.covers(frame) and (is_purged or (frame.reading, frame.seed) == own)
             if json.loads(frame.attributes) | others == json.loads(test.attributes) | others
             if has_rivals(frame.attributes) == bool(test.contract.compared_with)
         ]
@@ -157,7 +149,7 @@ class FrameChooser:
                     donor_id=frame.frame_id,
                     **self.top_ups.of_part(test.task, test.period, late / sum(sizes)),  # type: ignore[arg-type]
                     is_new=True,
-                    vote_labels=self._voters.vote_labels(test, self.slices_of(test)),
+                    vote_labels=self._voters.vote_labels(test, self.frozen.slices_of(test)),
                     rivals=self._voters.record_of_rivals(test),
                 )
             )
@@ -214,8 +206,7 @@ class FrameChooser:
         if renamed := changes.renamed_label(test, slices):
             return test._replace(stale_reason=renamed, items_outside=_rows(own))
         part = self._orders.first_part(test, self._seed(test), _rows(own))
-        versions = (test.model_version, test.prompt_version)
-        identity = (test.task, test.period, test.source, versions, test.reading, test.attributes, part.salt)
+        identity = (test.task, test.period, test.source, version_of(test), test.reading, test.attributes, part.salt)
         is_paid_for = not part.donor_id and (len(own) < len(slices) or self._is_set_apart(test))
         part = part._replace(
             frame_id=int(digest(*identity, *changes.left_out), 16),
@@ -234,9 +225,7 @@ class FrameChooser:
     def _is_set_apart(self, test: PlannedTest) -> bool:
         """Whether the user has given this period a `frame` value or a seed of its own, which no frame has had yet."""
         own, frames = (test.reading, self._seed(test)), self.frozen.first_parts[test.task, test.period]
-        return own != (self._declared(test).frame, self.settings.seed) and own not in {
-            (f.reading, f.seed) for f in frames
-        }
+        return own not in {(self._declared(test).frame, self.settings.seed), *((f.reading, f.seed) for f in frames)}
 
     def _purged(self, test: PlannedTest, frames: list[FrameRecord]) -> list[PlannedTest]:
         """A period whose predictions are gone or closed stands as it last was, stale or not, whatever `frame` says."""
@@ -246,7 +235,7 @@ class FrameChooser:
             reversed(frames),
             key=lambda each: (
                 each.reading == test.reading,
-                (each.model_version, each.prompt_version) == versions,
+                version_of(each) == versions,
                 self.changes.keeps_annotators(each),
             ),
         )
@@ -259,26 +248,12 @@ class FrameChooser:
             contract=test.contract.changed(frame=recorded[0].reading), is_purged=True, stale_reason=reason
         )
         first, *others = (
-            self._served_by(test, frame)._replace(items_outside=0) for frame in sorted(recorded, key=_version)
+            self._served_by(test, frame)._replace(items_outside=0) for frame in sorted(recorded, key=version_of)
         )
         items = (last.items_in_frame or 0) + last.items_outside_frame if last else 0
         inside = self.frozen.item_count(part for each in (first, *others) for part in each.frame_ids)
         return [first._replace(items_outside=max(items - inside, 0)), *others]
 
 
-def _version(frame: FrameRecord) -> tuple[str, str]:
-    return frame.model_version, frame.prompt_version
-
-
 def _rows(slices: Iterable[Slice]) -> int:
     return sum(each.row_count for each in slices)
-
-
-def _fits(labels: Slice | FrameRecord, test: PlannedTest) -> bool:
-    """Whether a slice or a frame is of the test's source and pinned versions."""
-    contract = test.contract
-    return (
-        labels.source == test.source
-        and contract.model_version in (None, labels.model_version)
-        and contract.prompt_version in (None, labels.prompt_version)
-    )

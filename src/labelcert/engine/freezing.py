@@ -7,7 +7,7 @@ import numpy as np
 from labelcert.engine.grouping import by, next_number
 from labelcert.engine.keys import digest, period_order
 from labelcert.engine.ledgers import FrameRecord
-from labelcert.engine.planned_test import PlannedTest, read_plan
+from labelcert.engine.planned_test import PlannedTest, read_plan, version_of
 from labelcert.engine.records import Quantile
 from labelcert.engine.session import Session, Table
 from labelcert.engine.settings import Settings
@@ -74,9 +74,7 @@ def _cuts_and_ties(
 
 def _earlier_cuts(part: FrameRecord, alike: list[FrameRecord], together: set[int]) -> Floats | None:
     """Parts that are tested together, in a period or a window, need cuts in common. Those of one version come first."""
-    own = [
-        each for each in alike if (each.model_version, each.prompt_version) == (part.model_version, part.prompt_version)
-    ]
+    own = [each for each in alike if version_of(each) == version_of(part)]
     earlier = (
         [each for each in own if each.frame_id in together or period_order(each.period) < period_order(part.period)]
         or [each for each in alike if each.frame_id in together and part.frame_id in together]

@@ -8,9 +8,10 @@ from functools import cached_property
 from typing import Any
 
 from labelcert.contracts import Contract
+from labelcert.contracts.labeller import Labeller
 from labelcert.engine.grouping import by
 from labelcert.engine.ledgers import FrameRecord
-from labelcert.engine.planned_test import Version
+from labelcert.engine.planned_test import PlannedTest, Version, version_of
 from labelcert.engine.records import Drift, Slice
 from labelcert.errors import PARTIAL_BUILD, InputError
 
@@ -63,21 +64,25 @@ class FrozenFrames:
     def parts(self, frame: FrameRecord) -> list[FrameRecord]:
         return [frame, *self._late_parts[frame.frame_id]]
 
+    def slices_of(self, test: PlannedTest, rival: Labeller | None = None) -> list[Slice]:
+        """Today's predictions for the test's period, by its own labeller or by a rival."""
+        labeller = rival or test.labeller
+        return list(filter(labeller.covers, self._slices[test.task, test.period, labeller.source]))
+
     def has_predictions(self, frame: FrameRecord) -> bool:
         """Whether its version still labels some item of its period."""
-        live = fingerprints(self._slices[frame.task, frame.period, frame.source])
-        return (frame.model_version, frame.prompt_version) in live
+        return version_of(frame) in self._fingerprints(frame.task, frame.period, frame.source)
 
     def drift_of(self, frame: FrameRecord) -> Drift:
         """For a frame that `has_predictions`."""
-        parts, live = self.parts(frame), fingerprints(self._slices[frame.task, frame.period, frame.source])
-        own = live[frame.model_version, frame.prompt_version]
+        parts, live = self.parts(frame), self._fingerprints(frame.task, frame.period, frame.source)
+        own = live[version_of(frame)]
         key = (frame.content_key, len(parts), own, live.total() - own)
         return Drift(*key) if own == sum(part.fingerprint for part in parts) else self._compared(key)
 
     def overlap(self, task: str, period: str, source: str | None) -> Drift:
         """Its `items_relabelled` are the items that have labels from two versions."""
-        live = fingerprints(self._slices[task, period, source])
+        live = self._fingerprints(task, period, source)
         key = (OVERLAP, 0, min(live.values(), default=0), live.total() - min(live.values(), default=0))
         return self._compared(key) if len(live) > 1 else Drift(*key)
 
@@ -86,12 +91,11 @@ class FrozenFrames:
             raise InputError(PARTIAL_BUILD)
         return found[0]
 
-
-def fingerprints(slices: list[Slice]) -> Counter[Version]:
-    found: Counter[Version] = Counter()
-    for each in slices:
-        found[each.model_version, each.prompt_version] += each.fingerprint
-    return found
+    def _fingerprints(self, task: str, period: str, source: str | None) -> Counter[Version]:
+        found: Counter[Version] = Counter()
+        for each in self._slices[task, period, source]:
+            found[version_of(each)] += each.fingerprint
+        return found
 
 
 def parts_tested(contract: Contract, sizes: list[int]) -> int:

@@ -26,7 +26,7 @@ class Identity:
             for names in (aliases, {})
         )
         periods = {test.period, *chooser.frozen.periods_of(test.window_parts)}
-        slices = [each for period in periods for each in chooser.slices_of(test._replace(period=period))]
+        slices = [each for period in periods for each in chooser.frozen.slices_of(test._replace(period=period))]
         if aliases and key not in self.begun and not chooser.changes.merges_labels(test, slices, periods):
             key = unaliased
         task = chooser.settings.task(test.task).for_frame(test.parts[0].aliases)

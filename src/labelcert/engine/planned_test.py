@@ -1,11 +1,12 @@
 """The plan of a build as records: a contract on one period and tier, with the parts of the frame that serves it."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from labelcert.contracts import KINDS, Contract
+from labelcert.contracts.labeller import Labeller
 from labelcert.contracts.outcome import Row
 from labelcert.engine.session import Table
 from labelcert.words import with_versions
@@ -17,6 +18,10 @@ OUTGROWN = (
 
 Version = tuple[str, str]
 """A model version and a prompt version, each empty where the predictions state none."""
+
+
+def version_of(record: Any) -> Version:
+    return record.model_version, record.prompt_version
 
 
 class Part(NamedTuple):
@@ -101,6 +106,11 @@ class PlannedTest(NamedTuple):
         return self.contract.source[self.tier - 1] if self.contract.source else None
 
     @property
+    def labeller(self) -> Labeller:
+        """Its source, under the versions that the contract pins."""
+        return Labeller(self.source, self.contract.model_version, self.contract.prompt_version)
+
+    @property
     def is_last_tier(self) -> bool:
         return self.tier >= len(self.contract.source)
 
@@ -124,7 +134,7 @@ class PlannedTest(NamedTuple):
     @property
     def subject(self) -> str:
         """The source with its versions."""
-        versions = dict.fromkeys((each.model_version, each.prompt_version) for each in self.parts or [self])
+        versions = dict.fromkeys(map(version_of, self.parts or [self]))
         return with_versions(str(self.source), versions)
 
     @property
@@ -133,10 +143,13 @@ class PlannedTest(NamedTuple):
         return self.subject if self.is_one_of_versions else str(self.source)
 
     def with_parts(self, parts: Sequence[Part]) -> "PlannedTest":
-        """With these parts, and their version if they share one."""
-        versions = {(part.model_version, part.prompt_version) for part in parts}
+        return self._replace(parts=tuple(parts)).with_version_of(parts)
+
+    def with_version_of(self, records: Iterable[Any]) -> "PlannedTest":
+        """With the version of some parts or slices, if they share one."""
+        versions = set(map(version_of, records))
         model, prompt = min(versions) if len(versions) == 1 else (None, None)
-        return self._replace(parts=tuple(parts), model_version=model, prompt_version=prompt)
+        return self._replace(model_version=model, prompt_version=prompt)
 
     def to_rows(self) -> Iterator[Row]:
         """A row for each part, which SQL reads. The first lists all the parts, and is the one that Python reads."""

@@ -10,7 +10,7 @@ from labelcert.engine.frozen import FrozenFrames
 from labelcert.engine.grouping import by
 from labelcert.engine.keys import digest
 from labelcert.engine.ledgers import FrameRecord
-from labelcert.engine.planned_test import Part, PlannedTest
+from labelcert.engine.planned_test import Part, PlannedTest, version_of
 from labelcert.engine.records import Slice
 from labelcert.engine.votes import has_rivals
 
@@ -59,7 +59,7 @@ class Orders:
         counter = len({frame.salt for frame in self._frames[test.period]})
         versions = sorted(by(by(slices, "task", "source")[own], "model_version", "prompt_version"))
         overlaps = self.frozen.overlap(test.task, test.period, test.source).items_relabelled
-        place = 0 if overlaps else versions.index((test.model_version, test.prompt_version))
+        place = 0 if overlaps else versions.index(version_of(test))
         return digest(
             seed,
             min(each.task for each in slices),
@@ -97,4 +97,4 @@ class Orders:
 
 
 def _has_same_labeller(frame: FrameRecord, test: PlannedTest) -> bool:
-    return all(getattr(frame, name) == getattr(test, name) for name in ("source", "model_version", "prompt_version"))
+    return frame.source == test.source and version_of(frame) == version_of(test)

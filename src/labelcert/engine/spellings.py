@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from labelcert import checks
 from labelcert.engine.grouping import by
 from labelcert.engine.input_checks import check_rows
-from labelcert.engine.planned_test import PlannedTest
+from labelcert.engine.planned_test import PlannedTest, version_of
 from labelcert.engine.records import AnswerTally, LabelUse, Slice, Spelling
 from labelcert.engine.session import Session, Table
 from labelcert.engine.settings import Settings
@@ -52,7 +52,7 @@ def with_abstentions(tests: list[PlannedTest], settings: Settings, slices: list[
 
     def noted(test: PlannedTest) -> PlannedTest:
         reading = (part for part in test.parts if settings.task(test.task).for_frame(part.aliases).listed)
-        versions = {(part.model_version, part.prompt_version) for part in reading}
+        versions = set(map(version_of, reading))
         unlisted = [each for version in versions for each in suspects[(test.task, test.period, test.source, *version)]]
         if not unlisted:
             return test

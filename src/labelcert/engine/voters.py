@@ -3,11 +3,9 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 from labelcert import checks
-from labelcert.contracts.base import Rival
+from labelcert.contracts.labeller import Labeller
 from labelcert.engine.changes import Changes
 from labelcert.engine.frozen import LATE_SHARE, FrozenFrames
 from labelcert.engine.grouping import by
@@ -17,7 +15,7 @@ from labelcert.engine.keys import digest
 from labelcert.engine.ledgers import FrameRecord
 from labelcert.engine.planned_test import PlannedTest
 from labelcert.engine.records import Slice
-from labelcert.engine.votes import base_for, vote_labels
+from labelcert.engine.votes import base_for, vote_labels, voters
 from labelcert.errors import InputError
 from labelcert.words import with_versions
 
@@ -30,10 +28,6 @@ class Voters:
     afresh: Callable[[PlannedTest], str]
     """The words on how to freeze a test's period again."""
 
-    @cached_property
-    def _slices(self) -> dict[Any, list[Slice]]:
-        return by(self.frozen.slices, "task", "period", "source")
-
     def settled(self, test: PlannedTest, frames: list[FrameRecord], *, is_purged: bool) -> PlannedTest:
         """The test with the voters of the frame that is to serve it, or with the reason why there is none.
 
@@ -44,7 +38,7 @@ class Voters:
         if test.contract.compared_with:
             frames = [frame for frame in frames if is_purged or self.frozen.has_predictions(frame)]
             return self._with_rivals(test, frames, is_fixed=is_fixed)
-        frozen = [tuple(json.loads(frame.attributes).get("helpers", ())) for frame in frames]
+        frozen = [tuple(each.source for each in voters(frame.attributes)) for frame in frames]
         if not (is_fixed and frozen) or test.contract.other_sources in frozen:
             return test
         return test._replace(contract=test.contract.changed(helpers=max(reversed(frozen), key=bool)))
@@ -53,16 +47,16 @@ class Voters:
         """A frame is frozen again if a rival has changed or was only half loaded, and no answer rests on it yet."""
         wanted, live = test.contract.compared_with, []
         for rival in wanted:
-            versions = by(self._slices_of(test, rival), "model_version", "prompt_version")
+            versions = by(self.frozen.slices_of(test, rival), "model_version", "prompt_version")
             if len(versions) > 1:
                 names = checks.listed(with_versions(str(rival.source), [each]) for each in sorted(versions))
-                cure = "Name one, with a list in model_version or prompt_version."
-                return test._replace(stale_reason=f"labelcert_predictions has {names}. {cure}")
+                hint = "Name one, with a list in model_version or prompt_version."
+                return test._replace(stale_reason=f"labelcert_predictions has {names}. {hint}")
             live.append(next((_as_loaded(rival, own) for own in versions.values()), None))
         meant = [found or own for found, own in zip(live, wanted, strict=True)]
         for frame in reversed(frames):
-            frozen = tuple(map(Rival._make, json.loads(frame.attributes).get("rivals", ())))
-            if len(frozen) != len(wanted) or not all(map(Rival.covers, meant, frozen)):
+            frozen = tuple(voters(frame.attributes))
+            if len(frozen) != len(wanted) or not all(map(Labeller.covers, meant, frozen)):
                 continue
             if (change := self._change(frame, live)) and not is_fixed:
                 break
@@ -72,13 +66,13 @@ class Voters:
             return test._replace(waiting_reason=f"{absent.name} has labelled no item of this period. Load its labels.")
         return test._replace(contract=test.contract.changed(rivals=tuple(live)))
 
-    def _change(self, frame: FrameRecord, live: list[Rival | None]) -> str | None:
+    def _change(self, frame: FrameRecord, live: list[Labeller | None]) -> str | None:
         """How the rivals differ from what they were when the frame's last part was frozen, if that matters."""
         if not self.frozen.has_predictions(frame):
             return None
         parts = self.frozen.parts(frame)
         items, late = sum(part.item_count for part in parts), self.frozen.drift_of(frame).items_outside
-        for old, new in zip(map(Rival._make, json.loads(parts[-1].rivals or "[]")), live, strict=True):
+        for old, new in zip(map(Labeller._make, json.loads(parts[-1].rivals or "[]")), live, strict=True):
             if new and new.rows == old.rows and new != old:
                 return (
                     f"The labels of {old.source} have changed under an unchanged version. Restore them, give them a "
@@ -90,17 +84,16 @@ class Voters:
 
     def record_of_rivals(self, test: PlannedTest) -> str | None:
         """For a new part."""
-        found = [(rival, self._slices_of(test, rival)) for rival in test.contract.compared_with]
+        found = [(rival, self.frozen.slices_of(test, rival)) for rival in test.contract.compared_with]
         return json.dumps([_as_loaded(rival, own) if own else rival for rival, own in found]) if found else None
-
-    def _slices_of(self, test: PlannedTest, rival: Rival) -> list[Slice]:
-        return [each for each in self._slices[test.task, test.period, rival.source] if rival.covers(each)]
 
     def vote_labels(self, test: PlannedTest, slices: list[Slice]) -> str | None:
         """For a new part, whose source has these slices. A comparison must tell every label apart."""
         contract, task = test.contract, self.changes.settings.task(test.task)
         if rivals := contract.compared_with:
-            listed = sorted(label_counts(task, [*slices, *(s for each in rivals for s in self._slices_of(test, each))]))
+            listed = sorted(
+                label_counts(task, [*slices, *(s for each in rivals for s in self.frozen.slices_of(test, each))])
+            )
             if base_for(listed) ** len(rivals) >= 2**63:
                 raise InputError(
                     f"contract '{contract.id}': {len(listed):,} labels are too many to compare {len(rivals) + 1} "
@@ -113,7 +106,7 @@ class Voters:
         return json.dumps(vote_labels(self.changes.classes(test, slices), named, len(contract.other_sources)))
 
 
-def _as_loaded(rival: Rival, slices: list[Slice]) -> Rival:
+def _as_loaded(rival: Labeller, slices: list[Slice]) -> Labeller:
     tally = digest(sorted((each.label, each.row_count, each.example_item) for each in slices))
     rows = sum(each.row_count for each in slices)
-    return Rival(rival.source, slices[0].model_version, slices[0].prompt_version, rows, tally)
+    return Labeller(rival.source, slices[0].model_version, slices[0].prompt_version, rows, tally)

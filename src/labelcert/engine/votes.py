@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from labelcert.contracts.base import Rival
+from labelcert.contracts.labeller import Labeller
 from labelcert.stats.frame import NO_LABEL, OTHER_LABEL, Ints
 
 NO_VOTE, AGREES, DIFFERS, FIRST_LISTED, BASE = 0, 1, 2, 3, 16
@@ -26,10 +26,10 @@ def base_for(listed: Sequence[str]) -> int:
     return max(BASE, FIRST_LISTED + len(listed))
 
 
-def voters(attributes: str) -> list[Rival]:
+def voters(attributes: str) -> list[Labeller]:
     """Those of a frame. A helper is any version of its source."""
     own = json.loads(attributes)
-    return [*(Rival(name, None, None) for name in own.get("helpers", ())), *map(Rival._make, own.get("rivals", ()))]
+    return [*map(Labeller, own.get("helpers", ())), *map(Labeller._make, own.get("rivals", ()))]
 
 
 def decoded_votes(

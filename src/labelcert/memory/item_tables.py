@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from labelcert.contracts.labeller import Labeller
 from labelcert.contracts.outcome import Row
 from labelcert.engine.decisions import Rule
 from labelcert.engine.grouping import by
@@ -129,10 +130,7 @@ def _outside(
         for origin, part in (sorted(build.tables.predictions.parts.items()) if late else ())
         for test in late
         if origin[:3] == (test.task, test.period, test.source)
-        and all(
-            wanted in (None, own)
-            for wanted, own in zip((test.model_version, test.prompt_version), origin[3:], strict=True)
-        )
+        and Labeller(test.source, test.model_version, test.prompt_version).covers(origin)
     }
     if not versions:
         return

@@ -30,9 +30,7 @@ def votes_of(
     for place, voter in enumerate(voters(test.attributes)):
         most, least = np.zeros_like(votes), np.full_like(votes, np.iinfo(np.int64).max)
         for origin, own in predictions.parts.items():
-            if origin[:2] == (test.task, test.period) and all(
-                a in (None, b) for a, b in zip(voter, origin[2:], strict=False)
-            ):
+            if origin[:2] == (test.task, test.period) and voter.covers(origin):
                 rows = labels.rows_of(own.item)
                 np.maximum.at(most, rows[rows != NO_ITEM], numbered(own)[rows != NO_ITEM])
                 np.minimum.at(least, rows[rows != NO_ITEM], numbered(own)[rows != NO_ITEM])

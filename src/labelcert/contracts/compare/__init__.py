@@ -7,9 +7,10 @@ import numpy as np
 from pydantic import model_validator
 
 from labelcert.checks import text
-from labelcert.contracts.base import Contract, Rival, TableRows
+from labelcert.contracts.base import Contract, TableRows
 from labelcert.contracts.census import Measures, PlayedTest, interval_measures
 from labelcert.contracts.compare import evaluation, wording
+from labelcert.contracts.labeller import Labeller
 from labelcert.contracts.outcome import Evidence, Meaning, Outcome, Parameters, Row
 from labelcert.contracts.stratified import StratifiedContract
 from labelcert.errors import InputError
@@ -27,7 +28,7 @@ class Compare(StratifiedContract):
     """`source` and the two versions are those of the first labeller, and the others are its `rivals`."""
 
     kind: str = "compare"
-    rivals: tuple[Rival, ...] = ()
+    rivals: tuple[Labeller, ...] = ()
 
     question = "Which agrees with people more often"
     tables: ClassVar[Mapping[str, TableRows]] = {"comparisons": evaluation.comparison_rows}
@@ -52,7 +53,7 @@ class Compare(StratifiedContract):
             raise InputError("it compares a labeller with itself; give each source or version once")
         rest = {name: value for name, value in entry.items() if name not in _NAMES}
         named = {name: value for name, value in zip(_NAMES, first, strict=True) if value is not None}
-        return rest | named | {"rivals": [Rival(*each) for each in others]}
+        return rest | named | {"rivals": [Labeller(*each) for each in others]}
 
     def conflict(self) -> str | None:
         if self.span > 1:
@@ -64,8 +65,8 @@ class Compare(StratifiedContract):
         return self.changed(task=task, source=source, rivals=rivals)
 
     @property
-    def compared_with(self) -> tuple[Rival, ...]:
-        return tuple(map(Rival._make, self.rivals))
+    def compared_with(self) -> tuple[Labeller, ...]:
+        return tuple(map(Labeller._make, self.rivals))
 
     def design_for(self, cells: Cells, sample_size: int) -> RateDesign:
         return paired_design(cells, 0 if self.is_external else sample_size, self.known_cells(cells))
