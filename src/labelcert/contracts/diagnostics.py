@@ -8,7 +8,7 @@ import numpy as np
 from labelcert.checks import listed
 from labelcert.contracts.base import Contract, TableRows
 from labelcert.contracts.outcome import Evidence, Parameters, RecordedTest, Row
-from labelcert.contracts.rows import when_tested
+from labelcert.contracts.rows import as_rows, when_tested
 from labelcert.stats.arrays import as_numbers
 from labelcert.stats.frame import NO_LABEL, Cells, Pool, Sample
 from labelcert.stats.people import agreement
@@ -109,7 +109,7 @@ def confusion_rows(cells: Cells, pool: Pool, sample: Sample, confidence: float) 
         "lower_bound": pairs.lower.tolist(),
         "upper_bound": pairs.upper.tolist(),
     }
-    return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+    return as_rows(columns)
 
 
 def anchoring_row(

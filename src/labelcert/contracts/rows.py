@@ -1,8 +1,8 @@
 """Helpers for the functions that give a test's rows in a result table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
-from typing import cast
+from typing import Any, cast
 
 from labelcert.contracts.base import Kind, TableRows
 from labelcert.contracts.outcome import Evidence, Parameters, RecordedTest, Row
@@ -18,3 +18,7 @@ def when_tested(rows: Callable[[RecordedTest, Kind, Evidence, Parameters], list[
         return rows(test, cast(Kind, test.contract), test.evidence, test.parameters)
 
     return guarded
+
+
+def as_rows(columns: Mapping[str, Iterable[Any]]) -> list[Row]:
+    return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]

@@ -102,7 +102,7 @@ class Budget:
         )
         for inputs, item in filter(None, chain.from_iterable(zip_longest(*turns))):
             test, before = inputs.test, self._responses.get(item, 0)
-            if item in inputs.hidden or wanted.get(item, 0) > before:
+            if item in inputs.free or wanted.get(item, 0) > before:
                 answers, period = (wanted.get(item, 0), before, 0), inputs.earlier_period(item)
                 yield Request(test.task, test.period, item, self._batch, test.test_key, *answers, period)
 
@@ -118,9 +118,9 @@ class Budget:
 
 def affordable(inputs: Inputs, outcome: Outcome, most: int) -> Ints:
     """The rows that the outcome wants, for as long as at most `most` of them need a new request."""
-    if not (free := inputs.hidden | inputs.asked_earlier):
+    if not (unpaid := inputs.free | inputs.asked_earlier):
         return outcome.wants[:most]
-    is_paid = [item not in free for item in inputs.evidence.pool.item_id[outcome.wants].tolist()]
+    is_paid = [item not in unpaid for item in inputs.evidence.pool.item_id[outcome.wants].tolist()]
     return outcome.wants[np.cumsum(is_paid) <= most]
 
 
@@ -128,8 +128,6 @@ def _answers_wanted(outcomes: Mapping[Inputs, Outcome]) -> dict[str, int]:
     """For each wanted item that lacks answers, the most that any contract needs of it."""
     wanted: dict[str, int] = {}
     for inputs in sorted(outcomes, key=lambda inputs: inputs.contract.annotators_per_item):
-        items = (
-            set(inputs.evidence.pool.item_id[outcomes[inputs].wants].tolist()) - inputs.hidden - inputs.asked_earlier
-        )
+        items = set(inputs.evidence.pool.item_id[outcomes[inputs].wants].tolist()) - inputs.free - inputs.asked_earlier
         wanted |= dict.fromkeys(items, inputs.contract.annotators_per_item)
     return wanted

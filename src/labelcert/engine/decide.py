@@ -123,7 +123,7 @@ class _Decider:
             if not contract.is_external:
                 budget = self._settings.of_period(test.period).budget
                 outcome = replace(outcome, reason=certificates.with_next_step(evaluation, result, budget))
-            if inputs.hidden:
+            if inputs.free:
                 notes.append("Answers that the queue did not ask for are read, at no cost, as it reaches their items.")
             if not_blind := inputs.non_blind_answers:
                 notes.append(f"Answers that were not blind do not count; labelcert_excluded_answers has {not_blind:,}.")

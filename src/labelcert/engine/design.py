@@ -145,7 +145,7 @@ def sampled_items(evaluation: Evaluation) -> list[SampledItem]:
     fetched = {each: own.items[own.row_of[each]] for own in inputs.fetched for each in own.row_of.keys() & ids}
     states = (
         np.select(
-            [pool.missing & (pool.human == NO_LABEL), pool.closed, [each in inputs.unseen for each in ids]],
+            [pool.missing & (pool.human == NO_LABEL), pool.closed, [each in inputs.hidden for each in ids]],
             ["missing", "closed", "hidden"],
             "open",
         )

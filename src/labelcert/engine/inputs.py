@@ -52,9 +52,9 @@ class Inputs:
     """The summary of an earlier period's certificate under the same versions."""
     is_closed: bool = False
     """Whether it asks for nothing more: a standing test, or a tier of a cascade whose threshold is frozen."""
-    unseen: frozenset[str] = frozenset()
-    """The items whose answers are hidden."""
     hidden: frozenset[str] = frozenset()
+    """The items whose answers the test may not see yet."""
+    free: frozenset[str] = frozenset()
     """Those of them that need no more answers, although the pool shows them as open."""
     asked_earlier: frozenset[str] = frozenset()
     """The items that the queue of an earlier period in the window holds."""
@@ -79,10 +79,10 @@ class Inputs:
         if self.contract.is_external:
             return self
         cells, pool, answers = self.evidence.cells, self.evidence.pool, self.evidence.answers
-        unseen = pool.closed.copy()
-        unseen[answers.row] = True
+        is_hidden = pool.closed.copy()
+        is_hidden[answers.row] = True
         is_sampled = ~self.contract.known_cells(cells)[pool.cell]
-        unseen &= ~self._among(visibility.visible) & is_sampled
+        is_hidden &= ~self._among(visibility.visible) & is_sampled
         missing = np.zeros(len(pool), dtype=bool)
         if share := self.contract.missing_share:
             rows = self.contract.sampled_rows(self.evidence, self.test.sample_size)
@@ -90,14 +90,14 @@ class Inputs:
         evidence = replace(
             self.evidence,
             pool=replace(
-                pool, human=np.where(unseen, NO_LABEL, pool.human), closed=pool.closed & ~unseen, missing=missing
+                pool, human=np.where(is_hidden, NO_LABEL, pool.human), closed=pool.closed & ~is_hidden, missing=missing
             ),
-            answers=answers.take(~unseen[answers.row]),
+            answers=answers.take(~is_hidden[answers.row]),
             awaited=self._among(visibility.awaited),
             asked_earlier=self._among(self.asked_earlier),
         )
-        unseen_items, hidden = (frozenset(pool.item_id[rows].tolist()) for rows in (unseen, unseen & pool.closed))
-        return replace(self, evidence=evidence, unseen=unseen_items, hidden=hidden)
+        hidden, free = (frozenset(pool.item_id[rows].tolist()) for rows in (is_hidden, is_hidden & pool.closed))
+        return replace(self, evidence=evidence, hidden=hidden, free=free)
 
     def _among(self, items: Collection[str]) -> Bools:
         ids = self.evidence.pool.item_id
@@ -111,17 +111,17 @@ def joined_inputs(session: Session, test: PlannedTest, own: list[PartInputs], ea
     if len(parts) > 1:
         cells = joined(session, [part.fetched.frame for part in parts]).cells
 
-        def within_reach() -> list[Ints]:
-            reach = test.contract.sampling_fractions(cells, test.sample_size) * ORDER_SIZE
+        def rows_needed() -> list[Ints]:
+            cutoff = test.contract.sampling_fractions(cells, test.sample_size) * ORDER_SIZE
             ends = np.cumsum([len(part.evidence.cells.items) for part in parts])[len(own) - 1 :]
             pools = (part.fetched.blank for part in earlier)
             return [
-                np.flatnonzero(pool.random_number < reach[first + pool.cell])
+                np.flatnonzero(pool.random_number < cutoff[first + pool.cell])
                 for pool, first in zip(pools, ends, strict=False)
             ]
 
-        key = ("reach", test.contract, test.sample_size, *(part.fetched for part in parts))
-        rows = session.cache.get(key, within_reach) if earlier else []
+        key = ("rows needed", test.contract, test.sample_size, *(part.fetched for part in parts))
+        rows = session.cache.get(key, rows_needed) if earlier else []
         trimmed = [part.evidence.take(own_rows) for part, own_rows in zip(earlier, rows, strict=True)]
         evidence = joined_evidence(cells, [*(part.evidence for part in own), *trimmed])
         evidence = evidence.take(np.argsort(evidence.pool.random_number, kind="stable"))

@@ -33,14 +33,14 @@ class Looks:
     def offer(self, tests: list[Inputs]) -> dict[Inputs, Look]:
         """Each test's look. Tests that have none yet are offered equal parts of the next one."""
         looks = {inputs: self._held(inputs) or self._inherited(inputs) for inputs in tests}
-        rivals: dict[str, set[str]] = {}
+        starting: dict[str, set[str]] = {}
         for inputs in tests:
             if looks[inputs] is None and inputs.contract.can_start(inputs.evidence):
-                rivals.setdefault(inputs.contract.kind, set()).add(inputs.test.test_key)
+                starting.setdefault(inputs.contract.kind, set()).add(inputs.test.test_key)
 
         def fresh(inputs: Inputs) -> Look:
             contract, number = inputs.contract, next_number(look.look for look in self._of_kind(inputs))
-            sharers = len(rivals.get(contract.kind, set()) | {inputs.test.test_key})
+            sharers = len(starting.get(contract.kind, set()) | {inputs.test.test_key})
             part = share_of_look(number) / sharers / len(contract.source) if contract.pays_for_looks else 1
             return self._look(inputs, number, (1 - contract.confidence) * part)
 

@@ -106,7 +106,7 @@ def _evaluate(
             return Evaluation(
                 inputs, look, parameters, replace(outcome, wants=wants), len(wants) == 0 < len(outcome.wants)
             )
-        free = len(inputs.hidden.intersection(inputs.evidence.pool.item_id[outcome.wants].tolist()))
+        free = len(inputs.free.intersection(inputs.evidence.pool.item_id[outcome.wants].tolist()))
         needed = outcome.labels_needed and outcome.labels_needed - free
         return Evaluation(inputs, look, parameters, replace(outcome, labels_needed=needed))
 

@@ -32,8 +32,8 @@ class Orders:
     def first_part(self, test: PlannedTest, seed: str, row_count: int) -> Part:
         """The first part of a new frame of the test's version, still without its id."""
         part, frames = Part(0, str(test.model_version), str(test.prompt_version), ""), self._earlier(test, seed)
-        rivals = [c for c in self.contracts if (c.task, c.source[:1]) == (test.task, test.contract.source[:1])]
-        may_reuse = all(c.reuse_sample for c in rivals if c.of_period(test.period).frame == test.reading)
+        sharers = [c for c in self.contracts if (c.task, c.source[:1]) == (test.task, test.contract.source[:1])]
+        may_reuse = all(c.reuse_sample for c in sharers if c.of_period(test.period).frame == test.reading)
         if not (donor := self._donor(test, frames, may_reuse=may_reuse)):
             is_first = not self.frozen.first_parts[test.task, test.period]
             return part._replace(salt=self._salt(test, seed), loads_before=0 if is_first else self.changes.loads)

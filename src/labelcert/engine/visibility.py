@@ -15,7 +15,7 @@ from labelcert.engine.grouping import by
 from labelcert.engine.keys import random_number
 from labelcert.engine.ledgers import Request
 from labelcert.engine.pools import ERASED
-from labelcert.stats.missing import passed_over
+from labelcert.stats.missing import written_off
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Visibility:
         if not asked:
             return set()
         batch, items, load = zip(*asked, strict=True)
-        is_missing = passed_over(np.unique(batch, return_inverse=True)[1], np.array(load), share)
+        is_missing = written_off(np.unique(batch, return_inverse=True)[1], np.array(load), share)
         return {item for item in compress(items, is_missing) if not item.startswith(ERASED)}
 
 

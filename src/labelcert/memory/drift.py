@@ -32,12 +32,12 @@ def drifts(
         rows = live.rows_of(frozen.item)
         before, now, gone = frozen.take(rows != NO_ITEM), live.take(rows[rows != NO_ITEM]), frozen.item[rows == NO_ITEM]
         differs = before.differs_in_confidence(now, is_rounded=True) | (before.label.array() != now.label.array())
-        changed, fingerprint = predictions.ids.texts[before.item[differs]], _fingerprint(predictions.parts[origin])
+        changed, fingerprint = predictions.ids.texts[before.item[differs]], predictions.parts[origin].fingerprint
         return Drift(
             own[0].content_key,
             len(own),
             fingerprint,
-            sum(map(_fingerprint, versions)) - fingerprint,
+            sum(each.fingerprint for each in versions) - fingerprint,
             items_changed=len(changed),
             items_relabelled=int(np.isin(gone, np.concatenate([each.item for each in versions])).sum()),
             items_outside=len(live.item) - len(now.item),
@@ -47,7 +47,7 @@ def drifts(
 
     for own in parts.values():
         live = predictions.parts.get(origin := Origin.of(own[0]))
-        if live and _fingerprint(live) != sum(part.fingerprint for part in own):
+        if live and live.fingerprint != sum(part.fingerprint for part in own):
             yield cache.get(("drift", *own, *predictions.versions(origin)), partial(compare, own, origin))
     for versions in {tuple(predictions.versions(origin)) for origin in predictions.parts}:
         if len(versions) > 1:
@@ -56,9 +56,5 @@ def drifts(
 
 def _overlap(versions: Sequence[MachineLabels], predictions: Predictions) -> Drift:
     items, counts = np.unique(np.concatenate([np.unique(each.item) for each in versions]), return_counts=True)
-    twice, (least, *others) = predictions.ids.texts[items[counts > 1]], sorted(map(_fingerprint, versions))
+    twice, (least, *others) = predictions.ids.texts[items[counts > 1]], sorted(each.fingerprint for each in versions)
     return Drift(OVERLAP, 0, least, sum(others), items_relabelled=len(twice), changed_item=min(twice, default=None))
-
-
-def _fingerprint(labels: MachineLabels) -> int:
-    return int(labels.fingerprints.sum())

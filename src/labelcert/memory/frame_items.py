@@ -31,7 +31,7 @@ class FrameItems:
     votes: Ints | None = None
 
     def quantiles(self, frame_id: int) -> list[Quantile]:
-        size, whole = len(self.random_number), int(self.labels.fingerprints.sum())
+        size, whole = len(self.random_number), self.labels.fingerprint
         ranked = grid.pilot(self.labels.confidence, self.random_number)
         ranks = np.unique(grid.quantile_ranks(len(ranked)))
         pairs = zip(ranks.tolist(), ranked[ranks - 1].tolist(), strict=True)

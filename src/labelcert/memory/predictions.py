@@ -91,6 +91,10 @@ class MachineLabels:
         np.add.at(sums, self.label.codes, (mixed & np.uint64(2**31 - 1)).view(np.int64))
         return sums
 
+    @property
+    def fingerprint(self) -> int:
+        return int(self.fingerprints.sum())
+
 
 @dataclass(frozen=True, eq=False)
 class Predictions:

@@ -8,6 +8,7 @@ from typing import Any
 from labelcert import checks, dbt_files
 from labelcert.contracts import diagnostics
 from labelcert.contracts.outcome import Row
+from labelcert.contracts.rows import as_rows
 from labelcert.engine.decisions import Decisions
 from labelcert.engine.design import decided_test, sampled_items
 from labelcert.engine.records import SampledItem
@@ -78,8 +79,7 @@ class Results:
         self._build, self._decided = build, DecidedTables(build.session, build.models, build.decisions)
 
     def rows(self, name: str) -> list[Row]:
-        columns = self.columns(name)
-        return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+        return as_rows(self.columns(name))
 
     def types(self, name: str) -> dict[str, str | None]:
         """The table's columns, each with its `data_type`. The queue's own columns have none."""

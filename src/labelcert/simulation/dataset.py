@@ -75,7 +75,7 @@ class Dataset:
     def census(self, test: PlannedTest, task: Task, labels: MachineLabels, weight: Floats) -> Census:
         """`labels` are those of the test's frame."""
         size = test.contract.annotators_per_item
-        key = (test.task, test.period, test.source, size, test.attributes, int(labels.fingerprints.sum()))
+        key = (test.task, test.period, test.source, size, test.attributes, labels.fingerprint)
         if key not in self._censuses:
             census = self._census(test, task, labels, weight)
             if test.parent_key:  # its items differ from run to run

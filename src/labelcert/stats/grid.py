@@ -36,7 +36,7 @@ def quantile_ranks(size: int) -> Ints:
     return -(-np.arange(1, QUANTILES + 1 if size else 1) * size // QUANTILES)
 
 
-def choose_cuts(quantile: Floats, steps: Ints = FINE, earlier: Floats | None = None) -> Floats:
+def choose_cuts(quantile: Floats, steps: Ints, earlier: Floats | None = None) -> Floats:
     """A frame's cuts, falling.
 
     The cuts of an `earlier` period stay, so that its certified threshold can be tested again, and new ones are added

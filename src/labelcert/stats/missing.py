@@ -7,14 +7,14 @@ from labelcert.stats.frame import Bools, Floats, Ints
 _ROUNDING = 1e-9
 
 
-def passed_over(batch: Ints, load: Floats, share: float) -> Bools:
+def written_off(batch: Ints, load: Floats, share: float) -> Bools:
     """For each request, whether it was still unanswered when its batch was written off.
 
     `batch` numbers the batches from 0, oldest first. `load` says when each answer was read, and is infinite where none
     was. A batch is written off at the first load by which half of it is answered, and at most `share` of the requests
     are unanswered in such batches up to it or up to a later one. No answer's content bears on this.
 
-    >>> passed_over(np.array([0, 0, 0, 0, 1, 1]), np.array([1, 1, 1, 2, np.inf, np.inf]), share=0.25).tolist()
+    >>> written_off(np.array([0, 0, 0, 0, 1, 1]), np.array([1, 1, 1, 2, np.inf, np.inf]), share=0.25).tolist()
     [False, False, False, True, False, False]
     """
     loads, at = np.unique(np.append(load, np.inf), return_inverse=True)

@@ -10,7 +10,7 @@ from harness.synthetic import ACCURACY, RATES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labelcert.stats.missing import passed_over
+from labelcert.stats.missing import written_off
 
 DATA = synthetic.labelled(10_000)
 
@@ -67,10 +67,10 @@ def test_a_certificate_passes_over_missing_items_and_takes_them_back_only_as_err
 @given(st.lists(st.lists(st.sampled_from([1, 2, 3, np.inf]), min_size=1), min_size=1, max_size=5), st.floats(0, 0.5))
 def test_what_is_written_off_stays_so_and_within_its_share(batches, share):
     batch, load = np.repeat(np.arange(len(batches)), list(map(len, batches))), np.concatenate(batches)
-    found = passed_over(batch, load, share)
+    found = written_off(batch, load, share)
     assert (found & np.isinf(load)).sum() <= share * len(load) + 1e-6
     for now in (1, 2):
-        assert (found >= passed_over(batch, np.where(load <= now, load, np.inf), share)).all()
+        assert (found >= written_off(batch, np.where(load <= now, load, np.inf), share)).all()
 
 
 @pytest.mark.slow

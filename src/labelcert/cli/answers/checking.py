@@ -66,12 +66,12 @@ def ledger_rows(
             problems.append(str(problem))
             continue
         rows.append(row)
-        rival, other = at_one_time.setdefault((key(row), row["labeled_at"], row["label"] is None), (answer, row))
+        first, other = at_one_time.setdefault((key(row), row["labeled_at"], row["label"] is None), (answer, row))
         labels = tasks[row["task"]].labels
         if labels.key(other["label"]) != labels.key(row["label"]):
             problems.append(
                 f"{answer.where}: {row['annotator_id']} gives item '{row['item_id']}' the label '{row['label']}', but "
-                f"'{other['label']}' in {rival.where}; keep the first answer, or name each person in annotator_id"
+                f"'{other['label']}' in {first.where}; keep the first answer, or name each person in annotator_id"
             )
     if problems:
         more = [f"... and {len(problems) - _MAX_PROBLEMS:,} more."] * (len(problems) > _MAX_PROBLEMS)

@@ -123,8 +123,8 @@ def _report(plan: ledger.Plan, origin: str, dry_run: bool) -> Report:
     if not_blind:
         lines.append("Answers that are not blind are no evidence, so their items stay in the queue for someone else.")
     warnings = [_WARNINGS[kind].format(items=checks.listed(items, most=5)) for kind, items in plan.warnings.items()]
-    if plan.rivals:
-        undo = " and ".join(map(_undo, sorted(plan.rivals)))
+    if plan.contradicted:
+        undo = " and ".join(map(_undo, sorted(plan.contradicted)))
         warnings.append(f"To replace a botched import, run {undo}, and import this file again.")
     step = "import it without --dry-run." if dry_run else f"run `labelcert {'build' if plan.added else 'status'}`."
     data = {

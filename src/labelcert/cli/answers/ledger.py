@@ -23,7 +23,7 @@ class Plan:
     skipped: Counter[str] = field(default_factory=Counter)
     warnings: dict[str, list[str]] = field(default_factory=dict)
     """For each kind of surprise, the items that it concerns."""
-    rivals: set[str] = field(default_factory=set)
+    contradicted: set[str] = field(default_factory=set)
     """The earlier imports that the rows contradict."""
 
     def warn(self, kind: str, row: Row) -> None:
@@ -65,7 +65,7 @@ def plan(rows: list[Row], saved: list[Row], staged: list[Row], frozen: list[Row]
             result.skipped["already imported" if is_same else "changed"] += 1
             if not is_same or (first["is_blind"] and not row["is_blind"]):
                 result.warn("was blind" if is_same else "changed", row)
-                result.rivals |= {first["origin"]} - {row["origin"]}
+                result.contradicted |= {first["origin"]} - {row["origin"]}
             continue
         # Who has seen the machine's answer to an item cannot answer it blind later.
         row = row | {"is_blind": row["is_blind"] and all(other["is_blind"] for other in own)}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from labelcert.contracts.outcome import Evidence, Parameters, RecordedTest, Row
-from labelcert.contracts.rows import when_tested
+from labelcert.contracts.rows import as_rows, when_tested
 from labelcert.contracts.selective_risk import dataset
 from labelcert.contracts.selective_risk.certificate import shown_threshold
 from labelcert.contracts.selective_risk.evaluation import previous_at_start, run_tests, samples_for
@@ -55,7 +55,7 @@ def threshold_rows(
             "certified": (result.passed & (test.status == "met")).tolist(),
             "worst_case_p_value": worst_case.p_value.tolist(),
         }
-        rows += [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+        rows += as_rows(columns)
     return rows
 
 

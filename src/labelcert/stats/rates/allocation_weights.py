@@ -92,9 +92,9 @@ def expectation(
     distrust = TRUSTING_ANSWERS / (TRUSTING_ANSWERS + (earlier.answers.sum() if earlier else 0))
     change, shared = (after / before) ** (1 - distrust / 2), SHARED_ERRORS * distrust
     change /= (prior_error * change) @ share / (prior_error @ share)
-    doubt = prior_error * (shared + (1 - shared) * change)
+    helped_error = prior_error * (shared + (1 - shared) * change)
     return Expectation(
-        share * np.sqrt((doubt + floor) * impact),
+        share * np.sqrt((helped_error + floor) * impact),
         machine_class if is_score else helped.likeliest(),
         helped.pattern(np.r_[worth > 0, False, False]),
         np.unique(-np.log(after).round(6), return_inverse=True)[1],

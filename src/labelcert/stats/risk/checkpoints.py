@@ -16,7 +16,7 @@ from labelcert.stats.frame import MAX_ANSWERS, Floats, Ints
 BEST_MULTIPLE = 2.7
 """Sample and review together are least at about this multiple of the cube root of items × allowed errors."""
 
-BEST_SPREAD, LEAST_WEIGHT, LEAST_BEST_WEIGHT = 0.45, 0.04, 0.25
+BEST_SPREAD, MIN_WEIGHT, MIN_BEST_WEIGHT = 0.45, 0.04, 0.25
 """Each checkpoint has the least weight. Those near the best size get more, within this spread of its logarithm, and so
 does the planned size if it is smaller. Any weights are valid, and these bear on cost only."""
 
@@ -44,11 +44,11 @@ class Checkpoints:
         A sample that `is_drawn` already has its `size`, which is otherwise the most that the budget allows.
         """
         best, last = BEST_MULTIPLE * np.cbrt(items * (allowed + 1)), min(max(items - allowed, 1), MAX_ANSWERS)
-        anchor = min(size, size if is_drawn else round(best), last)
-        sizes = np.unique(np.rint(anchor * np.sqrt(2) ** np.arange(-40, 40)).clip(1, last)).astype(np.int64)
-        sizes = sizes[sizes >= min(FIRST_ERRORS * items / (allowed + 1), anchor)]
-        weights = LEAST_WEIGHT * np.minimum(2 * best / sizes, 1) + (sizes == anchor) * (anchor == size)
-        weights += np.clip(size / best, LEAST_BEST_WEIGHT, 1) * np.exp(-((np.log(sizes / best) / BEST_SPREAD) ** 2))
+        base = min(size, size if is_drawn else round(best), last)
+        sizes = np.unique(np.rint(base * np.sqrt(2) ** np.arange(-40, 40)).clip(1, last)).astype(np.int64)
+        sizes = sizes[sizes >= min(FIRST_ERRORS * items / (allowed + 1), base)]
+        weights = MIN_WEIGHT * np.minimum(2 * best / sizes, 1) + (sizes == base) * (base == size)
+        weights += np.clip(size / best, MIN_BEST_WEIGHT, 1) * np.exp(-((np.log(sizes / best) / BEST_SPREAD) ** 2))
         return cls(size, tuple(sizes.tolist()), tuple((weights.cumsum() / weights.sum()).round(4).tolist()))
 
     def to_json(self) -> str:

@@ -9,7 +9,7 @@ from labelcert.stats.frame import Floats
 CERTAIN = 700.0
 """The log evidence of a sample that the null hypothesis cannot give. Its exponential is still a float."""
 
-_LEAST_RATIO = 1e-300
+_MIN_RATIO = 1e-300
 """Keeps the log of a ratio of 0 finite."""
 
 _ROUNDING = 1e-14
@@ -40,7 +40,7 @@ def log_ratio(
     chance = _log_falling(counts, hits) + _log_falling(items - counts, misses)
     under_null = np.where(np.isinf(chance[..., -1:]), 0, chance[..., -1:])
     ratio = np.exp(np.minimum(chance[..., :-1] - under_null, CERTAIN)) @ weights
-    return np.asarray(np.where((misses > items - null)[..., 0], CERTAIN, np.log(np.maximum(ratio, _LEAST_RATIO))))
+    return np.asarray(np.where((misses > items - null)[..., 0], CERTAIN, np.log(np.maximum(ratio, _MIN_RATIO))))
 
 
 def _log_falling(start: Floats, steps: Floats) -> Floats:

@@ -94,9 +94,9 @@ def threshold_grids(
         group = groups[number]
         own, index = np.unique(steps[group], return_inverse=True)
         items = np.bincount(index, cells.items[group]).astype(np.int64).cumsum()
-        max_size = sample_size if samples_all_labels else min(sample_size, sample_size * FULLY_SAMPLED_LABELS // rank)
-        is_aimed = is_planned and max_size >= min(sample_size, least_to_pass)
-        shares = np.maximum(sampling_fraction(max_size * is_aimed, items), uniform)
+        depth = sample_size if samples_all_labels else min(sample_size, sample_size * FULLY_SAMPLED_LABELS // rank)
+        is_aimed = is_planned and depth >= min(sample_size, least_to_pass)
+        shares = np.maximum(sampling_fraction(depth * is_aimed, items), uniform)
         known = is_known & (cells.label == codes[number] if per_class else cells.label != NO_LABEL)
         covered = items + np.bincount(steps[known], cells.items[known], own[-1] + 1).cumsum().astype(np.int64)[own]
         bands, pieces = np.divmod(own, TIE_PIECES + 1)
