@@ -10,7 +10,7 @@ from labelcert.engine.frozen import FrozenFrames
 from labelcert.engine.grouping import by
 from labelcert.engine.keys import digest
 from labelcert.engine.ledgers import FrameRecord
-from labelcert.engine.planned_test import Part, PlannedTest
+from labelcert.engine.planned_test import Part, PlannedTest, version_of
 from labelcert.engine.records import Slice
 from labelcert.engine.votes import has_rivals
 
@@ -32,8 +32,8 @@ class Orders:
     def first_part(self, test: PlannedTest, seed: str, row_count: int) -> Part:
         """The first part of a new frame of the test's version, still without its id."""
         part, frames = Part(0, str(test.model_version), str(test.prompt_version), ""), self._earlier(test, seed)
-        rivals = [c for c in self.contracts if (c.task, c.source[:1]) == (test.task, test.contract.source[:1])]
-        may_reuse = all(c.reuse_sample for c in rivals if c.of_period(test.period).frame == test.reading)
+        sharers = [c for c in self.contracts if (c.task, c.source[:1]) == (test.task, test.contract.source[:1])]
+        may_reuse = all(c.reuse_sample for c in sharers if c.of_period(test.period).frame == test.reading)
         if not (donor := self._donor(test, frames, may_reuse=may_reuse)):
             is_first = not self.frozen.first_parts[test.task, test.period]
             return part._replace(salt=self._salt(test, seed), loads_before=0 if is_first else self.changes.loads)
@@ -59,7 +59,7 @@ class Orders:
         counter = len({frame.salt for frame in self._frames[test.period]})
         versions = sorted(by(by(slices, "task", "source")[own], "model_version", "prompt_version"))
         overlaps = self.frozen.overlap(test.task, test.period, test.source).items_relabelled
-        place = 0 if overlaps else versions.index((test.model_version, test.prompt_version))
+        place = 0 if overlaps else versions.index(version_of(test))
         return digest(
             seed,
             min(each.task for each in slices),
@@ -97,4 +97,4 @@ class Orders:
 
 
 def _has_same_labeller(frame: FrameRecord, test: PlannedTest) -> bool:
-    return all(getattr(frame, name) == getattr(test, name) for name in ("source", "model_version", "prompt_version"))
+    return frame.source == test.source and version_of(frame) == version_of(test)
