@@ -120,7 +120,7 @@ def test_figures_are_complete_and_agree(page, show, kinds):
     cascade = section(page, "cascade")
     assert cascade.locator(".results td:first-child").all_inner_texts() == ["cheap", "strong"]
     assert sum(int(each) for each in cascade.locator(".key strong").all_inner_texts()) == 800
-    assert int(part(cascade, "Items in the test\\'s sample")) <= 800
+    assert int(part(cascade, "Answered items read, in all")) <= 800
     assert "matched 3 of 3" in (stand_in := section(page, "stand_in").inner_text()) and "beat" not in stand_in
     assert "weighted by views" in section(page, "monthly").locator("h4").first.inner_text()
     assert "window: 2" in part(section(page, "monthly"), "Settings")

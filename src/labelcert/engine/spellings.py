@@ -12,6 +12,9 @@ from labelcert.engine.settings import Settings
 from labelcert.vocabulary import is_decorated
 from labelcert.words import counted
 
+MAX_QUOTED = 40
+"""A note quotes this many characters of what the machine wrote in place of a label."""
+
 
 def spellings(session: Session, *, slices: Table, answer_tallies: Table, accepted: list[Table]) -> list[Spelling]:
     """The rows of `labelcert_int_vocabulary`. A label is shown as declared, or as the machine most plainly spells it.
@@ -59,7 +62,7 @@ def with_abstentions(tests: list[PlannedTest], settings: Settings, slices: list[
         names = [each.label for each in sorted(unlisted, key=lambda each: (-each.row_count, each.label))]
         note = (
             f"{test.source} abstains on {counted(sum(each.row_count for each in unlisted), 'item')}, where its label "
-            f"is not among the task's `labels`: {checks.listed([name[:40] for name in names], most=3)}."
+            f"is not among the task's `labels`: {checks.listed([name[:MAX_QUOTED] for name in names], most=3)}."
         )
         return test._replace(note=" ".join(filter(None, [test.note, note])))
 

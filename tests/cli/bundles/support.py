@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -41,10 +42,11 @@ def altered(bundle, folder, *, table=None, sql=None, data=None, page=None, resea
     stated = json.loads((folder / archive.DATA).read_bytes())
     if data:
         data(stated)
-    if resealed:
-        stated["evidence_digest"] = archive.evidence_digest(folder)
-        (folder / archive.PAGE).write_bytes((page or str)(forms.as_html(stated)).encode())
     (folder / archive.DATA).write_bytes(forms.as_json(stated).encode())
+    if resealed:
+        (folder / archive.PAGE).write_bytes(
+            (page or str)(forms.as_html(stated | {"digest": archive.digest(folder)})).encode()
+        )
     output = folder.parent / "altered.zip"
     archive.pack(folder, output)
     if resealed:
@@ -65,7 +67,14 @@ def rezipped(bundle, folder, changes):
     return folder / "rezipped.zip"
 
 
-def evidence(bundle, folder, table):
+def contents(bundle, folder):
+    """The rows of each evidence table, and the text of the other files."""
+    found = {}
     with zipfile.ZipFile(bundle) as packed:
-        rows = duckdb.read_parquet(packed.extract(f"evidence/{table}.parquet", folder))
-    return [dict(zip(rows.columns, row, strict=True)) for row in rows.fetchall()]
+        for name in packed.namelist():
+            if name.endswith(".parquet"):
+                rows = duckdb.read_parquet(packed.extract(name, folder))
+                found[Path(name).stem] = [dict(zip(rows.columns, row, strict=True)) for row in rows.fetchall()]
+            else:
+                found[name] = packed.read(name).decode()
+    return found

@@ -3,13 +3,14 @@
 import hashlib
 import json
 import random
+import re
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import pytest
-from cli.bundles.support import altered, evidence, rezipped
+from cli.bundles.support import altered, contents, rezipped
 from cli.support import invoke
 
 from labelcert.cli.bundle import archive, items, replay, verify
@@ -60,6 +61,18 @@ FORGERIES = {
         "page does not say",
     ),
     "an edited page": ({"page": lambda page: page.replace("at most 10%", "at most 1%", 1)}, "page does not say"),
+    "text hidden in a chart": (
+        {"page": lambda page: page.replace("t most 10%", 't most 1<svg class="chart" hidden>0</svg>%')},
+        "page does not say",
+    ),
+    "no review": (
+        {"data": lambda data: data["certificates"][0]["decisions"].pop("review")},
+        "left to review, and its counts say otherwise",
+    ),
+    "a table of another kind": (
+        {"data": lambda data: data["certificates"][0].update(comparisons=[])},
+        "has comparisons",
+    ),
     "nonsense": ({"table": "tests", "sql": "update t set contract = '[]'"}, "do not fit together"),
 }
 
@@ -73,7 +86,7 @@ def test_a_bundle_holds_and_says_what_is_not_checked(bundle, stream):
     assert certificate["look"] == 2 and certificate["statement"] in report
     assert report.startswith("week.zip holds.") and "Not checked: - That people gave the answers, blind" in report
     with zipfile.ZipFile(bundle) as packed:
-        names = sorted(name for name in packed.namelist() if name.startswith("evidence/"))
+        names = sorted(name for name in packed.namelist() if name.endswith((".parquet", archive.DATA)))
         listing = "".join(f"{hashlib.sha256(packed.read(name)).hexdigest()}  {name}\n" for name in names)
         digest = hashlib.sha256(listing.encode()).hexdigest()
         assert digest in report and digest in packed.read(archive.PAGE).decode()
@@ -102,12 +115,12 @@ def test_a_forgery_fails(bundle, tmp_path, change, fault):
 
 def test_evidence_that_no_result_reads_is_tied_to_the_page(bundle, tmp_path):
     with zipfile.ZipFile(bundle) as original:
-        kept = {name: original.read(name) for name in (archive.PAGE, archive.DATA)}
+        kept = {name: original.read(name) for name in (archive.PAGE,)}
     changed = altered(bundle, tmp_path, table="answers", sql="update t set annotator_id = 'annotator 9'")
     with zipfile.ZipFile(changed) as packed:
         manifest = json.loads(packed.read(archive.MANIFEST))
     manifest["sha256"] |= {name: hashlib.sha256(content).hexdigest() for name, content in kept.items()}
-    assert "not the one that its page names" in said(
+    assert "page does not say" in said(
         rezipped(changed, tmp_path, kept | {archive.MANIFEST: json.dumps(manifest)}), code=4
     )
 
@@ -123,8 +136,10 @@ def test_evidence_that_no_result_reads_is_tied_to_the_page(bundle, tmp_path):
     ],
 )
 def test_other_contents_are_refused_unread(bundle, tmp_path, changes, fault):
-    assert fault in said(rezipped(bundle, tmp_path, changes), code=4)
-    assert [path.name for path in tmp_path.iterdir()] == ["rezipped.zip"]
+    (folder := tmp_path / "scratch").mkdir()
+    with pytest.raises(archive.BadBundle, match=re.escape(fault)):
+        archive.unpack(rezipped(bundle, tmp_path, changes), folder)
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["rezipped.zip", "scratch"]
 
 
 def test_sizes_past_the_limits_are_refused(bundle, monkeypatch):
@@ -157,15 +172,12 @@ def test_format_1_opens_whole(monkeypatch):
     monkeypatch.setattr(verify, "__version__", "a later one")
     report = json.loads(invoke("verify", Path(__file__).with_name("format_1.zip"), "--json").stdout)
     assert len([row for row in report["certificates"] if row["statement"]]) == 9
-    assert "The wording of the page" in report["not_checked"][-1]
+    assert report["holds"] and not report["is_page_checked"]
 
 
-def test_a_bundle_holds_no_names_no_text_and_nothing_of_other_contracts_frames(bundle, tmp_path):
-    with zipfile.ZipFile(bundle) as packed:
-        tables = [Path(name).stem for name in packed.namelist() if name.startswith("evidence/")]
-        texts = [packed.read(name).decode() for name in (archive.PAGE, archive.DATA)]
-    rows = {name: evidence(bundle, tmp_path, name) for name in tables}
-    assert "secret" not in repr([rows, texts]) and "'synthetic'" not in repr(rows)
+def test_a_bundle_holds_no_names_and_no_columns_of_other_contracts(bundle, tmp_path):
+    rows = contents(bundle, tmp_path)
+    assert "secret" not in repr(rows) and "'synthetic'" not in repr(rows)
     assert {row["annotator_id"] for row in rows["answers"]} == {"annotator 1"}
     order = [row["random_number"] for row in rows["items"]]
     assert len(order) == 1500 and order == sorted(order)

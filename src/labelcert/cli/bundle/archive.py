@@ -22,7 +22,8 @@ MAX_TEXT_BYTES = 256 * 2**20
 MAX_PACKING = 20
 """The evidence is compressed already, so zip shrinks a real file of it by far less than this."""
 
-_LISTED = (PAGE, DATA, *evidence.FILES.values())
+_DIGESTED = (DATA, *sorted(evidence.FILES.values()))
+_LISTED = (PAGE, *_DIGESTED)
 _SLACK_BYTES = 2**20
 
 
@@ -30,9 +31,9 @@ class BadBundle(InputError):
     """The bundle does not hold. The message is a sentence on why."""
 
 
-def evidence_digest(folder: Path) -> str:
-    """It stands for all the evidence. The page shows it, which ties a copy of the page to its bundle."""
-    return _digest_of_evidence(_digests(folder, evidence.FILES.values()))
+def digest(folder: Path) -> str:
+    """It stands for the results and all their evidence. The page shows it, which ties any copy to its bundle."""
+    return _of_all(_digests(folder, _DIGESTED))
 
 
 def pack(folder: Path, output: Path) -> None:
@@ -50,7 +51,7 @@ def pack(folder: Path, output: Path) -> None:
 
 
 def unpack(bundle: Path, folder: Path) -> str:
-    """Write the bundle's files, under the format's own names only, and return the digest of its evidence."""
+    """Write the bundle's files, under the format's own names only, and return its `digest`."""
     try:
         with zipfile.ZipFile(bundle) as archive:
             _check_sizes(archive.infolist())
@@ -64,7 +65,7 @@ def unpack(bundle: Path, folder: Path) -> str:
     found = _digests(folder, _LISTED)
     if changed := [name for name in _LISTED if found[name] != listed.get(name)]:
         raise BadBundle(f"{checks.listed(changed)} changed after the bundle was written.")
-    return _digest_of_evidence(found)
+    return _of_all(found)
 
 
 def _check_sizes(members: list[zipfile.ZipInfo]) -> None:
@@ -107,6 +108,6 @@ def _digests(folder: Path, names: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def _digest_of_evidence(digests: Mapping[str, str]) -> str:
-    lines = "".join(f"{digests[name]}  {name}\n" for name in sorted(evidence.FILES.values()))
+def _of_all(digests: Mapping[str, str]) -> str:
+    lines = "".join(f"{digests[name]}  {name}\n" for name in _DIGESTED)
     return hashlib.sha256(lines.encode()).hexdigest()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from labelcert.cli.bundle.evidence import Sampled
 from labelcert.cli.bundle.replay import Replay
-from labelcert.cli.certificate import evidence
+from labelcert.cli.certificate import evidence, plain
 from labelcert.cli.report import Row
 from labelcert.engine.grouping import by
 from labelcert.engine.looks import share_of_look
@@ -16,6 +16,10 @@ LEFT_OUT = ("forecast", "changes")
 """Tables that a bundle does without: one is no result, and the other rests on an earlier period."""
 
 _UNCHECKED = {"reason", "statement", "items_outside_frame", "labels_needed", "is_latest", "age"}
+_ABOUT_IT = {"recorded_at", "task_question", "periods", "question", "is_external", "has_scores", "weight"}
+_ABOUT_IT |= {"named_labels", "meaning", "facts", "methods"}
+"""What a certificate has beside its row and its tables."""
+
 _SLACK = 1 + 1e-9
 
 
@@ -68,20 +72,32 @@ def _differences(replay: Replay, stated: Row, found: Row) -> Iterator[str]:
             yield f"its {name} differ from the evidence's" if is_table else f"{name} is {found[name]!r}, not {given!r}"
     if items := _resampled(replay, stated):
         yield f"the sample or its answers differ, as on the item {min(items)!r}"
+    if unknown := stated.keys() - found.keys() - _ABOUT_IT - ({"decisions"} if "rules" in found else set()):
+        yield f"it has {min(unknown)}, which its kind does not give"
     if "rules" in found:
-        answered = replay.peoples_labels(stated)
-        kept = sum(item not in answered for item, _ in replay.machine_labels(stated))
-        if kept != (given := stated["decisions"].get("machine", 0)):
-            yield f"{kept:,} items keep the machine's label, not {given:,}"
+        yield from _miscounted(replay, stated)
     yield from _overspent(replay, stated)
+
+
+def _miscounted(replay: Replay, stated: Row) -> Iterator[str]:
+    """Late items are not in the bundle, and may have a person's label or be left to review."""
+    answered, (machine, human, review) = replay.peoples_labels(stated), plain.item_counts(stated)
+    kept = sum(item not in answered for item, _ in replay.machine_labels(stated))
+    left = stated["items_in_frame"] - kept - len(answered)
+    if kept != machine:
+        yield f"{kept:,} items keep the machine's label, not {machine:,}"
+    elif review < left or machine + human + review > stated["items_in_frame"] + stated["items_outside_frame"]:
+        yield f"{left:,} of its frozen items are left to review, and its counts say otherwise"
 
 
 def _missing_looks(replay: Replay) -> Iterator[str]:
     """Looks are numbered from 1, and a test that has read an answer has one."""
     spent = by(replay.tables.looks, "task", "period", "kind")
-    gaps = {place: set(range(1, len(own) + 1)) - {each.look for each in own} for place, own in spent.items()}
     lacking = {
-        (*place, look) for place, own in gaps.items() for look in own if look < max(e.look for e in spent[place])
+        (*place, look)
+        for place, own in spent.items()
+        for numbers in [{each.look for each in own}]
+        for look in set(range(1, len(numbers) + 1)) - numbers
     }
     for task, period, kind, look in sorted(lacking | {each[:4] for each in replay.decisions.looks}):
         yield f"Look {look} of {kind} on task {task!r}, period {period!r}, is missing."

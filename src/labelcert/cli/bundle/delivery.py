@@ -1,7 +1,8 @@
 """Whether a delivered file holds the labels that a certificate covers: all of them, unchanged, and no others."""
 
+import re
 from collections.abc import Iterator
-from itertools import chain
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,6 @@ from labelcert.cli.bundle.replay import Replay
 from labelcert.cli.bundle.scratch import Scratch
 from labelcert.cli.files.tables import read_table
 from labelcert.cli.report import Row
-from labelcert.cli.rows import grouped
 from labelcert.errors import InputError
 from labelcert.words import counted
 
@@ -17,8 +17,17 @@ _SCOPES = ("contract_id", "task", "period")
 _MARKS = ("human", "review", "provisional")
 """The decisions by which a file says that a row is not the machine's certified label."""
 
-_OUTCOMES = """
-    with compared as (
+_IS_OWN = " and ".join(f"{name} in ('', ?)" for name in _SCOPES)
+"""A row that does not say whose it is may be any certificate's."""
+
+_OUTCOMES = f"""
+    with own as (
+        select item_id, label_key, lower(decision) in {_MARKS} as is_marked
+        from delivered inner join keys using (label)
+        where {_IS_OWN}
+    ),
+
+    compared as (
         select
             own.item_id,
             case
@@ -33,14 +42,15 @@ _OUTCOMES = """
         union all
         select item_id, 'missing' from expected anti join own using (item_id) where is_required
     )
+
     select outcome, count(*), min(item_id) from compared group by outcome
 """
 _FAULTS = {
-    "missing": "lacks {} that the certificate covers, such as {!r}. The promise is for all of them together",
-    "changed": "has another label than the certified one on {}, such as {!r}",
+    "missing": "lacks {} that the result covers, such as {!r}. It holds only for all of them together",
+    "changed": "has another label than the bundle on {}, such as {!r}",
     "uncovered": (
-        "has a label that the certificate does not cover on {}, such as {!r}. If people gave it, say so with `human` "
-        "in a column `decision`"
+        "has a label that the result does not cover on {}, such as {!r}. If people gave it, say so with `human` in a "
+        "column `decision`"
     ),
 }
 
@@ -72,64 +82,83 @@ class Delivery(NamedTuple):
 
 def check_delivery(scratch: Scratch, replay: Replay, certificates: list[Row], path: Path, encoding: str) -> Delivery:
     """Rows go to certificates by the columns contract_id, task and period. Where several fit, one must hold."""
+    scopes = _load(scratch, path, encoding)
+    keeping = {row["task"] for row in certificates if row["items_kept"] is not None}
+    met = [row for row in certificates if row["status"] == "met" and (row["items_kept"] or row["task"] not in keeping)]
+    sizes = {
+        each[:-1]: each[-1]
+        for each in scratch.rows(f"select {', '.join(_SCOPES)}, count(*) from delivered group by all")
+    }
+    tried, others = dict[str, Delivery](), dict(sizes)
+    for row in met:
+        if own := [each for each in sizes if all(a in ("", b) for a, b in zip(each, _scope(row), strict=True))]:
+            tried[row["contract_id"]] = _compare(scratch, replay, row, path.name)
+            others = {each: size for each, size in others.items() if each not in own}
+    if not tried:
+        example = "".join(
+            f" Its {name} is {value!r}." for name, value in zip(_SCOPES, next(iter(sizes), ()), strict=False) if value
+        )
+        return Delivery(False, [f"No row of {path.name} belongs to a contract that is met in this bundle.{example}"])
+    alike = {row["contract_id"]: [row[name] for name in scopes] for row in met}
+    best = dict.fromkeys(
+        max((other for other in tried if alike[other] == alike[name]), key=lambda other: tried[other].holds)
+        for name in tried
+    )
+    sentences = [sentence for name in best for sentence in tried[name].sentences]
+    sentences += [
+        f"{row['contract_id']}: {path.name} is not shown to hold its labels."
+        for row in met
+        if row["contract_id"] not in best
+    ]
+    if others:
+        sentences.append(f"Not checked: {counted(sum(others.values()), 'row')} of other contracts, tasks or periods.")
+    return Delivery(all(tried[name].holds for name in best), sentences)
+
+
+def _load(scratch: Scratch, path: Path, encoding: str) -> list[str]:
+    """Make the table `delivered`, and return those of the _SCOPES that the file has."""
     table = read_table(path, _Delivered._fields, encoding)
     if not {"item_id", "label"} <= set(table.columns):
         raise InputError(f"{path.name} has the columns {', '.join(table.columns)}; it needs item_id and label")
-    cells = ([record.cells.get(name, "").strip() for name in _Delivered._fields] for record in table.records)
-    scratch.load("delivered", _Delivered, cells)
-    keeping = {row["task"] for row in certificates if row["items_kept"] is not None}
-    candidates = [
-        row for row in certificates if row["status"] == "met" and (row["items_kept"] or row["task"] not in keeping)
+    rows = ([record.cells.get(name, "").strip() for name in _Delivered._fields] for record in table.records)
+    scratch.load("delivered", _Delivered, ([*cells, _without_midnight(period)] for *cells, period in rows))
+    return [name for name in _SCOPES if name in table.columns]
+
+
+@cache
+def _without_midnight(period: str) -> str:
+    """A spreadsheet gives a date a time."""
+    return re.sub(r"[ T]00:00:00$", "", period)
+
+
+def _scope(certificate: Row) -> list[str]:
+    return [
+        certificate["contract_id"].strip(),
+        certificate["task"].strip(),
+        _without_midnight(certificate["period"].strip()),
     ]
-    scopes = [name for name in _SCOPES if name in table.columns]
-    found, rest = list[Delivery](), scratch.rows("select count(*) from delivered")[0][0]
-    for own in grouped(candidates, *scopes).values() if scopes else [candidates] * bool(candidates):
-        if size := _select_rows(scratch, replay, own[0], scopes):
-            tried = [_compare(scratch, replay, row, scopes, path.name) for row in own]
-            found.append(max(tried, key=lambda each: each.holds))
-            rest -= size
-    if not found:
-        return Delivery(False, [f"No row of {path.name} belongs to a contract that is met."])
-    others = [f"{counted(rest, 'other row')} of {path.name} belong to no met contract here, and are not checked."]
-    return Delivery(
-        all(each.holds for each in found), [*chain(*(each.sentences for each in found)), *others * bool(rest)]
-    )
 
 
-def _select_rows(scratch: Scratch, replay: Replay, certificate: Row, scopes: list[str]) -> int:
-    """Make the table `own` of the rows that may be the certificate's, and count them."""
-    task = replay.task(certificate["task"])
-    scratch.load(
-        "keys", _Key, ((each, task.key(each)) for (each,) in scratch.rows("select distinct label from delivered"))
-    )
-    scratch.rows(
-        f"create or replace table own as select item_id, label_key, lower(decision) in {_MARKS} as is_marked "
-        f"from delivered inner join keys using (label) where true {''.join(f' and {name} = ?' for name in scopes)}",
-        *(certificate[name].strip() for name in scopes),
-    )
-    return int(scratch.rows("select count(*) from own")[0][0])
-
-
-def _compare(scratch: Scratch, replay: Replay, certificate: Row, scopes: list[str], file: str) -> Delivery:
-    _select_rows(scratch, replay, certificate, scopes)
+def _compare(scratch: Scratch, replay: Replay, certificate: Row, file: str) -> Delivery:
+    task, labels = replay.task(certificate["task"]), scratch.rows("select distinct label from delivered")
+    scratch.load("keys", _Key, ((label, task.key(label)) for (label,) in labels))
     scratch.load("expected", _Expected, _expected(replay, certificate))
-    outcomes = {outcome: rest for outcome, *rest in scratch.rows(_OUTCOMES)}
+    outcomes = {outcome: rest for outcome, *rest in scratch.rows(_OUTCOMES, *_scope(certificate))}
     faults = [
         f"{certificate['contract_id']}: {file} {text.format(counted(outcomes[name][0], 'item'), outcomes[name][1])}."
         for name, text in _FAULTS.items()
         if name in outcomes
     ]
     same, unchecked = (outcomes.get(name, [0])[0] for name in ("same", "unchecked"))
-    said = f"{certificate['contract_id']}: {file} has every label that the certificate covers, and {same:,} rows match."
-    said += f" Not checked: {counted(unchecked, 'row')} without a label, or marked as not the machine's." * bool(
-        unchecked
-    )
+    which = "is certified" if certificate["items_kept"] else "was assessed, though no single one is certified"
+    said = f"{certificate['contract_id']}: {file} has every label that {which}, and {same:,} rows match."
+    if unchecked:
+        said += f" Not checked: {counted(unchecked, 'row')} without a label, or marked as not the machine's."
     return Delivery(not faults, faults or [said])
 
 
 def _expected(replay: Replay, certificate: Row) -> Iterator[tuple[str, str | None, bool]]:
     """An item that people answered may have their label, or be left out."""
-    answered, task, keys = replay.peoples_labels(certificate), replay.task(certificate["task"]), dict[str, str | None]()
-    for item, label in replay.machine_labels(certificate):
-        yield item.strip(), keys.get(label) or keys.setdefault(label, task.key(label)), item not in answered
-    yield from ((item.strip(), key, False) for item, key in answered.items())
+    answered, key = replay.peoples_labels(certificate), cache(replay.task(certificate["task"]).key)
+    yield from ((item.strip(), key(label), item not in answered) for item, label in replay.machine_labels(certificate))
+    yield from ((item.strip(), label_key, False) for item, label_key in answered.items())

@@ -1,12 +1,13 @@
 """The evidence for some certificates, from the warehouse. It holds no more than they rest on."""
 
 import json
-import random
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from labelcert.cli.bundle.evidence import FILES, RECORDS, Answer, Item, Sampled, ShownLabel, Tables, TaskRules, Test
 from labelcert.cli.bundle.scratch import Scratch
+from labelcert.cli.bundle.withholding import for_outsiders, machine_key
 from labelcert.cli.report import Row
 from labelcert.engine.design import DecidedTest
 from labelcert.engine.grouping import by
@@ -20,21 +21,10 @@ from labelcert.errors import PARTIAL_BUILD, InputError
 if TYPE_CHECKING:
     from labelcert.cli.warehouse import Warehouse
 
-_BY_ITEM = ("requests", "answers", "other_labels", "probabilities")
-"""They keep the rows of the frames' items, and of those that the periods' queues asked for, which set their pace."""
 
-_COVERED = f"""
-    create table covered as
-    select task, item_id from ledger inner join gathered_frames using (frame_id)
-    where item_id in ({" union ".join(f"select item_id from gathered_{name}" for name in _BY_ITEM)})
-    union
-    select task, item_id from gathered_requests semi join places using (task, period)
-"""
-
-
-class _Place(NamedTuple):
+class _Named(NamedTuple):
     task: str
-    period: str
+    item_id: str
 
 
 class _Spelling(NamedTuple):
@@ -44,32 +34,42 @@ class _Spelling(NamedTuple):
 
 def gather(warehouse: "Warehouse", certificates: list[Row], scratch: Scratch) -> None:
     """Write the evidence files to the scratch folder."""
-    gatherer = _Gatherer(warehouse, certificates)
-    frame_ids = ", ".join(str(frame.frame_id) for frame in gatherer.frames) or "0"
-    items = (
-        f"select {', '.join(Item._fields)} from {warehouse.table('ledger_frame_items')} where frame_id in ({frame_ids})"
-    )
-    scratch.load("ledger", Item, warehouse.stream(items) if gatherer.frames else ())
-    spellings = list(map(_Spelling._make, scratch.rows("select distinct frame_id, label from ledger")))
-    for name, rows in vars(gatherer.tables(spellings)).items():
-        scratch.load(f"gathered_{name}", RECORDS[name], rows)
-    scratch.load("abstentions", _Spelling, (each for each in spellings if each.label and not gatherer.key(*each)))
+    tables, task = _Gatherer(warehouse, certificates).tables(), warehouse.settings.task
+    frames = {frame.frame_id: frame for frame in tables.frames}
+    items = f"select {', '.join(Item._fields)} from {warehouse.table('ledger_frame_items')} where frame_id in "
+    scratch.load("ledger", Item, warehouse.stream(f"{items}({', '.join(map(str, frames))})") if frames else ())
+    spellings = map(_Spelling._make, scratch.rows("select distinct frame_id, label from ledger"))
+    keys = {each: machine_key(task, frames[each.frame_id], each.label) for each in spellings}
+    scratch.load("abstentions", _Spelling, (each for each, key in keys.items() if each.label and not key))
     scratch.rows(
         "update ledger set label = '' from abstentions "
         "where ledger.frame_id = abstentions.frame_id and ledger.label = abstentions.label"
     )
-    scratch.save("select * from ledger order by frame_id, random_number, item_id", FILES["items"])
-    scratch.load("places", _Place, gatherer.places)
-    scratch.rows(_COVERED)
-    for name in RECORDS:
-        narrowed = "semi join covered using (task, item_id)" * (name in _BY_ITEM)
-        scratch.save(f"select * from gathered_{name} {narrowed} order by all", FILES[name])
+    scratch.save("from ledger order by frame_id, random_number, item_id", FILES["items"])
+    tables = for_outsiders(tables, _inside_the_frames(scratch, tables), task)
     scratch.rows("drop table ledger")
+
+    used = {(frames[each.frame_id].task, key) for each, key in keys.items()}
+    used |= {(each.task, task(each.task).key(each.label)) for each in tables.answers}
+    used |= {(f.task, machine_key(task, f, name)) for f in tables.frames for name in json.loads(f.vote_labels or "[]")}
+    tables = replace(tables, labels=[each for each in tables.labels if each.label and each[:2] in used])
+    for name, rows in vars(tables).items():
+        scratch.load("gathered", RECORDS[name], rows)
+        scratch.save("from gathered order by all", FILES[name])
+
+
+def _inside_the_frames(scratch: Scratch, tables: Tables) -> set[tuple[str, str]]:
+    """Of the items that the tables name, by task and id."""
+    naming: list[Iterable[Any]] = [tables.requests, tables.answers, tables.other_labels, tables.probabilities]
+    scratch.load("named", _Named, {(each.task, each.item_id) for rows in naming for each in rows})
+    scratch.load("gathered", FrameRecord, tables.frames)
+    frozen = "ledger inner join gathered using (frame_id)"
+    return set(scratch.rows(f"select task, item_id from {frozen} semi join named using (task, item_id)"))
 
 
 class _Gatherer:
     def __init__(self, warehouse: "Warehouse", certificates: list[Row]) -> None:
-        self._warehouse, self._task = warehouse, warehouse.settings.task
+        self._warehouse = warehouse
         self._met = [row for row in certificates if row["status"] == "met"]
         plan = read_plan(warehouse.relation("int_plan"))
         decided = warehouse.relation("int_decisions").where(record=["test"]).records(DecidedTest)
@@ -77,75 +77,45 @@ class _Gatherer:
             raise InputError(PARTIAL_BUILD)
         self._tested = dict(_tests_behind(self._met, plan, decided))
         parts = {part for test in self._tested for part in (*test.frame_ids, *test.window_parts)}
-        self.frames = warehouse.relation("ledger_frames").where(frame_id=parts).records(FrameRecord)
-        self._frames = {frame.frame_id: frame for frame in self.frames}
-        self.places = {(each["task"], each["period"]) for each in certificates}
-        self.places |= {(frame.task, frame.period) for frame in self.frames}
+        self._frames = warehouse.relation("ledger_frames").where(frame_id=parts).records(FrameRecord)
+        self._places = {(each["task"], each["period"]) for each in certificates}
+        self._places |= {(frame.task, frame.period) for frame in self._frames}
         tested = {(test.contract.id, test.period, test.tier) for test in self._tested}
         self._others = [
             test
             for test in plan
             if test.purpose == "test"
-            and (test.task, test.period) in self.places
+            and (test.task, test.period) in self._places
             and (test.contract.id, test.period, test.tier) not in tested
         ]
 
-    def key(self, frame_id: int, spelling: str | None) -> str | None:
-        """None for an abstention. What the machine wrote in place of a label may quote the item, so it is left out."""
-        frame = self._frames[frame_id]
-        return self._task(frame.task).for_frame(frame.aliases).machine_key(spelling)
-
-    def tables(self, spellings: list[_Spelling]) -> Tables:
-        answers = self._answers()
-        keys = {(self._frames[frame_id].task, self.key(frame_id, spelling)) for frame_id, spelling in spellings}
-        keys |= {(each.task, self._task(each.task).key(each.label)) for each in answers}
-        keys |= {
-            (f.task, self.key(f.frame_id, name)) for f in self.frames for name in json.loads(f.vote_labels or "[]")
-        }
-        tasks = {name: self._task(name) for name, _ in self.places}
+    def tables(self) -> Tables:
+        """They still have rows of the tasks' other items, and all names."""
+        tasks = {name: self._warehouse.settings.task(name) for name, _ in self._places}
+        cascades = {test.test_key for test in self._tested if not test.is_first_stage}  # a first stage is drawn again
+        samples = (
+            self._warehouse.relation("sample").where(contract_id=[row["contract_id"]], period=[row["period"]])
+            for row in self._met
+        )
         return Tables(
             tasks=[TaskRules(name, json.dumps(list(task.labels)), task.to_record()) for name, task in tasks.items()],
-            labels=[
-                each
-                for each in self._of_tasks("int_vocabulary").distinct(ShownLabel)
-                if each[:2] in keys and each.label
-            ],
+            labels=self._of_tasks("int_vocabulary").distinct(ShownLabel),
             tests=[
                 *(_stored(test, decided) for test, decided in self._tested.items()),
                 *(Test(contract_text(test.contract), test.period, test.tier, test.test_key) for test in self._others),
             ],
-            frames=[frame._replace(left_out=None, labels=None) for frame in self.frames],
-            tiers=self._tiers(),
-            looks=[each for each in self._of_tasks("ledger_looks").records(Look) if each[:2] in self.places],
+            frames=self._frames,
+            tiers=self._warehouse.relation("ledger_tiers").where(test_key=cascades).records(HandedOn),
+            looks=[each for each in self._of_tasks("ledger_looks").records(Look) if each[:2] in self._places],
             requests=self._of_tasks("ledger_requests").records(Request),
-            answers=answers,
+            answers=self._of_tasks("int_answers").records(Answer),
             other_labels=self._of_tasks("int_human_labels").where(is_reference=[False]).records(HumanLabel),
             probabilities=self._probabilities(),
-            sample=[
-                each
-                for row in self._met
-                for each in self._warehouse.relation("sample")
-                .where(contract_id=[row["contract_id"]], period=[row["period"]])
-                .records(Sampled)
-            ],
+            sample=[each for sample in samples for each in sample.records(Sampled)],
         )
 
     def _of_tasks(self, name: str) -> Table:
-        return self._warehouse.relation(name).where(task={task for task, _ in self.places})
-
-    def _answers(self) -> list[Answer]:
-        """Under pseudonyms that are drawn afresh for each bundle."""
-        answers = self._of_tasks("int_answers").records(Answer)
-        people = list({each.annotator_id for each in answers})
-        numbers = random.SystemRandom().sample(range(1, len(people) + 1), len(people))
-        pseudonyms = {person: f"annotator {number}" for person, number in zip(people, numbers, strict=True)}
-        return [each._replace(annotator_id=pseudonyms[each.annotator_id]) for each in answers]
-
-    def _tiers(self) -> list[HandedOn]:
-        """A cascade's frozen thresholds. The first stage of a rate is left to be drawn again."""
-        keys = {test.test_key for test in self._tested if not test.is_first_stage}
-        rows = self._warehouse.relation("ledger_tiers").where(test_key=keys).records(HandedOn)
-        return [row if self.key(row.frame_id, row.spelling) else row._replace(spelling="") for row in rows]
+        return self._warehouse.relation(name).where(task={task for task, _ in self._places})
 
     def _probabilities(self) -> list[Probability]:
         warehouse = self._warehouse

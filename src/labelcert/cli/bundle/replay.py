@@ -68,9 +68,12 @@ class Replay:
         return by(self.tests, "contract.id", "period")[certificate["contract_id"], certificate["period"]]
 
     def peoples_labels(self, certificate: Row) -> dict[str, str]:
-        test = self.own_tests(certificate)[0]
-        panel = (test.task, test.reading, test.contract.annotators_per_item)
-        return {each.item_id: each.label_key for each in self.human_labels if each[:3] == panel}
+        """Those of the period's frozen items."""
+        tests = self.own_tests(certificate)
+        panel = (tests[0].task, tests[0].reading, tests[0].contract.annotators_per_item)
+        frames = (self.frames[frame_id] for test in tests for frame_id in test.frame_ids)
+        own = {item for frame in frames for _, ids in self.items.answered(frame) for item in ids.texts}
+        return {each.item_id: each.label_key for each in self.human_labels if each[:3] == panel and each.item_id in own}
 
     def machine_labels(self, certificate: Row) -> Iterator[tuple[str, str]]:
         """The items and labels that a certificate keeps, or where its kind keeps none, those that it assessed."""

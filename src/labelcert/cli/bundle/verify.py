@@ -20,13 +20,14 @@ from labelcert.cli.certificate import forms, wording
 from labelcert.cli.report import Exit, Report, Row
 from labelcert.words import counted
 
+_DRAWING = re.compile(r"</?(?:g|defs|path|use|clipPath|rect|text|title)\b[^>]*>")
 _NEVER_CHECKED = [
     "That people gave the answers, blind, and that they are right.",
     "That the labels, the settings and the random order were fixed before anyone saw an answer, and that no other "
     "attempt was made outside these ledgers.",
     "Who wrote the bundle. It has no signature, and whoever holds the ledgers could write another. Compare the digest "
     "with the one on your copy of the page.",
-    "Anything about other items or periods, such as the count of late items and the earlier points of a chart.",
+    "The build's notes, the drawings, and anything about other items or periods, such as the count of late items.",
 ]
 
 
@@ -38,7 +39,8 @@ def report_verification(bundle: Path, labels: Path | None, encoding: str) -> Rep
             found = {"holds": False, "faults": [str(error)]}
     if not found["holds"]:
         return Report("\n".join([f"{bundle.name} does not hold.", *_listed(found["faults"])]), found, Exit.NOT_MET)
-    lines = [f"{bundle.name} holds. Its evidence has the digest {found['evidence_digest']}.", ""]
+    reserve = "" if found["is_page_checked"] else ", but do not rely on its page, which another release wrote"
+    lines = [f"{bundle.name} holds{reserve}.", f"Its digest is {found['digest']}.", ""]
     for row in found["certificates"]:
         said = f"recomputed, and met. {row['statement']}" if row["statement"] else "not met, so it certifies nothing."
         period = "" if row["period"] == "all" else f" ({row['period']})"
@@ -53,14 +55,8 @@ def _verified(scratch: Scratch, bundle: Path, labels: Path | None, encoding: str
         data, replay = json.loads((scratch.folder / archive.DATA).read_bytes()), Replay(scratch)
         certificates = data["certificates"]
         faults, statements = check(replay, certificates)
-        if data["evidence_digest"] != digest:
-            faults.append("Its evidence is not the one that its page names.")
-        if data["labelcert_version"] != __version__:
-            not_checked.append(
-                f"The wording of the page, which labelcert {data['labelcert_version']} wrote. Its figures are checked "
-                f"in {archive.DATA}; rely on the statements above."
-            )
-        elif not faults and not _has_own_page(scratch, replay, data, statements):
+        is_page_checked = data["labelcert_version"] == __version__
+        if is_page_checked and not faults and not _has_own_page(scratch, replay, data | {"digest": digest}, statements):
             faults.append("Its page does not say what the evidence gives.")
         results = [
             {"contract_id": row["contract_id"], "period": row["period"], "statement": statement}
@@ -68,27 +64,26 @@ def _verified(scratch: Scratch, bundle: Path, labels: Path | None, encoding: str
         ]
     if erased := replay.items.erased:
         not_checked.append(f"The place in the order of {counted(erased, 'item')} whose id was erased.")
-    found = {"holds": not faults, "faults": faults, "evidence_digest": digest, "certificates": results, "labels": []}
+    found = {"holds": not faults, "faults": faults, "digest": digest, "certificates": results, "labels": []}
     if labels and not faults:
         holds, sentences = check_delivery(scratch, replay, certificates, labels, encoding)
         found |= {"labels": sentences} if holds else {"holds": False, "faults": sentences}
-    return found | {"not_checked": not_checked}
+    return found | {"is_page_checked": is_page_checked, "not_checked": not_checked}
 
 
 def _has_own_page(scratch: Scratch, replay: Replay, data: Row, statements: list[str | None]) -> bool:
-    """Of a chart only the text is compared, since matplotlib's versions draw it differently."""
-
-    def without_drawings(page: str) -> str:
-        return re.sub(
-            r'(?s)<svg class="chart".*?</svg>', lambda chart: " ".join(re.sub("<[^>]*>", " ", chart[0]).split()), page
-        )
-
     worded = [
         wording.worded(row | {"statement": statement}, replay.own_tests(row)[0].contract)
         for row, statement in zip(data["certificates"], statements, strict=True)
     ]
     page = (scratch.folder / archive.PAGE).read_bytes().decode()
-    return worded == data["certificates"] and without_drawings(page) == without_drawings(forms.as_html(data))
+    return worded == data["certificates"] and _without_drawings(page) == _without_drawings(forms.as_html(data))
+
+
+def _without_drawings(page: str) -> list[str | list[str]]:
+    """The page in pieces. Of a chart's inside only the text is kept, since matplotlib's versions draw differently."""
+    pieces = re.split(r'(?s)(<svg class="chart"[^>]*>)(.*?)(?=</svg>)', page)
+    return [_DRAWING.sub(" ", piece).split() if place % 3 == 2 else piece for place, piece in enumerate(pieces)]
 
 
 @contextmanager

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def write_bundle(warehouse: "Warehouse", data: Row, output: Path) -> Row:
-    """Returns the data as the bundle has it. A bundle that would not verify is not written."""
+    """Returns the data as the bundle has it, and its digest. A bundle that would not verify is not written."""
     certificates = [{k: v for k, v in row.items() if k not in checking.LEFT_OUT} for row in data["certificates"]]
     with scratch_space() as scratch:
         gather(warehouse, certificates, scratch)
@@ -27,10 +27,12 @@ def write_bundle(warehouse: "Warehouse", data: Row, output: Path) -> Row:
         if faults:
             raise InputError(
                 "no bundle was written, since the ledgers do not give the certificates that the tables show. "
-                f"{faults[0]} Run `labelcert build` with the same vars, and try again"
+                f"{faults[0]} Finish any round of the queue that is half answered, run `labelcert build` with the same "
+                "vars, and try again"
             )
-        data = data | {"evidence_digest": archive.evidence_digest(scratch.folder), "certificates": certificates}
-        for name, form in ((archive.PAGE, forms.as_html), (archive.DATA, forms.as_json)):
-            (scratch.folder / name).write_bytes(form(data).encode())
+        data = data | {"certificates": certificates}
+        (scratch.folder / archive.DATA).write_bytes(forms.as_json(data).encode())
+        data["digest"] = archive.digest(scratch.folder)
+        (scratch.folder / archive.PAGE).write_bytes(forms.as_html(data).encode())
         archive.pack(scratch.folder, output)
     return data

@@ -43,7 +43,7 @@ def report_certificate(
         text = f"Wrote {output}: {met:,} of {counted(len(chosen), 'contract')} met."
         if form == "bundle":
             data = write_bundle(warehouse, data, output)
-            text += f"\nIts evidence has the digest {data['evidence_digest']}. Check it with `labelcert verify`."
+            text += f"\nIts digest is {data['digest']}. Check it with `labelcert verify`."
         else:
             output.write_text(forms.FORMS[form](data) + "\n", encoding="utf-8")
     return Report(text, data, exit_code(chosen))

@@ -1,10 +1,11 @@
 """A certificate in plain words, for a reader who knows no statistics."""
 
+import re
 from typing import NamedTuple
 
 from labelcert.cli.report import Row
 from labelcert.contracts import Contract
-from labelcert.words import counted, decimal, joined
+from labelcert.words import counted, decimal, joined, percent
 
 
 class Standing(NamedTuple):
@@ -20,6 +21,9 @@ STANDINGS = {
     "met": Standing("Met", ""),
 }
 """By status, the worst first."""
+
+
+_DECISIONS = {"machine": "keep the machine's label", "human": "have a person's label", "review": "are left to review"}
 
 
 class Share(NamedTuple):
@@ -38,32 +42,44 @@ def meaning(row: Row, contract: Contract) -> Row:
     finding, limits = f"Nothing is certified. {STANDINGS[row['status']].meaning}", list[str]()
     if row["status"] == "met":
         finding, limits = contract.meaning(row)
+        finding = (
+            finding.removesuffix(".")
+            + f", with {percent(row['confidence'])} confidence" * contract.states_confidence
+            + "."
+        )
         if row["first_period"] not in (None, row["period"]):
             finding += f" That is for the periods {row['first_period']} to {row['period']} together."
             limits = [*limits, "It is not a promise for any one of the periods."]
-        finding += " The promise names what it assumes." * ("This assumes" in row["statement"])
+        assumptions = (each for each in re.split(r"(?<=\.) ", row["statement"]) if "his assumes that" in each)
+        finding = " ".join([finding, *assumptions])
     elif row["status"] == "insufficient" and not row["labels_used"]:
         finding = "Nothing is certified. No answers count yet."
     return {"finding": finding, "items": _items(row), "review": _review(row), "limits": limits}
 
 
-def shares(row: Row) -> list[Share]:
-    """How the period's items are divided, late ones included, where the contract hands labels over."""
+def item_counts(row: Row) -> tuple[int, int, int]:
+    """The period's items, late ones included, that keep the machine's label, have a person's, and are left."""
     counts = row.get("decisions", {})
-    total, kept, answered = sum(counts.values()), counts.get("machine", 0), counts.get("human", 0)
-    parts = [
-        ("machine", "keep the machine's label", kept),
-        ("human", "have a person's label", answered),
-        ("review", "are left to review", total - kept - answered),
+    kept, answered = counts.get("machine", 0), counts.get("human", 0)
+    return kept, answered, sum(counts.values()) - kept - answered
+
+
+def shares(row: Row) -> list[Share]:
+    """Empty where the contract hands no labels over."""
+    counts = item_counts(row)
+    return [
+        Share(decision, name, items, decimal(100 * items / sum(counts), 1) + "%")
+        for (decision, name), items in zip(_DECISIONS.items(), counts, strict=True)
+        if any(counts)
     ]
-    return [Share(*part, decimal(100 * part[2] / total, 1) + "%") for part in parts] if total else []
 
 
 def _items(row: Row) -> str:
     if not row["items_in_frame"]:
         return "No items are frozen yet."
     period = "" if row["period"] == "all" else f" of period {row['period']}"
-    sentences = [f"The {counted(row['items_in_frame'], 'item')}{period} that were frozen for this test"]
+    which = "Those that the promise names, among the" if row["items_kept"] and row["method"] != "dataset" else "The"
+    sentences = [f"{which} {counted(row['items_in_frame'], 'item')}{period} that were frozen for this test"]
     if row["first_period"] not in (None, row["period"]):
         sentences[0] += f", with those from period {row['first_period']} on: {row['items_in_window']:,} in all"
     if late := row["items_outside_frame"]:

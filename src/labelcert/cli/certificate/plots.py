@@ -131,7 +131,7 @@ def _rate_chart(certificate: Row, points: dict[str, Row], label: str, note: str)
     subject = "Mean score" if certificate["has_scores"] else f"Share of {label}"
     return Chart(
         title=f"{subject} over time{weighted(certificate)}",
-        caption=f"Each bar is a {percent(certificate['confidence'])} range for its own period.{window}{note}",
+        caption=f"Each bar is a {percent(certificate['confidence'])} range.{window}{note}",
         legend={"found": "People", "machine": "Machine"} | ({"gap": "No result"} if gaps else {}),
         x_title="Period",
         names=list(points),

@@ -10,6 +10,8 @@ from labelcert.cli.rows import grouped
 from labelcert.engine.frames import PartHeader
 from labelcert.engine.keys import period_order
 from labelcert.engine.planned_test import contract_of
+from labelcert.engine.records import Spelling
+from labelcert.engine.spellings import MAX_QUOTED
 from labelcert.errors import InputError
 
 if TYPE_CHECKING:
@@ -48,7 +50,18 @@ def _with_evidence(warehouse: "Warehouse", certificate: Row) -> Row:
         row["decisions"] = dict(sorted((each["decision"], each["item_count"]) for each in counts))
     recorded = warehouse.select("certificate_history", f"where {own}", "max(recorded_at) as newest")[0]["newest"]
     row |= {"recorded_at": recorded and f"{recorded:%Y-%m-%d %H:%M} UTC", "task_question": task.question}
-    return wording.worded(row, contract)
+    return wording.worded(row | {"reason": _without_stray_text(warehouse, certificate)}, contract)
+
+
+def _without_stray_text(warehouse: "Warehouse", certificate: Row) -> str:
+    """The reason quotes what a machine or a person wrote in place of a label, and that may quote an item."""
+    reason: str = certificate["reason"]
+    task = warehouse.settings.task(certificate["task"])
+    for each in warehouse.relation("int_vocabulary").where(task=[certificate["task"]]).records(Spelling):
+        if task.is_unlisted(each.spelling) or not each.is_accepted:
+            for quoted in (each.spelling, each.spelling[:MAX_QUOTED]):
+                reason = reason.replace(f"'{quoted}'", "'…'")
+    return reason
 
 
 def _spellings(warehouse: "Warehouse", parts: str) -> dict[str, int]:

@@ -65,8 +65,8 @@ def _thresholds(row: Row) -> Table:
     for own in grouped(row.get("rules", []), "tier", "model_version", "prompt_version").values():
         kept = {rule["label"]: _kept(rule) for rule in own if rule["label"] is not None}
         labels = ranked(kept, (), row["machine_labels"].get(own[0]["source"], {}))
-        alike = len(set(kept.values())) == 1
-        lines += [Line([subject(own[0]), "any" if alike else label, kept[label]]) for label in labels[: alike or None]]
+        shown = {"any": kept[labels[0]]} if len(set(kept.values())) == 1 else {label: kept[label] for label in labels}
+        lines += [Line([subject(own[0]), *pair]) for pair in shown.items()]
     is_needed = row["status"] == "met" and len(lines) > 1
     return Table("Which labels are kept", ["Source", "Label", "Confidence"], lines * is_needed, names=2)
 

@@ -40,7 +40,7 @@ def facts(row: Row, contract: Contract) -> list[list[str]]:
         ("Period", row["period"] != "all" and row["period"]),
         ("Labelled by", row["source"] and ", ".join(_labellers(row, contract))),
         ("Versions", not any("(" in name for name in _labellers(row, contract)) and "not stated"),
-        ("Items in the test's sample", row["labels_used"] and f"{row['labels_used']:,}"),
+        ("Answered items read, in all", row["labels_used"] and f"{row['labels_used']:,}"),
         ("Answered before the sample", row["items_known"] and f"{row['items_known']:,}"),
         ("Error target", row["error"] and percent(row["error"])),
         ("Confidence", contract.states_confidence and percent(row["confidence"])),

@@ -57,16 +57,17 @@ def certify(
 
 def meaning(contract: "SelectiveRisk") -> Meaning:
     error, part = percent(contract.error), "one segment" if contract.per_class else "one label, one segment"
-    finding = (
-        f"At most {error} of the machine labels that are kept are wrong{', under each label' * contract.per_class}"
-    )
+    which = "that reach this result's threshold" if contract.pools_window else "that are kept"
+    finding = f"At most {error} of the machine labels {which} are wrong{', under each label' * contract.per_class}."
     if contract.scope == "dataset":
-        finding = f"Once people have labelled the items left to review, at most {error} of all the labels are wrong"
+        finding = f"Once people have labelled the items left to review, at most {error} of all the labels are wrong."
     limits = [
         f"It is not a promise for {part} or any other part of the items: there, more than {error} may be wrong.",
         f"A sample can mislead: the chance of a false promise is at most {percent(1 - contract.confidence)}.",
     ]
-    return Meaning(f"{finding}, with {percent(contract.confidence)} confidence.", limits)
+    if contract.pools_window:
+        limits.append("It is not a promise for the labels that each period kept, as each had its own threshold.")
+    return Meaning(finding, limits)
 
 
 def _kept(result: GridResult) -> CertifiedThreshold:
