@@ -5,7 +5,7 @@
         {% if found and found.is_view %}
             {% do labelcert._refuse(
                 found ~ " is a view, as `dbt clone` leaves it, and a write would reach the other target; "
-                ~ "run `dbt build --select package:labelcert` first, which makes a copy"
+                ~ "run `labelcert build` first, which makes a copy"
             ) %}
         {% endif %}
     {% endfor %}

@@ -44,7 +44,7 @@
         {% do done.extend(labelcert._finish_erasing()) %}
     {% endif %}
     {% do log(
-        "Renamed to " ~ done[0].new_id ~ " in the ledgers. Run `dbt build --select package:labelcert` to clear the "
+        "Renamed to " ~ done[0].new_id ~ " in the ledgers. Run `labelcert build` to clear the "
         ~ "tables that are made from them.", info=true
     ) %}
 {% endmacro %}

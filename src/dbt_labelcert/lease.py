@@ -11,6 +11,7 @@ import random
 import threading
 import time
 import uuid
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -37,10 +38,11 @@ class Lease:
         self._sender = ThreadPoolExecutor(1)
         self._renewer = threading.Thread(target=self._renew, daemon=True)
 
-    def take(self, patience: float) -> bool:
+    def take(self, patience: float, on_wait: Callable[[], None]) -> bool:
         """Whether the lease was had within so many seconds."""
         deadline = time.monotonic() + patience
         while not self._try_claim():
+            on_wait()
             if not self._wait_for_others(deadline):
                 return False
         self._renewer.start()
@@ -70,14 +72,17 @@ class Lease:
 
     def _add_first_claim(self) -> None:
         text = "text" if self._adapter.type() == "postgres" else "string"
-        with contextlib.suppress(DbtRuntimeError):  # another writer may be creating it too
+        failure = None
+        try:
             self._send(f"create table if not exists {self.table} (claim {text}, is_ended boolean)")
+        except DbtRuntimeError as error:  # another writer may be creating it too
+            failure = error
         try:
             self._add(self._claim)
         except DbtRuntimeError as error:
             raise InputError(
-                f"cannot write {self.table}, which keeps builds apart; build first, "
-                f"with a role that may create tables and add rows there: {error.msg}"
+                f"cannot write {self.table}, which keeps two builds apart: {(failure or error).msg.strip()}\n"
+                "Use a role that may create that table, read it and add rows to it."
             ) from None
 
     def _wait_for_others(self, deadline: float) -> bool:

@@ -1,15 +1,18 @@
 """One writer at a time: an advisory lock on Postgres, and a lease wherever the warehouse has no lock of its own."""
 
+import itertools
 import threading
 import time
 from typing import Any
 
 from dbt.adapters.contracts.connection import Connection, ConnectionState
+from dbt.adapters.events.logging import AdapterLogger
 
 from dbt_labelcert.lease import Lease
 from labelcert.errors import InputError
 
 WAIT_SECONDS = 600
+WAITING = "waiting for another build, or an import, to end"
 _NAME = "labelcert lock"
 _one_thread = threading.Lock()
 _leases: dict[Any, Lease] = {}
@@ -38,9 +41,11 @@ def hold(adapter: Any, dialect: str, database: str | None, schema: str) -> bool:
 def check(adapter: Any) -> None:
     """Stop if another writer may have taken over."""
     if (lease := _leases.get(adapter)) and lease.has_lapsed():
-        raise InputError(
-            f"this build could not renew its lock in {lease.table}, so another may have begun; build again"
-        )
+        raise InputError(f"could not renew its lock in {lease.table}, so another build may have begun; run this again")
+
+
+def _say_waiting() -> None:
+    AdapterLogger("labelcert").info(WAITING)
 
 
 def _busy(schema: str) -> InputError:
@@ -51,7 +56,7 @@ def _hold_lease(adapter: Any, database: str | None, schema: str) -> None:
     """dbt has no event for the end of a command, so the lease ends just before dbt closes its connections."""
     manager = adapter.connections
     lease = Lease(adapter, adapter.Relation.create(database, schema, "labelcert_lock"))
-    if not lease.take(WAIT_SECONDS):
+    if not lease.take(WAIT_SECONDS, _say_waiting):
         raise _busy(schema)
     _leases[adapter] = lease
 
@@ -72,12 +77,14 @@ def _hold_advisory(adapter: Any, schema: str) -> None:
     )  # fmt: skip
     cursor = connection.handle.cursor()
     deadline = time.monotonic() + WAIT_SECONDS
-    while True:
+    for tries in itertools.count():
         cursor.execute("select pg_try_advisory_lock(hashtext('labelcert'), hashtext(%s))", (schema,))
         (is_held,) = cursor.fetchone()
         connection.handle.commit()
         if is_held:
             break
+        if not tries:
+            _say_waiting()
         if time.monotonic() > deadline:
             manager.close(connection)
             raise _busy(schema)

@@ -7,13 +7,14 @@ import sys
 from subprocess import PIPE
 from unittest.mock import Mock
 
+import duckdb
 import pytest
 import yaml
 from cli.support import invoke, run
 from harness import chat, synthetic
 from harness.project import Project
 
-from labelcert.cli import build
+from labelcert.cli import locked_file
 from labelcert.cli.init import beside
 
 ROWS = synthetic.predictions(synthetic.labelled(50))
@@ -24,6 +25,8 @@ def theirs(request, tmp_path, monkeypatch):
     """A project with a table of predictions, and a setting that only a later dbt knows."""
     project = Project(tmp_path, request.config.option.warehouse)
     project.warehouse.load("guesses", [{"id": row["item_id"], "guess": row["label"]} for row in ROWS])
+    if project.warehouse.name == "duckdb":
+        project.warehouse.profile["path"] = "warehouse.duckdb"
     project.config = {"require-dbt-version": ">=2.0.0"}
     project.write()
     shutil.rmtree(tmp_path / "dbt_packages")
@@ -33,8 +36,8 @@ def theirs(request, tmp_path, monkeypatch):
     project.warehouse.close()
 
 
-def initialised(table="guesses", code=0):
-    return invoke("init", table, "--beside", "--column", "label=guess", code=code).output
+def initialised(table="guesses", *flags, code=0):
+    return invoke("init", table, "--beside", "--column", "label=guess", *flags, code=code).output
 
 
 def with_profile(project, **changes):
@@ -44,20 +47,22 @@ def with_profile(project, **changes):
 
 @pytest.mark.slow
 @pytest.mark.postgres
-def test_it_builds_beside_the_project_and_names_each_next_step(theirs):
+def test_it_builds_beside_the_project_and_names_each_next_step(theirs, monkeypatch):
     assert "is not in the warehouse" in initialised("elsewhere.guesses", code=1)
     assert not (theirs.folder / "labelcert").exists()
     (old := theirs.folder / "vendor" / "labelcert" / "python_models").mkdir(parents=True)
     assert "is the full package" in initialised(code=1)
     shutil.rmtree(old.parent)
     before = (theirs.folder / "dbt_project.yml").read_text()
-    initialised()
+    monkeypatch.chdir("models")  # the profile's path still starts at the project
+    initialised("guesses", "--project-dir", "..", "--profiles-dir", "..")
     assert (theirs.folder / "dbt_project.yml").read_text() == before
 
     shutil.rmtree(theirs.folder / "labelcert" / "dbt_packages")  # as in a fresh clone
     built = invoke("build", "--json")
     assert json.loads(built.stdout)["warnings"] == [] and "labelcert_queue" in built.stderr
     assert "insufficient" in invoke("status", code=3).output
+    assert not list(theirs.folder.glob("*/*.duckdb"))
 
     assert "Check profiles.yml" in invoke("build", "--target", "other", code=1).output
     with_profile(theirs, type="exasol")
@@ -80,8 +85,24 @@ def test_it_waits_for_the_file_and_leaves_the_projects_own_models_alone(tmp_path
     holding = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); input()"
     holder = subprocess.Popen([sys.executable, "-c", holding, project.warehouse.path], stdin=PIPE, stdout=PIPE)
     holder.stdout.readline()
-    monkeypatch.setattr(build, "time", Mock(monotonic=lambda: 0, sleep=lambda _: holder.communicate(b"\n")))
+    monkeypatch.setattr(locked_file, "WAIT_SECONDS", 0)
+    for command in ("build", "status"):
+        assert "Close that program" in run(project, command, code=1)
+    monkeypatch.setattr(locked_file, "time", Mock(monotonic=lambda: 0, sleep=lambda _: holder.communicate(b"\n")))
     assert run(project, "build", "--json")["models"] > 30 and project.table("queue") and holder.returncode == 0
+
+
+def test_it_waits_for_no_other_fault_of_the_file():
+    attempt = Mock(side_effect=[duckdb.IOException("Corrupt database file: wrong checksum in block 3"), None])
+    with pytest.raises(duckdb.IOException):
+        locked_file.once_free(attempt)
+
+
+@pytest.mark.parametrize("text", ["name: [", "just words"])
+def test_a_broken_project_file_is_named(tmp_path, monkeypatch, text):
+    (tmp_path / "dbt_project.yml").write_text(text)
+    monkeypatch.setenv("DBT_ENGINE_PROJECT_DIR", str(tmp_path))
+    assert f"{tmp_path / 'dbt_project.yml'} " in invoke("build", code=1).output
 
 
 @pytest.mark.slow

@@ -1,16 +1,20 @@
 """Two builds at once, under the warehouse's own lock, and under the lease that the other warehouses get."""
 
+import re
 import subprocess
 import sys
 
 import pytest
+from cli.support import flags_of, run
 from harness import synthetic
-from harness.mishaps import DATA
+from harness.mishaps import DATA, run_import
 from harness.processes import forget, prepare, start, state
 from harness.synthetic import ACCURACY
 
 from dbt_labelcert import lease, lock
 from dbt_labelcert.bridge import Bridge
+from labelcert.cli.warehouse import Warehouse
+from labelcert.errors import InputError
 
 WITH_LEASE = (
     "from dbt.cli.main import cli; from dbt_labelcert import lease, lock; lock.kind_for = lambda *_: 'lease'; "
@@ -61,7 +65,8 @@ def test_a_build_writes_nothing_while_another_renews_its_lease(leased, monkeypat
     monkeypatch.setattr(lease.Lease, "_open_claims", renewed)
     monkeypatch.setattr(lease, "EXPIRY_SECONDS", 0)
     monkeypatch.setattr(lock, "WAIT_SECONDS", 1)
-    assert "another build is writing" in leased.refusal()
+    leased.write()
+    assert re.search(f"(?s){lock.WAITING}.*another build is writing", run(leased, "build", code=1))
     assert leased.relations() == {"labelcert_lock": "table"}
     assert open_claims(leased) == {"other"}
 
@@ -83,3 +88,23 @@ def test_a_build_that_could_not_renew_its_lease_stops_writing(leased, monkeypatc
     monkeypatch.setattr(Bridge, "run_model", after_a_sleep)
     assert "could not renew its lock" in leased.refusal()
     assert "labelcert_int_slices" in leased.relations() and "labelcert_int_vocabulary" not in leased.relations()
+
+
+def test_a_command_that_could_not_renew_its_lease_saves_nothing(leased, monkeypatch):
+    monkeypatch.setattr(lease, "EXPIRY_SECONDS", 0)
+    leased.write()
+    warehouse = Warehouse(flags_of(leased))
+    with pytest.raises(InputError, match="could not renew its lock"), warehouse.connected(writes=True):
+        warehouse.hold_lock()
+        monkeypatch.setattr(lease, "TRUSTED_SECONDS", 0)
+        warehouse.commit(f"create table {leased.warehouse.schema}.labelcert_saved as select 1 as one")
+    assert "labelcert_saved" not in leased.relations()
+
+
+def test_a_lease_that_cannot_be_written_gets_the_cause_and_the_next_step(leased):
+    unbuilt = leased.other_target("unbuilt")
+    assert "run `labelcert build` first" in run_import(unbuilt, synthetic.answers(DATA, ["i0"])).output
+    if leased.warehouse.name == "postgres":
+        leased.warehouse.drop("labelcert_lock")
+        leased.warehouse.execute(f"revoke create on schema {leased.warehouse.schema} from analyst")
+        assert re.search(r"(?s)permission denied for schema.*Use a role that may create", leased.refusal())

@@ -4,7 +4,11 @@ import re
 import sys
 from pathlib import Path
 
+LOCKED = "Could not set lock on file|already open in"
+"""How DuckDB says that another program holds its file."""
+
 _STEPS = {
+    LOCKED: "Close that program, or let the build end, and try again.",
     r"Could not find profile|does not have a target named|No profiles? (\S+ )?found|Path .* does not exist|"
     r"Credentials in profile|Env var required": (
         "Check profiles.yml, or name another with --profiles-dir, --profile and --target. Hosted dbt has none: write "

@@ -76,7 +76,7 @@ class PlainErrors(click.Group):
 
 def _message(error: Exception) -> str:
     if isinstance(error, InputError):
-        return str(error).replace("dbt build --select package:labelcert", "labelcert build")
+        return str(error)
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}; check the path, and close the file in other programs"
     return f"{type(error).__name__}: {error}\nRun the command again with LABELCERT_DEBUG=1 to see where it failed."

@@ -1,9 +1,11 @@
-"""Which dbt project labelcert runs in: the user's own, or a small one beside it."""
+"""Which dbt project labelcert runs dbt in: the user's own, or a small one beside it."""
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from labelcert.errors import InputError
 
@@ -30,7 +32,13 @@ flags:
 
 
 def named_folder(flags: Mapping[str, str]) -> Path:
-    return Path(flags.get("--project-dir") or os.environ.get("DBT_PROJECT_DIR") or ".").resolve()
+    return Path(_given(flags, "--project-dir") or ".").resolve()
+
+
+def _given(flags: Mapping[str, str], flag: str) -> str | None:
+    """dbt also takes a flag from the environment, under either of two names."""
+    name = flag[2:].replace("-", "_").upper()
+    return flags.get(flag) or os.environ.get(f"DBT_ENGINE_{name}") or os.environ.get(f"DBT_{name}")
 
 
 def project_folder(flags: Mapping[str, str]) -> Path:
@@ -46,13 +54,38 @@ def is_beside(folder: Path) -> bool:
 
 
 def with_profiles_of(folder: Path, flags: Mapping[str, str]) -> dict[str, str]:
-    """The flags, naming the folder's profiles.yml if it has one and dbt would find no other first."""
-    is_chosen = {"DBT_PROFILES_DIR", "DBT_ENGINE_PROFILES_DIR"} & set(os.environ) or Path("profiles.yml").exists()
-    is_default = not is_chosen and (folder / "profiles.yml").exists()
-    return ({"--profiles-dir": str(folder)} if is_default else {}) | dict(flags)
+    """The flags, with the full path of the profiles' folder. It is this one, if dbt would find no other first."""
+    found = (each for each in (Path.cwd(), folder) if (each / "profiles.yml").exists())
+    chosen = _given(flags, "--profiles-dir") or next(found, None)
+    return dict(flags) | ({"--profiles-dir": os.path.abspath(chosen)} if chosen else {})
 
 
-def dbt_arguments(flags: Mapping[str, str]) -> list[str]:
+def working_folder(flags: Mapping[str, str]) -> Path:
+    """Where relative paths in the profile start. Beside a project, that is where the user runs their own dbt."""
+    folder = project_folder(flags)
+    return folder.parent if is_beside(folder) else Path.cwd()
+
+
+@contextmanager
+def working_in(folder: Path) -> Iterator[None]:
+    before = Path.cwd()
+    os.chdir(folder)
+    try:
+        yield
+    finally:
+        os.chdir(before)
+
+
+def invoke_dbt(flags: Mapping[str, str], command: Sequence[str], *callbacks: Callable[[Any], None]) -> Any:
+    """Run a dbt command on the project, in this process."""
+    from dbt.cli.main import dbtRunner
+
+    arguments = [*command, *_dbt_arguments(flags)]
+    with working_in(working_folder(flags)):
+        return dbtRunner(callbacks=list(callbacks)).invoke(arguments)
+
+
+def _dbt_arguments(flags: Mapping[str, str]) -> list[str]:
     if not ((folder := project_folder(flags)) / PROJECT_FILE).exists():
         raise InputError(
             f"{folder} has no {PROJECT_FILE}; name your project with --project-dir, or start one with "

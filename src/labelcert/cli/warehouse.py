@@ -1,6 +1,5 @@
 """The package's tables, reached through the user's dbt profile, manifest and adapter."""
 
-import time
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -11,14 +10,13 @@ from typing import Any
 
 import duckdb
 from dbt.adapters.factory import FACTORY
-from dbt.cli.main import dbtRunner
 from dbt_common.exceptions import DbtBaseException, DbtRuntimeError
 
 from dbt_labelcert import literals
 from dbt_labelcert.bridge import Bridge
-from labelcert.cli.build import WAIT_SECONDS
+from labelcert.cli.locked_file import once_free
 from labelcert.cli.next_steps import with_next_step
-from labelcert.cli.project import dbt_arguments
+from labelcert.cli.project import invoke_dbt, working_folder
 from labelcert.cli.report import Row
 from labelcert.engine.settings import Settings
 from labelcert.errors import InputError
@@ -29,10 +27,17 @@ _QUIET = ("--log-level", "none", "--log-level-file", "none", "--no-write-json", 
 
 def run_dbt(flags: Mapping[str, str], *command: str) -> Any:
     """Run a dbt command in this process, silently, and return its result."""
-    result = dbtRunner().invoke([*command, *dbt_arguments(flags), *_QUIET])
+    result = invoke_dbt(flags, [*command, *_QUIET])
     if result.exception:
         raise InputError(with_next_step(result.exception)) from result.exception
     return result.result
+
+
+def _anchor_files(credentials: Any, folder: Path) -> None:
+    """Make the paths of a DuckDB profile's files start from the folder. A colon marks what is no local file."""
+    for database in (credentials, *(credentials.attach or [])):
+        if ":" not in database.path:
+            database.path = str(folder / Path(database.path).expanduser())
 
 
 class Warehouse:
@@ -48,6 +53,8 @@ class Warehouse:
         self.dialect: str = self._adapter.type()
         self._bridge = Bridge(self._adapter)
         self._credentials = self.project.credentials
+        if self.dialect == "duckdb":
+            _anchor_files(self._credentials, working_folder(flags))
         self._is_checked = False
         self._release()
 
@@ -65,7 +72,7 @@ class Warehouse:
             self.project.credentials.config_options = (profile.config_options or {}) | {"access_mode": "read_only"}
         try:
             with self._adapter.connection_named("labelcert"):
-                self._open()
+                once_free(lambda: self._adapter.connections.get_thread_connection().handle)
                 yield
         except (DbtBaseException, duckdb.Error) as error:
             raise InputError(with_next_step(error)) from None
@@ -76,19 +83,6 @@ class Warehouse:
         self._adapter.cleanup_connections()
         if self.dialect == "duckdb":  # dbt-duckdb keeps the file locked until told otherwise
             self._adapter.connections.close_all_connections()
-
-    def _open(self) -> None:
-        deadline = time.monotonic() + WAIT_SECONDS
-        while True:
-            try:
-                self._adapter.connections.get_thread_connection().handle  # noqa: B018
-                return
-            except duckdb.IOException as error:
-                if "already open" not in str(error) and "lock" not in str(error):
-                    raise
-                if time.monotonic() > deadline:
-                    raise InputError(f"{error}\nClose that program, or let the build end, and try again.") from None
-                time.sleep(0.25)
 
     def node(self, name: str) -> Any:
         """One of the package's models, by its name without the prefix."""
@@ -184,7 +178,11 @@ class Warehouse:
     def hold_lock(self) -> None:
         """Keep builds and other writers out until `connected()` ends."""
         seals = self.node("ledger_seals")
-        self._bridge.hold_lock(seals.schema, seals.database)
+        try:
+            self._bridge.hold_lock(seals.schema, seals.database)
+        except DbtRuntimeError as error:
+            self.select("ledger_seals", "limit 0")  # before the first build, a lease has no schema for its table
+            raise InputError(error.msg.removeprefix(_REFUSAL)) from None
 
     def roll_back(self) -> None:
         """Make the connection usable after a statement has failed."""
@@ -195,5 +193,6 @@ class Warehouse:
     def commit(self, *statements: str) -> None:
         """Run the statements in one transaction, where the warehouse has them."""
         for statement in statements:
+            self._bridge.check_lock()
             self._adapter.execute(statement, auto_begin=True)
         self._adapter.commit_if_has_connection()

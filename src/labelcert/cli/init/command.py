@@ -78,10 +78,12 @@ def _make_project_beside(changes: FileChanges, options: InitOptions, flags: Mapp
         tables = {"predictions": options.predictions} | ({"items": options.items} if options.items else {})
         files, names = beside.project_files(profile, tables)
         FileChanges(scratch, dict(files)).apply()
-        warehouse = Warehouse(project.with_profiles_of(changes.folder, flags) | {"--project-dir": str(scratch)})
         small.created |= files | beside.stamp_file()
         options = replace(options, predictions=names["predictions"], items=names.get("items"))
-        _add_vars(small, options, project_inputs(options, warehouse))
+        flags = project.with_profiles_of(changes.folder, flags) | {"--project-dir": str(scratch)}
+        with project.working_in(changes.folder):
+            inputs = project_inputs(options, Warehouse(flags))
+        _add_vars(small, options, inputs)
     _add_full_package(small, options)
     _add_package(changes, {"local": package.COPY}, beside.package_files)
     changes.created |= {f"{project.BESIDE}/{name}": content for name, content in small.created.items()}

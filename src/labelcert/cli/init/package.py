@@ -41,12 +41,9 @@ def package_files() -> dict[str, bytes]:
 def install_packages(flags: Mapping[str, str]) -> None:
     from labelcert.cli.warehouse import run_dbt
 
-    folder = Path.cwd()
     try:
         run_dbt(flags, "deps")
     except InputError as error:
         raise InputError(
             f"`dbt deps` failed: {error.__cause__}\nCorrect that, and run `labelcert init` again."
         ) from None
-    finally:
-        os.chdir(folder)  # `dbt deps` moves into the project

@@ -31,9 +31,9 @@ def loaded(name: str, text: str) -> dict[str, Any]:
     try:
         document = yaml.safe_load(text) or {}
     except yaml.YAMLError as error:
-        raise InputError(f"{name} is not valid YAML: {error}\nCorrect it, and run `labelcert init` again.") from None
+        raise InputError(f"{name} is not valid YAML: {error}\nCorrect it, and run this again.") from None
     if not isinstance(document, dict):
-        raise InputError(f"{name} holds no keys; correct it, and run `labelcert init` again")
+        raise InputError(f"{name} holds no keys; correct it, and run this again")
     return document
 
 
