@@ -3,10 +3,7 @@
     items or none, and the next build takes over those that it finds.
 -#}
 {% macro _frames_to_copy(plan) %}
-    {% set frames = labelcert._rows(
-        'select distinct frame_id, salt, task, period, source, model_version, prompt_version, attributes, parent_key, '
-        ~ 'reading, donor_id, first_part, vote_labels from ' ~ plan ~ ' where is_new order by frame_id'
-    ) %}
+    {% set frames = labelcert._new_frames(plan) %}
     {% if not frames %}
         {{ return([]) }}
     {% endif %}

@@ -3,24 +3,8 @@
     records, has lost its seals, or is in a newer format.
 -#}
 {% macro _formats(names) %}
-    {% set counts %}
-        with seals as (
-            select
-                *,
-                row_number() over (partition by ledger order by seal_number desc) as recency
-            from {{ labelcert._ledger('labelcert_ledger_seals') }} as seals
-        )
-        select ledgers.ledger, ledgers.row_count, seals.row_count as sealed_count, seals.format_version
-        from (
-            {% for name in names %}
-            select '{{ name }}' as ledger, count(*) as row_count from {{ labelcert._ledger(name) }} as ledger_rows
-            {{ 'union all' if not loop.last }}
-            {% endfor %}
-        ) as ledgers
-        left join seals on ledgers.ledger = seals.ledger and seals.recency = 1
-    {% endset %}
     {% set hint = ". Restore all the ledgers from one backup: going on would spend the error budget twice." %}
-    {% set ledgers = labelcert._python().rows(counts) %}
+    {% set ledgers = labelcert._python().rows(labelcert._row_counts(labelcert._ledgers(names))) %}
     {% for found in ledgers %}
         {% if found.sealed_count is none %}
             {% if found.row_count %}

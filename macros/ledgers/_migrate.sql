@@ -27,9 +27,5 @@
         {% do adapter.cache_added(table) %}
     {% endif %}
     {#- A ledger is sealed before it exists, since rows without a seal mean that the seals were lost. -#}
-    {% set seals = [] %}
-    {% for name in labelcert._ledger_names() %}
-        {% do seals.append(labelcert._seal(name, labelcert._ledger(name))) %}
-    {% endfor %}
-    {% do labelcert._execute(seals) %}
+    {% do labelcert._execute([labelcert._seal_all(labelcert._ledgers(labelcert._ledger_names()))]) %}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{#- Marks a ledger's or cache's query as empty where there are no frames, so that its materialization need not run it. -#}
+{#- Marks a model's query as empty where there are no frames, so that its materialization need not run it. -#}
 {% macro _skip_unless(frames) -%}
     {{ '/* labelcert: nothing to add */' if not frames }}
 {%- endmacro %}

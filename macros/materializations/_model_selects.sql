@@ -3,7 +3,7 @@
     {% if model.language == 'sql' and labelcert._is_result() %}
         {#- In a dry run too, since the queue has columns that only its query names. -#}
         {{ return([compiled_code]) }}
-    {% elif labelcert._is_dry_run() or '/* labelcert: nothing to add */' in compiled_code %}
+    {% elif labelcert._is_dry_run() or labelcert._has_nothing_to_add() %}
         {{ return([]) }}
     {% elif model.language == 'sql' %}
         {{ return([compiled_code]) }}

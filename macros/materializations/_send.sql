@@ -1,5 +1,5 @@
 {#- End a materialization: run its statements, hooks and grants, in one transaction where the warehouse has them. -#}
-{% macro _send(relation, existing, statements) %}
+{% macro _send(relation, existing, statements, is_empty) %}
     {% set python = labelcert._python() %}
     {% do run_hooks(pre_hooks, inside_transaction=false) %}
     {% do python.begin() %}
@@ -13,7 +13,7 @@
     {% do apply_grants(relation, config.get('grants'), should_revoke=existing is not none) %}
     {% do persist_docs(relation, model) %}
     {% do adapter.commit() %}
-    {% do python.forget_reads(model.name, invocation_id) %}
+    {% do python.note_written(model.name, is_empty, invocation_id) %}
     {% do run_hooks(post_hooks, inside_transaction=false) %}
     {{ return({'relations': [relation]}) }}
 {% endmacro %}

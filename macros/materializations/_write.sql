@@ -20,7 +20,7 @@
     {% endif %}
     {% if selects %}
         {% do statements.append(labelcert._analyze(relation, is_created)) %}
-        {% do statements.append(labelcert._seal(model.name, relation)) if is_sealed %}
+        {% do statements.extend(labelcert._sealing_statements(relation)) if is_sealed %}
     {% endif %}
-    {{ return(labelcert._send(relation, existing, statements)) }}
+    {{ return(labelcert._send(relation, existing, statements, is_empty=is_created and not selects)) }}
 {% endmacro %}

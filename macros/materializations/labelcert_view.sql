@@ -6,5 +6,5 @@
         and (adapter.type() == 'duckdb' or labelcert._keeps_columns(existing)) %}
     {% set statements = [] if is_replaced else labelcert._make_way(existing) %}
     {% do statements.append(labelcert._or_replace(get_create_view_as_sql(relation, compiled_code))) %}
-    {{ return(labelcert._send(relation, existing, statements)) }}
+    {{ return(labelcert._send(relation, existing, statements, is_empty=labelcert._has_nothing_to_add())) }}
 {% endmaterialization %}

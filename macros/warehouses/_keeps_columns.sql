@@ -1,4 +1,7 @@
-{#- Whether a table or view on Postgres has the columns that the current model gives. One query serves a whole schema. -#}
+{#-
+    Whether a table or view on Postgres has the columns that the current model gives, and so can stay. A table that is
+    published for replication cannot, since it refuses a delete. One query serves a whole schema.
+-#}
 {% macro _keeps_columns(existing) %}
     {% if flags.FULL_REFRESH or (model.name == 'labelcert_queue' and labelcert._settings().queue_columns) %}
         {{ return(false) }}
@@ -17,9 +20,11 @@
         from pg_attribute
         inner join pg_class on attrelid = pg_class.oid
         inner join pg_namespace on relnamespace = pg_namespace.oid
-        where nspname = {{ python.literal(existing.schema) }} and attnum > 0 and not attisdropped
+        where
+            nspname = {{ python.literal(existing.schema) }} and attnum > 0 and not attisdropped
+            and (nspname, relname) not in (select schemaname, tablename from pg_publication_tables)
         group by relname
     {% endset %}
-    {% set found = python.rows_once(listing, listing, invocation_id) %}
+    {% set found = python.rows_once(listing, invocation_id) %}
     {{ return({'table_name': existing.identifier, 'column_list': declared | join(', ')} in found) }}
 {% endmacro %}

@@ -1,9 +1,10 @@
 {#- Each new frame's size and fingerprint, and its confidence at each thousandth. Its twin is labelcert.stats.grid. -#}
 {% set frame_items = ref('labelcert_ledger_frame_items') %}
-{% set frames = labelcert._rows('select frame_id from ' ~ ref('labelcert_int_plan') ~ ' where is_new') %}
+{% set frames = labelcert._new_frames(ref('labelcert_int_plan')) %}
 {% set is_new = labelcert._is_one_of(frames) %}
 {% set pilot_size, quantiles = 30000, 1000 %}
 
+{{ labelcert._skip_unless(frames) }}
 with new_frames as (
     select
         frame_id,

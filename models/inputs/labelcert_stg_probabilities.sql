@@ -14,5 +14,6 @@
         {{ labelcert._as_number(columns, 'probability') }} as probability
     from {{ probabilities }}
 {% else %}
+    {{ labelcert._skip_unless([]) }}
     {{ labelcert._no_rows(model.name) }}
 {% endif %}

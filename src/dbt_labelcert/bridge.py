@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from dbt.adapters.events.logging import AdapterLogger
@@ -76,9 +76,13 @@ class Bridge:
         names, rows = self.fetch(sql)
         return [dict(zip(names, row, strict=True)) for row in rows]
 
-    def rows_once(self, key: str, sql: str, build_id: str) -> list[Row]:
+    def rows_once(self, sql: str, build_id: str) -> list[Row]:
+        """The rows that the query gave when the build first sent it."""
+        return _cache_of(build_id).get(("rows", sql), lambda: self.rows(sql))
+
+    def first_try(self, key: str, sql: str, build_id: str) -> list[Row]:
         """The rows of the build's first query with this key, or none if it failed."""
-        return _cache_of(build_id).get(("rows", key), lambda: self.rows_if_allowed(sql))
+        return _cache_of(build_id).get(("try", key), lambda: self.rows_if_allowed(sql))
 
     def begin(self) -> None:
         """Begin a transaction, where the warehouse has them and none is open."""
@@ -133,9 +137,11 @@ class Bridge:
     def relations(self, database: str | None, schema: str) -> list[Any]:
         return list(self._adapter.list_relations(database, schema))
 
-    def forget_reads(self, name: str, build_id: str) -> None:
-        """For a model that has just been written."""
+    def note_written(self, name: str, is_empty: bool, build_id: str) -> None:
+        """Earlier reads of the model no longer hold, and an empty one needs none."""
         _ledger_reads(build_id).pop(name, None)
+        if is_empty:
+            _left_empty(build_id)[name] = Relation(name, lambda _: [], self._dialect)
 
     def run_model(self, code: str, settings: Settings, find: Callable[[str], Any], build_id: str) -> list[Row]:
         """Run one of the package's compiled Python models, and return its rows."""
@@ -151,6 +157,9 @@ class Bridge:
             """A table does not change once the models that `ref` it may run."""
             return cache.get(name, lambda: Relation(name, fetch_once(cache), self._dialect))
 
+        def unless_empty(dbts_ref: Callable[[str], Relation], model: str) -> Relation:
+            return _left_empty(build_id).get(model) or dbts_ref(model)
+
         def source(_: str, ledger: str) -> Relation:
             """dbt takes a source to lie in the target's schema, but the ledgers may have another, or an alias."""
             found, reads = find(ledger), _ledger_reads(build_id).setdefault(ledger, Cache())
@@ -159,7 +168,7 @@ class Bridge:
         namespace: dict[str, Any] = {}
         exec(code, namespace)
         dbt = namespace["dbtObj"](ref)
-        dbt.source = source
+        dbt.ref, dbt.source = partial(unless_empty, dbt.ref), source
         with _plain_errors():
             rows = namespace["model"](dbt, Session(settings, AdapterLogger("labelcert").warning, build_id, cache))
             return [row if isinstance(row, dict) else row._asdict() for row in rows]
@@ -173,6 +182,12 @@ def _cache_of(build_id: str) -> Cache:
 @lru_cache(maxsize=1)
 def _ledger_reads(build_id: str) -> dict[str, Cache]:
     """What this build has read from each ledger since it last wrote to it."""
+    return {}
+
+
+@lru_cache(maxsize=1)
+def _left_empty(build_id: str) -> dict[str, Relation]:
+    """The models that this build has left without rows."""
     return {}
 
 

@@ -62,8 +62,11 @@ def test_a_lost_ledger_is_an_error_and_not_a_fresh_error_budget(loaded, subtests
 @pytest.mark.slow
 def test_a_partial_select_shows_nothing_that_the_ledgers_do_not_back(loaded):
     loaded.build("--select", "+labelcert_ledger_frame_items")  # as if killed before the frame's record
-    ledgers = loaded.build().ledgers()
+    ledgers = loaded.build("--exclude", "labelcert_certificate_history+").ledgers()
     assert len(ledgers["labelcert_ledger_frame_items"]) == 2000
+    sealed = max(row["row_count"] for row in loaded.table("ledger_seals", ledger="labelcert_ledger_looks"))
+    assert sealed == len(ledgers["labelcert_ledger_looks"]) > 0
+    loaded.build()
     ledgers = loaded.answer(loaded.table("queue"), synthetic.truth_of(DATA)).build().ledgers()
     assert loaded.build("--select", *ledgers).ledgers() == ledgers
 

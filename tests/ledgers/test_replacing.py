@@ -10,6 +10,8 @@ from harness.synthetic import ACCURACY, RATES
 
 from dbt_labelcert import literals
 
+MAX_STATEMENTS = {"duckdb": 80, "postgres": 87}
+
 
 @pytest.fixture
 def built(project):
@@ -37,7 +39,7 @@ def test_a_rebuild_drops_no_result_and_keeps_the_views_on_them(built, sent, monk
     built.build()
     assert [sql for sql in sent if re.match("drop|alter", sql) and "int_slices" not in sql] == []
     assert not any(re.search("(table|into) [^ ]*labelcert_comparisons", sql) for sql in sent)
-    assert len([sql for sql in sent if sql not in ("BEGIN", "COMMIT")]) < 100
+    assert len([sql for sql in sent if sql not in ("BEGIN", "COMMIT")]) <= MAX_STATEMENTS[built.warehouse.name]
 
     monkeypatch.setattr(literals, "STATEMENT_BYTES", 2000)
     monkeypatch.setattr(literals, "STATEMENT_ROWS", 10)
@@ -45,6 +47,15 @@ def test_a_rebuild_drops_no_result_and_keeps_the_views_on_them(built, sent, monk
     assert any("labelcert_thresholds__rows" in sql for sql in sent)
     assert not any(name.endswith("__rows") for name in built.relations())
     assert {name: built.table(f"my_{name}") for name in names} == before
+
+
+def test_a_table_that_postgres_publishes_is_still_replaced(project, request):
+    """Without a key, such a table refuses a delete."""
+    if project.warehouse.name != "postgres":
+        pytest.skip("give --warehouse postgres")
+    built, schema = request.getfixturevalue("built"), project.warehouse.schema
+    built.warehouse.execute(f"create publication {schema} for table labelcert_prevalence")
+    assert built.table("prevalence") == built.build().table("prevalence") != []
 
 
 def test_a_table_follows_its_model_in_rows_and_columns(built):

@@ -18,7 +18,7 @@ _RESULTS = {
     **dict.fromkeys(_EXPRESSIONS.split(), "true"),
     **dict.fromkeys(_CHECKS.split()),
     **dict.fromkeys(("_find", "_input", "_last_build", "_ledger"), "relation"),
-    **dict.fromkeys(("_frames_to_copy", "_rows"), _FRAMES),
+    **dict.fromkeys(("_frames_to_copy", "_new_frames", "_rows"), _FRAMES),
     "_cell_of": "1 as band",
     "_column_types": {"task": "text"},
     "_columns": _COLUMNS,
