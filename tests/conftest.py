@@ -4,7 +4,7 @@ import pytest
 from harness import repeated_work
 
 repeated_work.spare()
-gc.set_threshold(50_000)  # by default, a seventh of a build goes to collecting dbt's many small objects
+gc.set_threshold(500_000)  # by default, a seventh of a build goes to collecting dbt's many small objects
 
 
 def pytest_addoption(parser):

@@ -2,7 +2,7 @@
 {% macro _check_materializations() %}
     {% if execute %}
         {% set ledgers = labelcert._ledger_names() + ['labelcert_ledger_seals'] %}
-        {% for node in graph.nodes.values() if node.package_name == 'labelcert' and node.resource_type == 'model' %}
+        {% for node in labelcert._models() %}
             {% set needed = 'labelcert_ledger' if node.name in ledgers
                 else 'labelcert_cache' if node.name.startswith('labelcert_cache_')
                 else 'labelcert_table' if node.language == 'python' %}

@@ -1,12 +1,11 @@
 {#- Drop the caches and the intermediate tables, so that nothing reads one until a build has made it afresh. -#}
 {% macro _drop_working_tables() %}
     {% set tables = [] %}
-    {% for node in graph.nodes.values()
-        if node.unique_id.startswith(('model.labelcert.labelcert_cache_', 'model.labelcert.labelcert_int_')) %}
+    {% for node in labelcert._models() if node.name.startswith(('labelcert_cache_', 'labelcert_int_')) %}
         {% do tables.append(labelcert._table_of(node.name)) %}
     {% endfor %}
     {#- A killed build may have left the rows that it was gathering. -#}
-    {% for node in graph.nodes.values() if node.package_name == 'labelcert' and node.get('language') == 'python' %}
+    {% for node in labelcert._models() if node.language == 'python' %}
         {% do tables.append(labelcert._table_of(node.name, '__rows')) %}
     {% endfor %}
     {#- Those of earlier releases hold item ids too. They lie beside the plan, under an alias like its own. -#}

@@ -8,7 +8,7 @@
         {{ return('') }}
     {% endif %}
     {% set tables = [labelcert._pending_erasure()] %}
-    {% for node in graph.nodes.values() if node.unique_id.startswith('model.labelcert.') %}
+    {% for node in labelcert._models() %}
         {% do tables.append(labelcert._table_of(node.name)) %}
     {% endfor %}
     {% do python.list_again(tables) %}

@@ -4,8 +4,7 @@
 -#}
 {% macro _empty_tables() %}
     {% set counts = [] %}
-    {% for node in graph.nodes.values() if node.package_name == 'labelcert'
-        and (node.get('language') == 'python' or node.name == 'labelcert_int_quantiles') %}
+    {% for node in labelcert._models() if node.language == 'python' or node.name == 'labelcert_int_quantiles' %}
         {% set table = load_cached_relation(labelcert._table_of(node.name)) %}
         {% do counts.append(
             "select '" ~ node.name ~ "' as model_name, count(*) as row_count from (select "

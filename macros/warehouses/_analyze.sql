@@ -10,8 +10,7 @@
 
 {% macro postgres___analyze(relation, is_created) -%}
     {%- if not labelcert._is_result() and (is_created or 'ledgers' not in model.fqn) -%}
-        {%- for node in graph.nodes.values()
-            if node.get('language') == 'sql' and model.unique_id in node.depends_on.nodes -%}
+        {%- for node in labelcert._models() if node.language == 'sql' and model.unique_id in node.depends_on.nodes -%}
             {{ return('analyze ' ~ relation) }}
         {%- endfor -%}
     {%- endif -%}

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import json
 import os
+import pickle
 from pathlib import Path
 
 import yaml
@@ -19,6 +20,16 @@ LEDGERS = [f"labelcert_ledger_{name}" for name in ("frame_items", "frames", "ans
 ALL_LEDGERS = [*LEDGERS, "labelcert_certificate_history", "labelcert_imported_answers", "labelcert_ledger_seals"]
 
 _manifests = {}
+
+
+class _Parsed:
+    """A manifest, for any project of the same shape. A warehouse's schemas have names of one length."""
+
+    def __init__(self, manifest, schema):
+        self._pickled, self._schema = pickle.dumps(Manifest.from_msgpack(manifest.to_msgpack())), schema
+
+    def manifest(self, schema):
+        return pickle.loads(self._pickled.replace(self._schema.encode(), schema.encode()))
 
 
 class Project:
@@ -84,7 +95,7 @@ class Project:
         quiet = ["--log-level", "none", "--log-level-file", "none", "--no-write-json", "--no-partial-parse"]
         inputs = {name: self.vars.get(f"labelcert_{name}") for name in INPUTS}
         place = [self.warehouse.name, self.warehouse.schema, self.raw_schema]
-        shape = json.dumps([place, inputs, self.config, self.models, self.macros])
+        shape = json.dumps([place, inputs, self.config, self.models, self.macros]).replace(self.raw_schema, "?")
         self.warnings, self.errors = [], []
 
         def note(event):
@@ -97,8 +108,8 @@ class Project:
             if not parse and shape not in _manifests:
                 parsed = dbtRunner().invoke(["parse", *quiet])
                 assert parsed.success, parsed.exception
-                _manifests[shape] = parsed.result.to_msgpack()
-            manifest = None if parse else Manifest.from_msgpack(_manifests[shape])
+                _manifests[shape] = _Parsed(parsed.result, self.raw_schema)
+            manifest = None if parse else _manifests[shape].manifest(self.raw_schema)
             return dbtRunner(manifest=manifest, callbacks=[note]).invoke([*arguments, *quiet])
 
     def build(self, *arguments, **options):

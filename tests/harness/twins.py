@@ -29,7 +29,7 @@ class Twins(Project):
         for name in table_names():
             ours, theirs = _comparable(self.study.table(name)), _comparable(self.table(name))
             for one, other in zip(ours, theirs, strict=False):
-                assert one == {column: _roughly(value) for column, value in other.items()}, (name, one, other)
+                assert one == other or one == _roughly(other), (name, one, other)
             assert len(ours) == len(theirs), name
         return self
 
@@ -51,15 +51,16 @@ class Twins(Project):
                 self.study = Study(**given)
 
 
-def _roughly(value):
-    return pytest.approx(value, rel=1e-7, abs=1e-9) if isinstance(value, float) else value
+def _roughly(row):
+    numbers = {name: value for name, value in row.items() if isinstance(value, float)}
+    return row | {name: pytest.approx(value, rel=1e-7, abs=1e-9) for name, value in numbers.items()}
 
 
 def _comparable(rows):
     """Without the time of the build, and in an order that the last digits of a number do not change."""
 
     def shown(value):
-        return f"{value + 0.0:.6g}" if isinstance(value, int | float) else repr(value)
+        return f"{value + 0.0:.6g}" if isinstance(value, (int, float)) else repr(value)
 
     rows = [{name: row[name] for name in sorted(row) if name != "recorded_at"} for row in rows]
     return sorted(rows, key=lambda row: list(map(shown, row.values())))
