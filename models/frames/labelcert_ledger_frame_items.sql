@@ -11,6 +11,7 @@
 ) %}
 {% set frames = labelcert._frames_to_copy(ref('labelcert_int_plan')) %}
 {% do labelcert._check_random_numbers() if frames %}
+{% do labelcert._apply_planner_settings() if frames %}
 {% set first_tiers = frames | rejectattr('parent_key') | groupby('attributes', case_sensitive=true) %}
 
 {{ labelcert._skip_unless(frames) }}

@@ -1,4 +1,6 @@
 {#- A design names stretches of the order in each cell. The items that lie in them are the sample. -#}
+{{ config(pre_hook="{{ labelcert._planner_settings() }}") }}
+
 -- depends_on: {{ ref('labelcert_certificates') }}
 with decisions as (
     select * from {{ ref('labelcert_int_decisions') }}

@@ -13,6 +13,7 @@ _QUERIES = "_distinct_predictions_of _escalated _left_over _no_rows _unrecorded 
 _QUERIES += " _not_yet_frozen _uncompared _with_earlier_answers"
 _EXPRESSIONS = "_as_number _as_text _fingerprint _is_kept _is_left_out _is_one_of _random_number _task_of"
 _CHECKS = "_check_inputs _check_materializations _check_random_numbers _open_ledgers _refuse_any"
+_CHECKS += " _apply_planner_settings"
 _RESULTS = {
     **dict.fromkeys(_QUERIES.split(), "select 1 as found"),
     **dict.fromkeys(_EXPRESSIONS.split(), "true"),
