@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
+WORKERS ?= 2
 BIN := $(VENV)/bin
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export OPENBLAS_NUM_THREADS := 1
@@ -15,7 +16,7 @@ test: $(VENV)/.test
 	$(BIN)/pytest -n auto --dist worksteal -m "not slow" --doctest-modules src/labelcert tests/unit tests/builds tests/cli
 
 test-slow: $(VENV)/.test
-	$(BIN)/pytest -n 2 --dist worksteal -m slow tests/unit tests/builds tests/cli
+	$(BIN)/pytest -n $(WORKERS) --dist worksteal -m slow tests/unit tests/builds tests/cli
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -25,8 +26,8 @@ lint: $(VENV)/.lint
 
 test-ledgers: $(VENV)/.test $(VENV)/.warehouses
 	scripts/need-debian postgresql /usr/lib/postgresql/*/bin/initdb
-	$(BIN)/pytest -n 2 --dist worksteal tests/ledgers
-	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/ledgers \
+	$(BIN)/pytest -n $(WORKERS) --dist worksteal tests/ledgers
+	scripts/with-postgres $(BIN)/pytest -n $(WORKERS) --dist worksteal --warehouse postgres tests/ledgers \
 		--ignore tests/ledgers/test_lost_history.py
 
 test-warehouses: test-postgres test-spark test-snowflake test-bigquery
@@ -34,7 +35,7 @@ test-warehouses: test-postgres test-spark test-snowflake test-bigquery
 # The stories that it leaves out turn on the engine's rules, which are the same on every warehouse.
 test-postgres: $(VENV)/.test $(VENV)/.warehouses
 	scripts/need-debian postgresql /usr/lib/postgresql/*/bin/initdb
-	scripts/with-postgres $(BIN)/pytest -n 2 --dist worksteal --warehouse postgres tests/warehouses tests/builds \
+	scripts/with-postgres $(BIN)/pytest -n $(WORKERS) --dist worksteal --warehouse postgres tests/warehouses tests/builds \
 		tests/cli/test_round_trip.py tests/cli/test_page.py -m "not slow or postgres" --kills 5
 
 test-spark: $(VENV)/.test $(VENV)/.warehouses

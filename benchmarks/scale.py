@@ -18,6 +18,7 @@ import numpy as np
 from harness.processes import forget
 from harness.project import PACKAGE, Project
 from harness.synthetic import ACCURACY, RATES
+from harness.warehouses import Spark
 
 from labelcert import Study
 
@@ -271,6 +272,7 @@ def statements(commit: str) -> None:
 
 
 def on_spark() -> None:
+    Spark.is_for_small_jobs = False
     seconds = []
     for items in (1000, 5 * MILLION):
         with generated("spark", items) as project:

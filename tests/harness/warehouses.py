@@ -81,6 +81,7 @@ class Spark(Warehouse):
     """A session in this process, which dbt-spark's `session` method joins."""
 
     name = "spark"
+    is_for_small_jobs = True
 
     def __init__(self, folder):
         from pyspark.sql import SparkSession
@@ -96,6 +97,11 @@ class Spark(Warehouse):
             "spark.sql.warehouse.dir": str(folder.parent / "spark-warehouse"),
             "spark.driver.extraJavaOptions": f"-Dderby.system.home={folder.parent}",
         }
+        if self.is_for_small_jobs:  # which spend most of their time generating code and compiling it
+            settings["spark.driver.extraJavaOptions"] += " -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+            settings["spark.driver.extraJavaOptions"] += " -XX:ReservedCodeCacheSize=512m"
+            settings |= {"spark.sql.codegen.wholeStage": "false", "spark.sql.codegen.factoryMode": "NO_CODEGEN"}
+            settings |= {"spark.sql.shuffle.partitions": "1", "spark.sql.adaptive.enabled": "false"}
         self.session = SparkSession.getActiveSession() or (
             SparkSession.builder.config(map=settings).enableHiveSupport().getOrCreate()
         )
