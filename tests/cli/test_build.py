@@ -101,6 +101,7 @@ def test_it_waits_for_no_other_fault_of_the_file():
 @pytest.mark.parametrize("text", ["name: [", "just words"])
 def test_a_broken_project_file_is_named(tmp_path, monkeypatch, text):
     (tmp_path / "dbt_project.yml").write_text(text)
+    monkeypatch.chdir(tmp_path.parent)
     monkeypatch.setenv("DBT_ENGINE_PROJECT_DIR", str(tmp_path))
     assert f"{tmp_path / 'dbt_project.yml'} " in invoke("build", code=1).output
 
