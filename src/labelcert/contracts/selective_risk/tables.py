@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from labelcert.contracts.outcome import Evidence, Parameters, RecordedTest, Row
-from labelcert.contracts.rows import when_tested
+from labelcert.contracts.rows import as_rows, when_tested
 from labelcert.contracts.selective_risk import dataset
 from labelcert.contracts.selective_risk.certificate import shown_threshold
 from labelcert.contracts.selective_risk.evaluation import previous_at_start, run_tests, samples_for
@@ -55,7 +55,7 @@ def threshold_rows(
             "certified": (result.passed & (test.status == "met")).tolist(),
             "worst_case_p_value": worst_case.p_value.tolist(),
         }
-        rows += [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+        rows += as_rows(columns)
     return rows
 
 
@@ -66,12 +66,13 @@ def forecast_rows(
     """The coverage that further answers should buy. Another target, or a later checkpoint, would be a new look."""
     if contract.scope == "dataset":
         return dataset.forecast_rows(contract, evidence, parameters)
-    samples = [sample.as_resolved() for sample in samples_for(contract, evidence, parameters)]
+    as_tested = samples_for(contract, evidence, parameters)
+    samples = [sample.as_resolved() for sample in as_tested]
     if not samples or test.status == "violated":
         return []
     answers, size = sum(int(sample.closed.sum()) for sample in samples), evidence.cells.size
     previous, spending = previous_at_start(evidence, parameters), Spending.from_json(parameters.design)
-    results, _ = run_tests(contract, samples_for(contract, evidence, parameters), evidence, parameters)
+    results, _ = run_tests(contract, as_tested, evidence, parameters)
     rows, now = [], sum(result.covered_items for result in results)
     for multiple in TARGETS:
         error = contract.error if multiple == 1 else float(f"{multiple * contract.error:.6g}")
