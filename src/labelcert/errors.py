@@ -1,6 +1,6 @@
 """The one error that users are meant to read."""
 
-PARTIAL_BUILD = "the tables that this model reads are from different builds; run `dbt build --select package:labelcert`"
+PARTIAL_BUILD = "the tables that this model reads are from different builds; run `labelcert build`"
 
 
 class InputError(ValueError):

@@ -1,6 +1,7 @@
 """Erasing an item or an annotator."""
 
 import pytest
+from cli.support import verified
 from harness import synthetic
 from harness.synthetic import ACCURACY, RATES
 
@@ -31,4 +32,5 @@ def test_an_erased_name_is_in_no_table_and_no_test_gains_by_it(project):
     assert (wider["status"], wider["labels_used"]) == ("met", wide["labels_used"] - 1)
     assert wider["lower_bound"] <= wide["lower_bound"] and wider["upper_bound"] >= wide["upper_bound"]
     assert project.certificate("accuracy")["look"] == 1 and not project.table("queue")
+    assert "whose id was erased" in verified(project)
     assert "no ledger holds" in project.erase(item_id="unknown")

@@ -93,6 +93,12 @@ def run(project, *arguments, code=0):
     return json.loads(result.stdout) if "--json" in arguments and code != 1 else result.output
 
 
+def verified(project, *options, code=0):
+    """What `verify` says of the project's bundle. `code` is the exit code of `certificate`."""
+    run(project, "certificate", "--output", project.folder / "bundle.zip", code=code)
+    return " ".join(invoke("verify", project.folder / "bundle.zip", *options).output.split())
+
+
 def saved(project):
     rows = project.table("imported_answers")
     found = {(row["item_id"], row["annotator_id"], row["label"], row["is_blind"]) for row in rows}

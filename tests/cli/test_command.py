@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 from cli.support import invoke, run, write_csv
@@ -55,6 +56,15 @@ def test_what_only_reads_works_beside_a_reader_of_the_file(built, tmp_path):
         assert "Wrote 12 items" in run(built, "export", tmp_path / "queue.csv")
         sheet = write_csv(tmp_path / "answers.csv", [["item_id", "label"], ["i1", "positive"]])
         assert "Would add 1" in run(built, "import", sheet, "--blind", "--annotator", "ann", "--dry-run")
+
+
+def test_a_dry_run_takes_no_lock(built, tmp_path):
+    sheet = write_csv(tmp_path / "answers.csv", [["item_id", "label"], ["i1", "positive"]])
+    with mock.patch("dbt_labelcert.lock.hold", return_value=False) as hold:
+        run(built, "import", sheet, "--blind", "--annotator", "ann", "--dry-run")
+        assert not hold.called
+        run(built, "import", sheet, "--blind", "--annotator", "ann")
+        assert hold.called
 
 
 def test_a_certificate_replaces_no_sheet_and_says_what_it_has_not_read(built, tmp_path):

@@ -5,7 +5,7 @@ import json
 
 import openpyxl
 import pytest
-from cli.support import AWKWARD, LABELS, TEXTS, built_project, invoke, run, saved, write_csv
+from cli.support import AWKWARD, LABELS, TEXTS, built_project, run, saved, verified, write_csv
 
 
 @pytest.mark.spark
@@ -142,7 +142,6 @@ def test_a_botched_import_is_taken_back_and_read_afresh(request, tmp_path):
     assert project.table("prevalence", label=AWKWARD)[0]["estimate"] == 1
     page = run(project, "certificate", "--format", "html")
     assert "&#34;a&#34; \\ {{ x }}; -- &lt;b&gt;$5&lt;/b&gt; 日本語" in page and "<b>" not in page
-    run(project, "certificate", "--output", tmp_path / "bundle.zip")
     sheet = write_csv(tmp_path / "delivered.csv", [["item_id", "label"], *((item, AWKWARD) for item in TEXTS)])
-    assert "12 rows match" in " ".join(invoke("verify", tmp_path / "bundle.zip", "--labels", sheet).output.split())
+    assert "12 rows match" in verified(project, "--labels", sheet)
     run(project, "export", tmp_path / "none.csv", code=5)

@@ -3,7 +3,7 @@
 from unittest import mock
 
 import pytest
-from cli.support import run, write_csv
+from cli.support import run, verified, write_csv
 from harness import chat
 from harness.tour import branches_missed, two_builds, two_erasures
 
@@ -28,6 +28,8 @@ def test_builds_an_import_and_erasures(project, new_project, subtests):
     with subtests.test("the tables are DuckDB's"):
         for name, rows in two_builds(new_project("duckdb")).items():
             assert tables[name] == rows, name
+    with subtests.test("a bundle holds"):
+        assert project.certificate("rivals")["statement"] in verified(project, code=3)
     with subtests.test("a large import is saved whole or not at all"):
         import_over_a_megabyte(project)
     with subtests.test("every branch was taken"):

@@ -68,7 +68,7 @@ class Warehouse:
     @contextmanager
     def connected(self, writes: bool = False) -> Iterator[None]:
         """What is not committed inside is rolled back."""
-        profile = self._credentials
+        profile, self._writes = self._credentials, writes
         self.project.credentials = copy(profile)
         if self.dialect == "duckdb" and not writes and Path(profile.path).is_file():  # readers can share a file
             self.project.credentials.config_options = (profile.config_options or {}) | {"access_mode": "read_only"}
@@ -185,7 +185,9 @@ class Warehouse:
             self._is_checked = True
 
     def hold_lock(self) -> None:
-        """Keep builds and other writers out until `connected()` ends."""
+        """Keep builds and other writers out until `connected()` ends. A reader takes none, as a lease is a write."""
+        if not self._writes:
+            return
         seals = self.node("ledger_seals")
         try:
             self._bridge.hold_lock(seals.schema, seals.database)
