@@ -78,6 +78,7 @@ def test_a_row_with_a_blank_period_is_not_passed_over(checked):
     assert "Its period is 'other'" in checked(lambda rows: [rows[0] | {"period": "other"}], columns, 4)
 
 
+@pytest.mark.slow
 def test_a_workbooks_dates_are_periods_and_a_rate_certifies_no_label(tmp_path):
     data, stream = synthetic.labelled(40), Stream([RATES], np.random.default_rng(0), queue_size=40)
     stream.add(data, period="2026-01-05").play()

@@ -49,6 +49,7 @@ def test_late_rows_reviews_and_a_comparisons_answers_change_no_result(tmp_path):
     assert statements(bundle) == [certificate["statement"]] and len(contents(bundle, tmp_path)["items"]) == 1500
 
 
+@pytest.mark.slow
 def test_what_was_written_in_place_of_a_label_stays_out(tmp_path):
     data, contract = synthetic.labelled(40), RATES | {"source": "llm", "helpers": ["helper"]}
     stream = Stream([contract], np.random.default_rng(0), tasks={"default": {"labels": ["pos", "neg"]}}, queue_size=40)
@@ -62,6 +63,7 @@ def test_what_was_written_in_place_of_a_label_stays_out(tmp_path):
     assert "secret" not in repr(contents(bundle, tmp_path)) and statements(bundle)[0]
 
 
+@pytest.mark.slow
 def test_another_contracts_items_stay_out(tmp_path):
     own, other = (renamed(synthetic.labelled(300), name) for name in ("own", "secret"))
     contracts = [RATES | {"id": name, "source": name, "sample_size": 40} for name in "ab"]
