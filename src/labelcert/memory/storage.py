@@ -1,7 +1,6 @@
 """A saved study: a NumPy archive that holds one JSON document and the arrays that it names."""
 
 import json
-import os
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
@@ -21,6 +20,7 @@ from labelcert.memory.inputs import Answer, GoldLabel, InputTables
 from labelcert.memory.predictions import ItemIds, MachineLabels, Origin, Predictions
 from labelcert.memory.values import as_json, as_text
 from labelcert.memory.versions import VersionAgreement
+from labelcert.whole_file import replacing
 
 FORMAT = 3
 
@@ -71,13 +71,8 @@ def save(study: SavedStudy, path: Path) -> None:
         **{name: [row._asdict() for row in getattr(ledgers, name)] for name in _LEDGERS},
     }
     arrays["study"] = np.frombuffer(json.dumps(document, default=stored).encode(), dtype=np.uint8)
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with unfinished.open("wb") as file:
-            np.savez_compressed(file, **arrays)
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    with replacing(path) as file:
+        np.savez_compressed(file, **arrays)
 
 
 def _check_nothing_is_lost(ledgers: Ledgers, path: Path) -> None:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import shutil
 import zipfile
 import zlib
@@ -13,6 +12,7 @@ from pathlib import Path
 from labelcert import checks
 from labelcert.cli.bundle import evidence
 from labelcert.errors import InputError
+from labelcert.whole_file import replacing
 
 FORMAT = 1
 PAGE, DATA, MANIFEST = "certificate.html", "certificate.json", "manifest.json"
@@ -37,17 +37,11 @@ def digest(folder: Path) -> str:
 
 
 def pack(folder: Path, output: Path) -> None:
-    """A bundle that is cut short leaves the earlier file."""
     manifest = {"format": FORMAT, "sha256": _digests(folder, _LISTED)}
-    unfinished = output.with_name(f".{output.name}.{os.getpid()}")
-    try:
-        with zipfile.ZipFile(unfinished, "w") as archive:
-            archive.writestr(MANIFEST, json.dumps(manifest, indent=2))
-            for name in _LISTED:
-                archive.write(folder / name, name, zipfile.ZIP_DEFLATED if name in (PAGE, DATA) else None)
-        unfinished.replace(output)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    with replacing(output) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=2))
+        for name in _LISTED:
+            archive.write(folder / name, name, zipfile.ZIP_DEFLATED if name in (PAGE, DATA) else None)
 
 
 def unpack(bundle: Path, folder: Path) -> str:
