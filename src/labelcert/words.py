@@ -22,6 +22,10 @@ def decimal(value: float, digits: int, sign: str = "") -> str:
     return f"{value + 0:{sign}.{digits}f}"
 
 
+def rounded_percent(share: float, digits: int = 1) -> str:
+    return decimal(100 * share, digits) + "%"
+
+
 def rounded(estimate: float, lower: float, upper: float, sign: str = "") -> tuple[str, str, str]:
     """To two digits of the interval's width, and outwards, so that the printed interval holds the computed one.
 

@@ -36,14 +36,16 @@ def report_certificate(
         data = read_certificates(warehouse, chosen, unread)
         if unread:
             click.echo(f"This leaves out {counted(unread, 'new answer')}; run `labelcert build` first.", err=True)
-        if not output:
-            return Report(forms.FORMS[form](data), data, exit_code(chosen))
-        output.parent.mkdir(parents=True, exist_ok=True)
-        met = sum(row["status"] == "met" for row in chosen)
-        text = f"Wrote {output}: {met:,} of {counted(len(chosen), 'contract')} met."
-        if form == "bundle":
-            data = write_bundle(warehouse, data, output)
-            text += f"\nIts digest is {data['digest']}. Check it with `labelcert verify`."
-        else:
-            output.write_text(forms.FORMS[form](data) + "\n", encoding="utf-8")
+        if output:
+            output.parent.mkdir(parents=True, exist_ok=True)
+            if form == "bundle":
+                data = write_bundle(warehouse, data, output)
+    if not output:
+        return Report(forms.FORMS[form](data), data, exit_code(chosen))
+    met = sum(row["status"] == "met" for row in chosen)
+    text = f"Wrote {output}: {met:,} of {counted(len(chosen), 'contract')} met."
+    if form == "bundle":
+        text += f"\nIts digest is {data['digest']}. Check it with `labelcert verify`."
+    else:
+        output.write_text(forms.FORMS[form](data) + "\n", encoding="utf-8")
     return Report(text, data, exit_code(chosen))

@@ -54,7 +54,7 @@ def _as_text(row: Row) -> str:
     ]
     lines = [f"{row['contract_id']} ({row['kind']}): {row['status']}"]
     lines += [textwrap.indent(textwrap.fill(text, 98), "  ") for text in said if text]
-    lines += ["", *aligned([list(fact) for fact in row["facts"]], "  ")]
+    lines += ["", *aligned(row["facts"], "  ")]
     for table in tables.results(row):
         lines += ["", f"  {table.title}", *aligned([table.header, *(line.cells for line in table.lines)], "  ")]
     return "\n".join(lines)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from labelcert.cli.report import Row
 from labelcert.contracts import Contract
-from labelcert.words import counted, decimal, joined, percent
+from labelcert.words import counted, joined, percent, rounded_percent
 
 
 class Standing(NamedTuple):
@@ -33,6 +33,11 @@ class Share(NamedTuple):
     percent: str
 
 
+def has_window(row: Row) -> bool:
+    """Whether the result covers earlier periods too."""
+    return row["first_period"] not in (None, row["period"])
+
+
 def failures_first(certificates: list[Row]) -> list[Row]:
     return sorted(certificates, key=lambda row: list(STANDINGS).index(row["status"]))
 
@@ -47,7 +52,7 @@ def meaning(row: Row, contract: Contract) -> Row:
             + f", with {percent(row['confidence'])} confidence" * contract.states_confidence
             + "."
         )
-        if row["first_period"] not in (None, row["period"]):
+        if has_window(row):
             finding += f" That is for the periods {row['first_period']} to {row['period']} together."
             limits = [*limits, "It is not a promise for any one of the periods."]
         assumptions = (each for each in re.split(r"(?<=\.) ", row["statement"]) if "his assumes that" in each)
@@ -68,7 +73,7 @@ def shares(row: Row) -> list[Share]:
     """Empty where the contract hands no labels over."""
     counts = item_counts(row)
     return [
-        Share(decision, name, items, decimal(100 * items / sum(counts), 1) + "%")
+        Share(decision, name, items, rounded_percent(items / sum(counts)))
         for (decision, name), items in zip(_DECISIONS.items(), counts, strict=True)
         if any(counts)
     ]
@@ -80,7 +85,7 @@ def _items(row: Row) -> str:
     period = "" if row["period"] == "all" else f" of period {row['period']}"
     which = "Those that the promise names, among the" if row["items_kept"] and row["method"] != "dataset" else "The"
     sentences = [f"{which} {counted(row['items_in_frame'], 'item')}{period} that were frozen for this test"]
-    if row["first_period"] not in (None, row["period"]):
+    if has_window(row):
         sentences[0] += f", with those from period {row['first_period']} on: {row['items_in_window']:,} in all"
     if late := row["items_outside_frame"]:
         sentences.append(f"It does not cover {counted(late, 'item')} that came later")

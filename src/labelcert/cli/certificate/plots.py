@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from labelcert.cli.certificate import wording
 from labelcert.cli.certificate.charts import Chart, Mark
+from labelcert.cli.certificate.plain import has_window
 from labelcert.cli.certificate.ranking import cut_note, foremost, machine_rates, ranked
 from labelcert.cli.certificate.tables import figures, weighted
 from labelcert.cli.report import Row
 from labelcert.cli.rows import grouped
 from labelcert.vocabulary import label_key
-from labelcert.words import counted, decimal, percent
+from labelcert.words import counted, percent, rounded_percent
 
 MAX_PANELS = 6
 MAX_LABELS = 10
@@ -26,7 +27,7 @@ class ConfusionCell(NamedTuple):
 
     @property
     def percent(self) -> str:
-        return _share(self.share, digits=0)
+        return rounded_percent(self.share, digits=0)
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def _error_chart(certificate: Row, rows: list[Row], subject: str, note: str) -> 
             row["coverage"],
             row["errors"] / row["n"] * (row["coverage"] if is_of_all else 1),
             "found",
-            f"The surest {_share(row['coverage'])}: {row['errors']:,} wrong of {row['n']:,} sampled",
+            f"The surest {rounded_percent(row['coverage'])}: {row['errors']:,} wrong of {row['n']:,} sampled",
         )
         for row in rows
     ]
@@ -126,8 +127,7 @@ def _rate_chart(certificate: Row, points: dict[str, Row], label: str, note: str)
             marks.append(Mark(place, row["estimate"], "found", title, (row["lower_bound"], row["upper_bound"])))
         if row["machine_rate"] is not None:
             marks.append(Mark(place, row["machine_rate"], "machine", f"{period}, machine: {shown.machine}"))
-    is_window = certificate["first_period"] not in (None, certificate["period"])
-    window = " Each point covers its period with the earlier ones of its window." * is_window
+    window = " Each point covers its period with the earlier ones of its window." * has_window(certificate)
     subject = "Mean score" if certificate["has_scores"] else f"Share of {label}"
     return Chart(
         title=f"{subject} over time{weighted(certificate)}",
@@ -152,12 +152,17 @@ def calibration_charts(certificate: Row) -> list[Chart]:
 def _calibration_chart(rows: list[Row], subject: str) -> Chart:
     marks = []
     for place, row in enumerate(rows):
-        title = f"{_share(row['estimate'])} right, from {row['labels_used']:,} answers"
+        title = f"{rounded_percent(row['estimate'])} right, from {row['labels_used']:,} answers"
         bounds = None if row["lower_bound"] is None else (row["lower_bound"], row["upper_bound"])
         marks.append(Mark(place + 0.1, row["estimate"], "found", title, bounds))
         if row["stated_probability"] is not None:
             marks.append(
-                Mark(place - 0.1, row["stated_probability"], "machine", f"Stated: {_share(row['stated_probability'])}")
+                Mark(
+                    place - 0.1,
+                    row["stated_probability"],
+                    "machine",
+                    f"Stated: {rounded_percent(row['stated_probability'])}",
+                )
             )
     cuts = [row["lowest_confidence"] for row in rows]
     for digits in range(3, 8):  # as few as tell the bands apart
@@ -211,10 +216,6 @@ def _confusion(cells: list[Row], named: list[str], counts: dict[str, int], subje
         f"fewer.{note}"
     )
     return ConfusionTable(f"Where machine and people differ{subject}", labels, rows, caption)
-
-
-def _share(share: float, digits: int = 1) -> str:
-    return decimal(100 * share, digits) + "%"
 
 
 def _sum(cells: list[Row], column: str) -> float:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from labelcert.cli.certificate.plain import has_window
 from labelcert.cli.certificate.ranking import machine_rates, ranked
 from labelcert.cli.certificate.wording import subject
 from labelcert.cli.report import Row
@@ -50,7 +51,7 @@ def figures(rate: Row, row: Row) -> Figures:
 
 def dated(row: Row) -> str:
     """The end of a title, where the predictions have periods."""
-    if row["first_period"] not in (None, row["period"]):
+    if has_window(row):
         return f", {row['first_period']} to {row['period']}"
     return "" if row["period"] == "all" else f", {row['period']}"
 

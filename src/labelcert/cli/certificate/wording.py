@@ -61,7 +61,7 @@ def methods(row: Row, contract: Contract) -> str:
     is_cascade = contract.tested_tiers > 1 and len(tiers) > 1
     source = f"a cascade of {', then '.join(tiers)}," if is_cascade else " and ".join(tiers)
     places = [f"{name} {row[name]}" for name, none in (("task", "default"), ("period", "all")) if row[name] != none]
-    places += [f"with the periods from {row['first_period']} on"] * (row["first_period"] not in (None, row["period"]))
+    places += [f"with the periods from {row['first_period']} on"] * plain.has_window(row)
     scope, items = f" ({', '.join(places)})" if places else "", row["items_in_window"] or row["items_in_frame"]
     sentences = [
         f"We assessed the labels that {source} gave {items:,} items{scope} with labelcert {__version__}.",
