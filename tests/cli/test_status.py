@@ -3,18 +3,14 @@
 import pytest
 from cli.support import run, write_csv
 from harness import synthetic
+from harness.synthetic import ACCURACY, RATES
 
 
 @pytest.mark.slow
 def test_every_answered_item_is_used_or_accounted_for(project, tmp_path):
     data = synthetic.labelled(3_000)
     truth = synthetic.truth_of(data)
-    predictions = [
-        {"item_id": str(item), "source": "llm", "label": str(label), "confidence": float(confidence)}
-        for item, label, confidence in zip(data.item_id, data.machine, data.confidence, strict=True)
-    ]
-    contracts = [{"id": "accuracy", "kind": "selective_risk", "error": 0.1}, {"id": "rates", "kind": "ppi"}]
-    project.load("predictions", predictions).set(contracts=contracts).build()
+    project.load("predictions", synthetic.predictions(data)).set(contracts=[ACCURACY, RATES]).build()
     queue = sorted(project.table("queue"), key=lambda row: row["position"])
     ids = [row["item_id"] for row in queue[:31]]
     answers = [["item_id", "label", "is_blind"], *([item, truth[item], item != ids[-1]] for item in ids)]

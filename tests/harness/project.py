@@ -3,7 +3,6 @@
 import contextlib
 import copy
 import json
-import os
 import pickle
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from dbt.cli.main import dbtRunner
 from dbt.contracts.graph.manifest import Manifest
 
 from harness.warehouses import WAREHOUSES
+from labelcert.cli.project import working_in
 
 PACKAGE = Path(__file__).parents[2]
 INPUTS = ("predictions", "human_labels", "items", "probabilities", "gold")
@@ -177,10 +177,8 @@ def errors_of(result):
 
 @contextlib.contextmanager
 def _inside(folder):
-    before = Path.cwd()
-    os.chdir(folder)
     try:
-        yield
+        with working_in(folder):
+            yield
     finally:
-        os.chdir(before)
         DuckDBConnectionManager.close_all_connections()  # dbt-duckdb would hold the file until this process ends

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 from cli.support import LABELS, POLICIES, TEXTS, built_project, project_of_two_tasks, run, saved
 from harness import synthetic
+from harness.synthetic import ACCURACY, RATES
 from playwright.sync_api import expect
 from tools.labelling import give, labelling, read, shown_item, wait_for_saved
 
@@ -112,12 +113,7 @@ def test_two_people_on_postgres_lose_double_and_misplace_none_of_200_answers(
 def test_after_a_round_status_gives_the_total_and_why_a_contract_uses_fewer(programs_of, page, project):
     data = synthetic.labelled(3_000)
     truth = synthetic.truth_of(data)
-    predictions = [
-        {"item_id": str(item), "source": "llm", "label": str(label), "confidence": float(confidence)}
-        for item, label, confidence in zip(data.item_id, data.machine, data.confidence, strict=True)
-    ]
-    contracts = [{"id": "accuracy", "kind": "selective_risk", "error": 0.1}, {"id": "rates", "kind": "ppi"}]
-    project.load("predictions", predictions).set(contracts=contracts, queue_size=30).build()
+    project.load("predictions", synthetic.predictions(data)).set(contracts=[ACCURACY, RATES], queue_size=30).build()
     with labelling(programs_of("tools"), project, "--annotator", "ann") as url:
         page.goto(url)
         for number in range(30):
